@@ -1,0 +1,32 @@
+// Builds dist/. `node scripts/build.mjs node cli` runs only the named steps.
+import { execFileSync } from 'node:child_process';
+import { readFileSync, rmSync } from 'node:fs';
+import { build } from 'esbuild';
+
+const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const external = Object.keys({ ...dependencies, ...peerDependencies });
+const shared = { bundle: true, format: 'esm', splitting: true, target: 'es2023', logLevel: 'warning' };
+
+function bundle(outdir, options) {
+  rmSync(outdir, { recursive: true, force: true });
+  return build({ ...shared, outdir, ...options });
+}
+
+const steps = {
+  node: () => bundle('dist/node', { entryPoints: ['src/node/index.ts'], platform: 'node', external }),
+  // CommonJS, because Node starts it sooner than a module.
+  cli: () =>
+    bundle('dist/cli', {
+      entryPoints: { catchlight: 'src/cli/main.ts' },
+      outExtension: { '.js': '.cjs' },
+      format: 'cjs',
+      splitting: false,
+      platform: 'node',
+      external,
+    }),
+  browser: () => bundle('dist/browser', { entryPoints: ['src/browser/index.ts'], platform: 'browser' }),
+  types: () => execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck'], { stdio: 'inherit' }),
+};
+
+const asked = process.argv.slice(2);
+for (const name of asked.length > 0 ? asked : Object.keys(steps)) await steps[name]();

@@ -1,0 +1,33 @@
+import type { Node, Picture, Scene } from '../scene/index.ts';
+
+/** A file that a reader may open. */
+export interface SourceFile {
+  /** As messages show it. */
+  readonly name: string;
+  /** The same for every way of reaching one file, so that it is loaded once. */
+  readonly key: string;
+  /** All of it. */
+  bytes(): Promise<Uint8Array>;
+  /** The file that this one names, looked for beside it. Rejects with `not-found` or `forbidden-path`. */
+  sibling(reference: string): Promise<SourceFile>;
+}
+
+/** What an entry point lends to the readers, which know nothing of Node or of browsers. */
+export interface LoadContext {
+  /** PNG, JPEG, WebP and whatever else the platform reads. `name` is for messages. */
+  decodePicture(bytes: Uint8Array, name: string): Promise<Picture>;
+  /** Reports something that is wrong but leaves the model drawable. Throws when loading is strict. */
+  warn(message: string): void;
+  readonly signal?: AbortSignal;
+}
+
+/** What a model file holds, in its own units and axes. */
+export interface Model extends Partial<Pick<Scene, 'animations' | 'deformers'>> {
+  root: Node;
+  /** The axis that is up in this format. */
+  up: 'y' | 'z';
+  /** Set where the model brings lights of its own. */
+  exposure?: number;
+}
+
+export type ModelReader = (file: SourceFile, context: LoadContext) => Promise<Model>;

@@ -1,0 +1,4 @@
+// What Node and the browser have in common. Each entry point adds its own renderer, loading and encoding.
+export type * from './probe/types.ts';
+export type * from './renderer/types.ts';
+export * from './scene/index.ts';

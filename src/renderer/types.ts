@@ -1,0 +1,83 @@
+import type { Camera, Color, Matrix4, Node, Picture, Scene, SettingsOptions, Vector3 } from '../scene/index.ts';
+
+export type BackendName = 'cpu' | 'gpu';
+
+export interface RendererOptions {
+  /** `'gpu'` uses any WebGPU adapter or fails. `'auto'`, the default, uses a hardware one where that is faster. */
+  backend?: BackendName | 'auto';
+  /** How many threads the CPU backend draws on. By default, as many as the process may use. */
+  threads?: number;
+  /**
+   * Makes the calling thread one of the CPU backend's threads. That starts sooner and suits a script, but it blocks
+   * the event loop while a picture is drawn.
+   */
+  blocking?: boolean;
+}
+
+/** What is given here overrides the scene for one picture. */
+export interface RenderOptions extends SettingsOptions {
+  /** With `height`, another way to give `size`. */
+  width?: number;
+  height?: number;
+  camera?: Camera;
+  /** A colour, or `'transparent'`. */
+  background?: Color;
+  /** Sets the scene's time when this picture's turn comes. */
+  time?: number;
+  /** Multiplies line widths and point sizes. */
+  pixelRatio?: number;
+  /** Pixels to draw into, of the right length, in place of new ones. */
+  into?: Uint8Array;
+  signal?: AbortSignal;
+}
+
+/** The camera that a picture was drawn with. */
+export interface CameraData {
+  projection: 'perspective' | 'orthographic';
+  width: number;
+  height: number;
+  /** Focal lengths in pixels; for an orthographic camera, pixels per world unit. */
+  fx: number;
+  fy: number;
+  /** The principal point, where the top left pixel's centre is (0.5, 0.5). */
+  cx: number;
+  cy: number;
+  near: number;
+  far: number;
+  position: Vector3;
+  /** Column by column. The camera looks along its -Z, with +Y up. */
+  cameraToWorld: Matrix4;
+}
+
+/** What lies at the centre of each pixel, top row first, never blended. Everything is 0 where nothing is drawn. */
+export interface SceneData {
+  width: number;
+  height: number;
+  /** The distance along the camera's axis, in world units. */
+  depth: Float32Array;
+  /** x, y, z in world space, of the side that is seen. */
+  normals: Float32Array;
+  /** x, y, z in world space. */
+  positions: Float64Array;
+  /** `nodes[id - 1]` is the node. Ids follow the order of the hierarchy. */
+  ids: Uint32Array;
+  nodes: readonly Node[];
+  camera: CameraData;
+}
+
+/** Draws scenes. Calls may overlap: they take turns, and each reads its scene when its turn comes. */
+export interface Renderer {
+  /** The backend that draws. Under `'auto'` in Node, the one that drew last. */
+  readonly backend: BackendName;
+  /** For people: "CPU, 4 threads", or the GPU's name. */
+  readonly description: string;
+  render(scene: Scene, options?: RenderOptions): Promise<Picture<Uint8Array>>;
+  renderData(scene: Scene, options?: RenderOptions): Promise<SceneData>;
+  /** Stops the threads and frees the memory. A renderer that is left alone keeps no process alive. */
+  dispose(): void;
+}
+
+export interface CanvasRenderer extends Renderer {
+  /** Draws at the size of the canvas. A canvas stays with the backend that first drew on it. */
+  draw(scene: Scene, canvas: HTMLCanvasElement | OffscreenCanvas, options?: RenderOptions): Promise<void>;
+}

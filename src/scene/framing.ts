@@ -1,0 +1,94 @@
+import { Camera, type Projection } from './camera.ts';
+import { positive, type Vector3 } from './checks.ts';
+import { RADIANS_PER_DEGREE, transformPoint } from './matrix.ts';
+import { type MeshNode, meshMatrix, meshNodes, positionsInUse, spanAlong } from './measure.ts';
+import type { Node } from './node.ts';
+import { type Axes, axesFrom, dotProduct, minus, plus, times } from './vector.ts';
+
+export interface FramingOptions {
+  /** Degrees around +Y, from +Z towards +X. */
+  azimuth?: number;
+  /** Degrees above the horizon. */
+  elevation?: number;
+  /** The picture's width over its height. By default, that of the scene's size. */
+  aspect?: number;
+  /** Above 1 comes closer. */
+  zoom?: number;
+  fov?: number;
+  projection?: Projection;
+}
+
+/** The share of the picture's width or height that the subject fills. */
+const FILL = 0.9;
+
+/** The least and greatest of dot(direction, point) over the subject. */
+type Span = (direction: Vector3) => [least: number, greatest: number];
+
+/** A camera that shows all of `subject`, fitted to its vertices and not to a box around them. */
+export function cameraFraming(subject: Node, options: FramingOptions = {}): Camera {
+  const [width, height] = subject.scene?.settings.size ?? [4, 3];
+  const { azimuth = 35, elevation = 25, aspect = width / height, zoom = 1, fov = 30, projection } = options;
+  const axes = orbitAxes(azimuth * RADIANS_PER_DEGREE, elevation * RADIANS_PER_DEGREE);
+  const nodes = meshNodes(subject);
+  // Measuring from a point of the subject keeps precision at map coordinates.
+  const anchor: Vector3 = nodes.length > 0 ? transformPoint(meshMatrix(nodes[0]), [0, 0, 0]) : [0, 0, 0];
+  const span: Span = nodes.length > 0 ? spanOf(nodes, anchor) : () => [-1, 1];
+
+  const slope = projection === 'orthographic' ? 0 : Math.tan((fov * RADIANS_PER_DEGREE) / 2) * FILL;
+  const across = fitBetweenPlanes(span, axes.right, axes.back, slope * aspect);
+  const upward = fitBetweenPlanes(span, axes.up, axes.back, slope);
+  const [farthest, nearest] = span(axes.back);
+  const halfHeight = Math.max(across.halfWidth / aspect, upward.halfWidth);
+  const middle = (farthest + nearest) / 2;
+  const fitted = slope > 0 ? halfHeight / slope : nearest + 2 * halfHeight;
+  // A single point, or a line seen end on, has no width to fit.
+  const distance = Math.max(fitted - middle, (nearest - middle) * 1.1) || 1;
+
+  const sideways = plus(times(axes.right, across.center), times(axes.up, upward.center));
+  const target = plus(anchor, plus(sideways, times(axes.back, middle)));
+  const closer = slope > 0 ? positive(zoom, 'zoom') : 1;
+  return new Camera({
+    position: plus(target, times(axes.back, distance / closer)),
+    target,
+    up: Math.abs(elevation) < 89 ? [0, 1, 0] : axes.up,
+    fov,
+    projection,
+    height: slope > 0 ? undefined : (2 * halfHeight || 1) / FILL / positive(zoom, 'zoom'),
+  });
+}
+
+function orbitAxes(azimuth: number, elevation: number): Axes {
+  const level: Vector3 = [Math.sin(azimuth), 0, Math.cos(azimuth)];
+  const back = plus(times(level, Math.cos(elevation)), [0, Math.sin(elevation), 0]);
+  return axesFrom(back, plus(times(level, -Math.sin(elevation)), [0, Math.cos(elevation), 0]));
+}
+
+function spanOf(nodes: MeshNode[], anchor: Vector3): Span {
+  const parts = nodes.map((node) => ({ points: positionsInUse(node.mesh), m: meshMatrix(node) }));
+  return (direction) => {
+    let [least, greatest] = [Infinity, -Infinity];
+    for (const { points, m } of parts) {
+      const along = (column: number): number => dotProduct(direction, [m[column], m[column + 1], m[column + 2]]);
+      const offset = dotProduct(direction, minus([m[12], m[13], m[14]], anchor));
+      const [low, high] = spanAlong(points, along(0), along(4), along(8));
+      least = Math.min(least, low + offset);
+      greatest = Math.max(greatest, high + offset);
+    }
+    return [least, greatest];
+  };
+}
+
+/**
+ * Pushes two opposite sides of the view against the subject. They open by `slope` along minus `back`.
+ * Gives their middle along `side`, and half the gap between them at the anchor's depth.
+ */
+function fitBetweenPlanes(
+  span: Span,
+  side: Vector3,
+  back: Vector3,
+  slope: number,
+): { center: number; halfWidth: number } {
+  const [low] = span(minus(side, times(back, slope)));
+  const [, high] = span(plus(side, times(back, slope)));
+  return { center: (low + high) / 2, halfWidth: (high - low) / 2 };
+}

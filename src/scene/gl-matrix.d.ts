@@ -1,0 +1,8 @@
+// gl-matrix declares only its barrel, which bundlers cannot shake. Its modules can be imported one by one.
+declare module 'gl-matrix/esm/mat4.js' {
+  type Matrix = number[];
+  type Numbers = readonly number[];
+  export function multiply(out: Matrix, a: Numbers, b: Numbers): Matrix;
+  export function invert(out: Matrix, a: Numbers): Matrix | null;
+  export function fromRotationTranslationScale(out: Matrix, rotation: Numbers, move: Numbers, scale: Numbers): Matrix;
+}

@@ -1,0 +1,17 @@
+export { type Bounds, centerOf, radiusOf } from './bounds.ts';
+export { Camera, type CameraOptions, type Pose, PROJECTIONS, type Projection } from './camera.ts';
+export type { Quaternion, Vector2, Vector3 } from './checks.ts';
+export { type Color, type ColorSpace, colorToRgb, linearToSrgb, srgbToLinear } from './color.ts';
+export { CatchlightError, type ErrorCode } from './errors.ts';
+export { cameraFraming, type FramingOptions } from './framing.ts';
+export { LIGHT_TYPES, Light, type LightOptions, type LightType } from './light.ts';
+export { LIMITS } from './limits.ts';
+export * from './material.ts';
+export type { Matrix4 } from './matrix.ts';
+export { type Measurements, measure } from './measure.ts';
+export { Mesh, type MeshArrays, type MeshOptions, type Topology } from './mesh.ts';
+export { Node, type NodeOptions } from './node.ts';
+export { type Animation, type Deformer, RIGS, type Rig, Scene, type SceneOptions } from './scene.ts';
+export * from './settings.ts';
+export { Sky, type SkyOptions, type SkyPicture } from './sky.ts';
+export { type HdrPicture, type Picture, Texture, type TextureOptions, WRAPS, type Wrap } from './texture.ts';

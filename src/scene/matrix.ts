@@ -1,0 +1,46 @@
+import type { Quaternion, Vector3 } from './checks.ts';
+
+/** Sixteen doubles, column by column. Plain arrays keep double precision, which gl-matrix's own would lose. */
+export type Matrix4 = number[];
+
+export const RADIANS_PER_DEGREE = Math.PI / 180;
+
+export function identity(): Matrix4 {
+  return [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+}
+
+export function transformPoint(m: Readonly<Matrix4>, [x, y, z]: Vector3): Vector3 {
+  const [dx, dy, dz] = transformDirection(m, [x, y, z]);
+  return [dx + m[12], dy + m[13], dz + m[14]];
+}
+
+export function transformDirection(m: Readonly<Matrix4>, [x, y, z]: Vector3): Vector3 {
+  return [m[0] * x + m[4] * y + m[8] * z, m[1] * x + m[5] * y + m[9] * z, m[2] * x + m[6] * y + m[10] * z];
+}
+
+/** Writes the rotation Rx Ry Rz, given in degrees, as a quaternion. */
+export function quaternionFromAngles(out: number[], x: number, y: number, z: number): void {
+  const half = RADIANS_PER_DEGREE / 2;
+  const sx = Math.sin(x * half);
+  const cx = Math.cos(x * half);
+  const sy = Math.sin(y * half);
+  const cy = Math.cos(y * half);
+  const sz = Math.sin(z * half);
+  const cz = Math.cos(z * half);
+  out[0] = sx * cy * cz + cx * sy * sz;
+  out[1] = cx * sy * cz - sx * cy * sz;
+  out[2] = cx * cy * sz + sx * sy * cz;
+  out[3] = cx * cy * cz - sx * sy * sz;
+}
+
+/** The degrees for which Rx Ry Rz is the rotation of a unit quaternion. */
+export function anglesFromQuaternion([x, y, z, w]: Quaternion): Vector3 {
+  const sineY = 2 * (x * z + w * y);
+  // At a quarter turn about Y, X and Z turn about the same line, and X takes all of it.
+  if (Math.abs(sineY) > 1 - 1e-12) return [(2 * Math.atan2(x, w)) / RADIANS_PER_DEGREE, Math.sign(sineY) * 90, 0];
+  return [
+    Math.atan2(2 * (w * x - y * z), 1 - 2 * (x * x + y * y)) / RADIANS_PER_DEGREE,
+    Math.asin(sineY) / RADIANS_PER_DEGREE,
+    Math.atan2(2 * (w * z - x * y), 1 - 2 * (y * y + z * z)) / RADIANS_PER_DEGREE,
+  ];
+}

@@ -1,0 +1,182 @@
+import { type Bounds, boundsOfPoints, centerOf, radiusOf } from './bounds.ts';
+import { oneOf, type Vector3, vector3 } from './checks.ts';
+import { CatchlightError, invalid } from './errors.ts';
+import { checkLimit } from './limits.ts';
+import { Tracked } from './tracked.ts';
+
+/** The number of vertices in each kind of primitive. */
+export const CORNERS = { triangles: 3, lines: 2, points: 1 } as const;
+export type Topology = keyof typeof CORNERS;
+
+/** Vertex data. A `Float32Array` or `Uint32Array` is kept as it is, and anything else is copied into one. */
+export interface MeshArrays {
+  /** x, y, z for each vertex. */
+  positions: ArrayLike<number>;
+  /** Without them, triangles are shaded flat, and lines and points are unlit. */
+  normals?: ArrayLike<number>;
+  /** u, v for each vertex; (0, 0) is a picture's bottom left. */
+  uvs?: ArrayLike<number>;
+  uvs2?: ArrayLike<number>;
+  /** Linear r, g, b or r, g, b, a for each vertex. */
+  colors?: ArrayLike<number>;
+  /** Without them, the vertices are taken in order. */
+  indices?: ArrayLike<number>;
+}
+
+export interface MeshOptions extends MeshArrays {
+  name?: string;
+  topology?: Topology;
+  /** Added to every position in double precision. Chosen for you where positions are doubles far from zero. */
+  origin?: Vector3;
+}
+
+/** Past this many radii from zero, 32-bit positions would lose visible detail. */
+const FAR_FROM_ORIGIN = 16;
+
+/** Triangles, lines or points. One mesh may serve any number of nodes, and is then instanced. */
+export class Mesh extends Tracked {
+  name: string;
+  readonly topology: Topology;
+  readonly origin: Vector3;
+  /** When the indices, the vertex count or the set of arrays last changed. */
+  layoutVersion = 0;
+  #positions: Float32Array = new Float32Array();
+  #indices: Uint32Array = new Uint32Array();
+  #indexed = false;
+  #attributes: Partial<Record<'normals' | 'uvs' | 'uvs2' | 'colors', Float32Array>> = {};
+  #bounds: Bounds | undefined;
+
+  constructor({ name = '', topology = 'triangles', origin, ...arrays }: MeshOptions) {
+    super();
+    if (arrays.positions?.length === undefined) invalid('positions', 'an array of numbers', arrays.positions);
+    this.name = name;
+    this.topology = oneOf(Object.keys(CORNERS) as Topology[])(topology, 'topology');
+    const chosen = origin ?? originFor(arrays.positions);
+    this.origin = vector3(chosen, 'origin');
+    this.update({ ...arrays, positions: origin ? arrays.positions : subtractOrigin(arrays.positions, chosen) });
+  }
+
+  /** Relative to `origin`. */
+  get positions(): Float32Array {
+    return this.#positions;
+  }
+  get normals(): Float32Array | undefined {
+    return this.#attributes.normals;
+  }
+  get uvs(): Float32Array | undefined {
+    return this.#attributes.uvs;
+  }
+  get uvs2(): Float32Array | undefined {
+    return this.#attributes.uvs2;
+  }
+  /** Always four numbers to a vertex. */
+  get colors(): Float32Array | undefined {
+    return this.#attributes.colors;
+  }
+  get indices(): Uint32Array {
+    return this.#indices;
+  }
+  get vertexCount(): number {
+    return this.#positions.length / 3;
+  }
+  /** The number of triangles, lines or points. */
+  get primitiveCount(): number {
+    return this.#indices.length / CORNERS[this.topology];
+  }
+  /** The box around `positions`. */
+  get bounds(): Bounds {
+    this.#bounds ??= boundsOfPoints(this.#positions);
+    return this.#bounds;
+  }
+
+  /** Replaces the given arrays and keeps the others. On an error the mesh stays as it was. */
+  update({ positions, indices, ...others }: Partial<MeshArrays>): void {
+    const newPositions = positions ? toFloats(positions) : this.#positions;
+    const vertexCount = newPositions.length / 3;
+    if (!Number.isInteger(vertexCount)) invalid('the length of positions', 'a multiple of 3', newPositions.length);
+    const attributes = checkAttributes({ ...this.#attributes, ...others }, vertexCount);
+    const resized = vertexCount !== this.vertexCount;
+    if (indices || resized) {
+      const given = indices ?? (this.#indexed ? this.#indices : undefined);
+      this.#indices = checkIndices(given, vertexCount, this.topology);
+      this.#indexed = given !== undefined;
+    }
+    const sameArrays = Object.keys(attributes).sort().join() === Object.keys(this.#attributes).sort().join();
+    this.#positions = newPositions;
+    this.#attributes = attributes;
+    this.changed();
+    if (indices || resized || !sameArrays) this.layoutVersion = this.version;
+  }
+
+  /** Call after writing into the vertex arrays. New indices go through `update`, which checks them. */
+  override changed(): void {
+    this.#bounds = undefined;
+    super.changed();
+  }
+}
+
+const ATTRIBUTE_SIZES: Record<string, number> = { normals: 3, uvs: 2, uvs2: 2, colors: 4 };
+
+function toFloats(values: ArrayLike<number>): Float32Array {
+  return values instanceof Float32Array ? values : new Float32Array(values);
+}
+
+function checkAttributes(given: Partial<MeshArrays>, vertexCount: number): Record<string, Float32Array> {
+  const checked: Record<string, Float32Array> = {};
+  for (const [name, values] of Object.entries(given)) {
+    if (!(name in ATTRIBUTE_SIZES)) throw new CatchlightError('invalid-argument', `a mesh has no array "${name}"`);
+    if (!values) continue;
+    const floats = name === 'colors' && values.length === vertexCount * 3 ? withAlpha(values) : toFloats(values);
+    const length = vertexCount * ATTRIBUTE_SIZES[name];
+    if (floats.length !== length) invalid(`the length of ${name}`, `${length}`, floats.length);
+    checked[name] = floats;
+  }
+  return checked;
+}
+
+function withAlpha(rgb: ArrayLike<number>): Float32Array {
+  const rgba = new Float32Array((rgb.length / 3) * 4).fill(1);
+  for (let from = 0, to = 0; from < rgb.length; from += 3, to += 4) {
+    rgba[to] = rgb[from];
+    rgba[to + 1] = rgb[from + 1];
+    rgba[to + 2] = rgb[from + 2];
+  }
+  return rgba;
+}
+
+function checkIndices(given: ArrayLike<number> | undefined, vertexCount: number, topology: Topology): Uint32Array {
+  const length = given?.length ?? vertexCount;
+  const corners = CORNERS[topology];
+  if (length % corners) invalid(`the number of ${given ? 'indices' : 'vertices'}`, `a multiple of ${corners}`, length);
+  checkLimit('triangles', length / corners, `the number of ${topology} in a mesh`);
+  if (!given) return countUp(length);
+  const indices = given instanceof Uint32Array ? given : new Uint32Array(given);
+  const at = firstAtLeast(indices, vertexCount);
+  if (at >= 0) invalid(`indices[${at}]`, `below the vertex count of ${vertexCount}`, given[at]);
+  return indices;
+}
+
+function countUp(length: number): Uint32Array {
+  const indices = new Uint32Array(length);
+  for (let i = 0; i < length; i++) indices[i] = i;
+  return indices;
+}
+
+function firstAtLeast(values: Uint32Array, limit: number): number {
+  for (let i = 0; i < values.length; i++) if (values[i] >= limit) return i;
+  return -1;
+}
+
+function originFor(positions: ArrayLike<number>): Vector3 {
+  if (positions instanceof Float32Array) return [0, 0, 0];
+  const bounds = boundsOfPoints(positions);
+  const center = centerOf(bounds);
+  return Math.hypot(...center) > FAR_FROM_ORIGIN * radiusOf(bounds) ? center : [0, 0, 0];
+}
+
+function subtractOrigin(positions: ArrayLike<number>, origin: Vector3): ArrayLike<number> {
+  if (!origin.some(Boolean)) return positions;
+  const relative = new Float32Array(positions.length);
+  for (let i = 0; i < positions.length; i++) relative[i] = positions[i] - origin[i % 3];
+  return relative;
+}

@@ -1,0 +1,238 @@
+import { fromRotationTranslationScale, multiply } from 'gl-matrix/esm/mat4.js';
+import { flag, instanceOf, numbers, type Quaternion, type Vector3, vector3 } from './checks.ts';
+import { CatchlightError, invalid } from './errors.ts';
+import { Material } from './material.ts';
+import { anglesFromQuaternion, identity, type Matrix4, quaternionFromAngles } from './matrix.ts';
+import { Mesh } from './mesh.ts';
+import type { Scene } from './scene.ts';
+import { assign, clock, Tracked } from './tracked.ts';
+
+export interface NodeOptions {
+  name?: string;
+  mesh?: Mesh;
+  material?: Material;
+  position?: Vector3;
+  /** Degrees about X, Y and Z. */
+  rotation?: Vector3;
+  quaternion?: Quaternion;
+  scale?: Vector3 | number;
+  visible?: boolean;
+  castShadow?: boolean;
+  children?: readonly Node[];
+}
+
+/** Drops the options that were given as `undefined`. */
+function given(options: object): object {
+  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+}
+
+/** A place in the hierarchy, which may show a mesh. Its matrix is parent T Rx Ry Rz S. */
+export class Node extends Tracked {
+  name = '';
+  /** @internal The scene that this node is in. */
+  scene: Scene | undefined;
+  /** @internal Whether the node is in its scene's list of moved nodes. */
+  queued = false;
+  /** @internal Its place in the draw list of its scene, or -1. */
+  slot = -1;
+  #parent: Node | undefined;
+  #children: Node[] = [];
+  #mesh: Mesh | undefined;
+  #material: Material | undefined;
+  #visible = true;
+  #castShadow: boolean | undefined;
+  #position = [0, 0, 0];
+  #quaternion = [0, 0, 0, 1];
+  /** The angles as they were given, or NaN once a quaternion has replaced them. */
+  #angles = [0, 0, 0];
+  #scale = [1, 1, 1];
+  #world = identity();
+  #stale = true;
+
+  constructor({ children = [], ...options }: NodeOptions = {}) {
+    super();
+    assign(this, given(options));
+    for (const child of children) this.add(child);
+  }
+
+  get parent(): Node | undefined {
+    return this.#parent;
+  }
+  get children(): readonly Node[] {
+    return this.#children;
+  }
+
+  get mesh(): Mesh | undefined {
+    return this.#mesh;
+  }
+  set mesh(mesh: Mesh | undefined) {
+    this.#mesh = mesh && instanceOf(Mesh, 'a Mesh')(mesh, 'mesh');
+    this.#restructured();
+  }
+
+  /** Without one, the mesh is drawn in a neutral glossy grey. */
+  get material(): Material | undefined {
+    return this.#material;
+  }
+  set material(material: Material | undefined) {
+    this.#material = material && instanceOf(Material, 'a Material')(material, 'material');
+    this.#restructured();
+  }
+
+  /** Hiding a node hides its children, and switches off the lights among them. */
+  get visible(): boolean {
+    return this.#visible;
+  }
+  set visible(visible: boolean) {
+    this.#visible = flag(visible, 'visible');
+    this.#restructured();
+  }
+
+  /** Left unset, a mesh casts shadows, and a light does if it is among the four strongest. */
+  get castShadow(): boolean | undefined {
+    return this.#castShadow;
+  }
+  set castShadow(casts: boolean | undefined) {
+    this.#castShadow = casts === undefined ? undefined : flag(casts, 'castShadow');
+    this.#restructured();
+  }
+
+  get position(): Vector3 {
+    return vector3(this.#position as never, 'position');
+  }
+  set position(position: Vector3) {
+    if (position?.length !== 3) invalid('position', '3 numbers', position);
+    this.setPosition(position[0], position[1], position[2]);
+  }
+
+  /** Degrees about X, Y and Z. */
+  get rotation(): Vector3 {
+    const angles = Number.isNaN(this.#angles[0]) ? anglesFromQuaternion(this.quaternion) : this.#angles;
+    return vector3(angles as Vector3, 'rotation');
+  }
+  set rotation(degrees: Vector3) {
+    if (degrees?.length !== 3) invalid('rotation', '3 numbers', degrees);
+    this.setRotation(degrees[0], degrees[1], degrees[2]);
+  }
+
+  get quaternion(): Quaternion {
+    return Object.freeze([...this.#quaternion]) as Quaternion;
+  }
+  set quaternion(quaternion: Quaternion) {
+    const length = Math.hypot(...numbers<Quaternion>(4)(quaternion, 'quaternion'));
+    this.#quaternion = length > 0 ? quaternion.map((part) => part / length) : [0, 0, 0, 1];
+    this.#angles[0] = Number.NaN;
+    this.#moved();
+  }
+
+  get scale(): Vector3 {
+    return vector3(this.#scale as never, 'scale');
+  }
+  set scale(scale: Vector3 | number) {
+    this.#scale = [...vector3(typeof scale === 'number' ? [scale, scale, scale] : scale, 'scale')];
+    this.#moved();
+  }
+
+  /** Sets `position` without making an array. */
+  setPosition(x: number, y: number, z: number): void {
+    store(this.#position, x, y, z, 'position');
+    this.#moved();
+  }
+
+  /** Sets `rotation` without making an array. */
+  setRotation(x: number, y: number, z: number): void {
+    store(this.#angles, x, y, z, 'rotation');
+    quaternionFromAngles(this.#quaternion, x, y, z);
+    this.#moved();
+  }
+
+  /** From this node's space to the world's. The array is reused: copy it to keep it. */
+  get worldMatrix(): Readonly<Matrix4> {
+    if (this.#stale) {
+      fromRotationTranslationScale(this.#world, this.#quaternion, this.#position, this.#scale);
+      if (this.#parent) multiply(this.#world, this.#parent.worldMatrix, this.#world);
+      this.#stale = false;
+    }
+    return this.#world;
+  }
+
+  /** Makes `child` a child of this node, taking it from any other parent, and returns it. */
+  add<T extends Node>(child: T): T {
+    instanceOf(Node, 'a Node')(child, 'a child');
+    for (let above: Node | undefined = this; above; above = above.#parent) {
+      if (above === child) throw new CatchlightError('invalid-argument', 'a node cannot be put inside itself');
+    }
+    child.remove();
+    this.#children.push(child);
+    child.#attach(this);
+    return child;
+  }
+
+  /** Takes this node, with its children, out of its parent. */
+  remove(): void {
+    if (!this.#parent) return;
+    const siblings = this.#parent.#children;
+    siblings.splice(siblings.lastIndexOf(this), 1);
+    this.#restructured();
+    this.#attach(undefined);
+  }
+
+  /** This node and all below it, parents first. Nodes that `enters` refuses are left out with their children. */
+  descendants(enters: (node: Node) => boolean = () => true): Node[] {
+    const found: Node[] = [];
+    const pending: Node[] = [this];
+    for (let node = pending.pop(); node; node = pending.pop()) {
+      if (!enters(node)) continue;
+      found.push(node);
+      for (let i = node.#children.length - 1; i >= 0; i--) pending.push(node.#children[i]);
+    }
+    return found;
+  }
+
+  /** The first node with that name, at or below this one. */
+  find(name: string): Node | undefined {
+    return this.descendants().find((node) => node.name === name);
+  }
+
+  override changed(): void {
+    this.version = ++clock.now;
+    if (this.scene) this.scene.nodesVersion = this.version;
+  }
+
+  #restructured(): void {
+    this.changed();
+    if (this.scene) this.scene.structureVersion = this.version;
+  }
+
+  #attach(parent: Node | undefined): void {
+    this.#parent = parent;
+    for (const node of this.descendants()) {
+      node.scene = parent?.scene;
+      node.#stale = true;
+      node.queued = false;
+    }
+    this.#restructured();
+  }
+
+  #moved(): void {
+    this.changed();
+    this.#invalidate();
+  }
+
+  #invalidate(): void {
+    if (this.#stale && this.queued) return;
+    this.#stale = true;
+    if (this.scene && !this.queued) {
+      this.queued = true;
+      this.scene.moved.push(this);
+    }
+    for (const child of this.#children) child.#invalidate();
+  }
+}
+
+function store(target: number[], x: number, y: number, z: number, name: string): void {
+  if (!Number.isFinite(x + y + z)) invalid(name, '3 numbers', [x, y, z]);
+  target[0] = x;
+  target[1] = y;
+  target[2] = z;
+}

@@ -1,0 +1,78 @@
+import { type Check, finite, oneOf, type Vector2, vector2 } from './checks.ts';
+import { invalid } from './errors.ts';
+import { checkLimit } from './limits.ts';
+import { assign, clock, Tracked, track } from './tracked.ts';
+
+/** RGBA pixels with straight alpha, top row first. A browser's `ImageData` is one. */
+export interface Picture<Data = Uint8Array | Uint8ClampedArray> {
+  readonly width: number;
+  readonly height: number;
+  readonly data: Data;
+}
+
+/** RGBA pixels in linear light, which may exceed 1. */
+export type HdrPicture = Picture<Float32Array>;
+
+export const WRAPS = ['repeat', 'clamp', 'mirror'] as const;
+export type Wrap = (typeof WRAPS)[number];
+
+export function checkPicture<T extends Picture<ArrayLike<number>>>(value: T, name: string): T {
+  const whole = value?.width >= 1 && value.height >= 1 && value.data?.length === value.width * value.height * 4;
+  if (!whole) invalid(name, 'a picture whose data holds width * height * 4 numbers', value);
+  checkLimit('pixels', Math.max(value.width, value.height), `the longer side of ${name}`);
+  return value;
+}
+
+const pictureVersions = new WeakMap<Picture, number>();
+
+/** When a picture's pixels last changed. Textures that share a picture share its upload. */
+export function pictureVersion(picture: Picture): number {
+  return pictureVersions.get(picture) ?? 0;
+}
+
+export type TextureOptions = Partial<
+  Pick<Texture, 'name' | 'wrapU' | 'wrapV' | 'filter' | 'offset' | 'scale' | 'rotation' | 'uvSet'>
+>;
+
+/**
+ * A picture and the way that it lies on a surface. UV (0, 0) is the picture's bottom left.
+ * The picture is read at `offset + rotate(scale * uv)`.
+ */
+export class Texture extends Tracked {
+  name = '';
+  declare picture: Picture;
+  declare wrapU: Wrap;
+  declare wrapV: Wrap;
+  /** `'linear'` is trilinear. `'nearest'` shows square texels when the picture is enlarged. */
+  declare filter: 'linear' | 'nearest';
+  declare offset: Vector2;
+  declare scale: Vector2;
+  /** Degrees, counter-clockwise. */
+  declare rotation: number;
+  /** 0 reads the mesh's `uvs`, and 1 its `uvs2`. */
+  declare uvSet: number;
+
+  constructor(picture: Picture, options: TextureOptions = {}) {
+    super();
+    assign(this, { ...options, picture });
+  }
+
+  /** Call after writing into `picture.data`. */
+  pixelsChanged(): void {
+    this.changed();
+    pictureVersions.set(this.picture, clock.now);
+  }
+}
+
+const uvSet: Check<number> = (value, name) => (value === 0 || value === 1 ? value : invalid(name, '0 or 1', value));
+
+track(Texture, {
+  picture: [{ width: 1, height: 1, data: Uint8Array.of(255, 255, 255, 255) }, checkPicture],
+  wrapU: ['repeat', oneOf(WRAPS)],
+  wrapV: ['repeat', oneOf(WRAPS)],
+  filter: ['linear', oneOf(['linear', 'nearest'])],
+  offset: [[0, 0], vector2],
+  scale: [[1, 1], vector2],
+  rotation: [0, finite],
+  uvSet: [0, uvSet],
+});
