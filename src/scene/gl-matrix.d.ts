@@ -6,3 +6,10 @@ declare module 'gl-matrix/esm/mat4.js' {
   export function invert(out: Matrix, a: Numbers): Matrix | null;
   export function fromRotationTranslationScale(out: Matrix, rotation: Numbers, move: Numbers, scale: Numbers): Matrix;
 }
+
+declare module 'gl-matrix/esm/quat.js' {
+  type Numbers = readonly number[];
+  export function multiply(out: number[], a: Numbers, b: Numbers): number[];
+  export function setAxisAngle(out: number[], axis: Numbers, radians: number): number[];
+  export function slerp(out: number[], from: Numbers, to: Numbers, share: number): number[];
+}
