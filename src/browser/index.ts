@@ -1,1 +1,2 @@
 export * from '../index.ts';
+export { encodePng } from './png.ts';

@@ -1,1 +1,10 @@
 export * from '../index.ts';
+export {
+  type EncodeOptions,
+  encodeJpeg,
+  encodePicture,
+  encodeWebp,
+  PICTURE_FORMATS,
+  type PictureFormat,
+} from './encode.ts';
+export { encodePng } from './png.ts';

@@ -1,0 +1,119 @@
+import { once } from 'node:events';
+import { constants, crc32, createDeflate } from 'node:zlib';
+import { checkPicture, type Picture } from '../scene/texture.ts';
+
+const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
+const COLOR_TYPE = { rgb: 2, rgba: 6 } as const;
+
+/** On rendered pictures, the difference from the row above packs as well as Paeth's filter, in a fraction of the time. */
+const FILTER_UP = 2;
+/** Level 6 saves another sixth of the size, and takes three times as long. */
+const LEVEL = 2;
+/** Bands are deflated on the thread pool while the next is filtered. Smaller ones would lose matches at the seams. */
+const BAND_BYTES = 768 * 1024;
+
+const ZLIB_HEADER = Uint8Array.of(0x78, 0x5e);
+const EMPTY_LAST_BLOCK = Uint8Array.of(0x03, 0x00);
+const ADLER_BYTES = 4;
+const ADLER_MODULUS = 65_521;
+
+/** Deflate blocks that end on a byte, so that they can be joined, with the checksum and length of what they hold. */
+interface Band {
+  blocks: Uint8Array;
+  adler: number;
+  length: number;
+}
+
+/** An 8-bit PNG: RGB where every pixel is opaque, and otherwise RGBA with straight alpha. */
+export async function encodePng(picture: Picture): Promise<Uint8Array<ArrayBuffer>> {
+  const { width, height, data } = checkPicture(picture, 'the picture');
+  const pixels = new DataView(data.buffer, data.byteOffset, data.byteLength);
+  const channels = isOpaque(data) ? 3 : 4;
+  const rowsPerBand = Math.ceil(BAND_BYTES / (width * channels));
+  const pending: Promise<Band>[] = [];
+  for (let top = 0; top < height; top += rowsPerBand) {
+    pending.push(deflateBand(filterRows(pixels, width, channels, top, Math.min(top + rowsPerBand, height))));
+  }
+  const bands = await Promise.all(pending);
+  const colorType = channels === 3 ? COLOR_TYPE.rgb : COLOR_TYPE.rgba;
+  return Buffer.concat([
+    SIGNATURE,
+    ...chunk('IHDR', [uint32(width), uint32(height), Uint8Array.of(8, colorType, 0, 0, 0)]),
+    ...chunk('IDAT', [ZLIB_HEADER, ...bands.map((band) => band.blocks), EMPTY_LAST_BLOCK, uint32(joinAdlers(bands))]),
+    ...chunk('IEND', []),
+  ]);
+}
+
+function isOpaque(rgba: Picture['data']): boolean {
+  for (let alpha = 3; alpha < rgba.length; alpha += 4) if (rgba[alpha] !== 255) return false;
+  return true;
+}
+
+function filterRows(pixels: DataView, width: number, channels: number, top: number, bottom: number): Uint8Array {
+  const lineLength = 1 + width * channels;
+  const length = lineLength * (bottom - top);
+  // A pixel is always written as four bytes. Without alpha, what comes next overwrites the fourth.
+  const lines = new DataView(new ArrayBuffer(length + 1));
+  for (let row = top, at = 0; row < bottom; row++, at += lineLength) {
+    lines.setUint8(at, FILTER_UP);
+    subtractRowAbove(pixels, row * width * 4, width * 4, lines, at + 1, channels);
+  }
+  return new Uint8Array(lines.buffer, 0, length);
+}
+
+/** Subtracts four bytes at a time. Setting their high bits first keeps a borrow from reaching the next byte. */
+function subtractRowAbove(
+  pixels: DataView,
+  start: number,
+  stride: number,
+  out: DataView,
+  at: number,
+  step: number,
+): void {
+  const highBits = 0x80808080 | 0;
+  for (let from = start, to = at; from < start + stride; from += 4, to += step) {
+    const pixel = pixels.getInt32(from, true);
+    const above = start > 0 ? pixels.getInt32(from - stride, true) : 0;
+    out.setInt32(to, ((pixel | highBits) - (above & ~highBits)) ^ ((pixel ^ ~above) & highBits), true);
+  }
+}
+
+async function deflateBand(lines: Uint8Array): Promise<Band> {
+  const deflate = createDeflate({ level: LEVEL, flush: constants.Z_SYNC_FLUSH, chunkSize: BAND_BYTES });
+  const pieces: Buffer[] = [];
+  // Ending only after the flush leaves the last block empty, and so easy to cut off.
+  deflate.write(lines, () => deflate.end());
+  await once(
+    deflate.on('data', (piece) => pieces.push(piece)),
+    'end',
+  );
+  const stream = Buffer.concat(pieces);
+  return {
+    blocks: stream.subarray(ZLIB_HEADER.length, -(EMPTY_LAST_BLOCK.length + ADLER_BYTES)),
+    adler: stream.readUInt32BE(stream.length - ADLER_BYTES),
+    length: lines.length,
+  };
+}
+
+/** Adler-32 (RFC 1950) is one plus the sum of the bytes, under the sum of those running sums. */
+function joinAdlers(bands: readonly Band[]): number {
+  let byteSum = 0;
+  let sumOfSums = 0;
+  for (const { adler, length } of bands) {
+    sumOfSums = (sumOfSums + (adler >>> 16) + byteSum * length) % ADLER_MODULUS;
+    byteSum = (byteSum + (adler & 0xffff) + ADLER_MODULUS - 1) % ADLER_MODULUS;
+  }
+  return sumOfSums * 0x10000 + ((byteSum + 1) % ADLER_MODULUS);
+}
+
+function chunk(type: string, parts: readonly Uint8Array[]): Uint8Array[] {
+  const length = parts.reduce((sum, part) => sum + part.length, 0);
+  const checked = [Buffer.from(type), ...parts];
+  return [uint32(length), ...checked, uint32(checked.reduce((crc, part) => crc32(part, crc), 0))];
+}
+
+function uint32(value: number): Uint8Array {
+  const bytes = Buffer.alloc(4);
+  bytes.writeUInt32BE(value);
+  return bytes;
+}
