@@ -2,9 +2,10 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
+import { buildCodecs } from './codecs.mjs';
 
 const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
-const external = Object.keys({ ...dependencies, ...peerDependencies });
+const external = [...Object.keys({ ...dependencies, ...peerDependencies }), '#codecs/*'];
 const shared = { bundle: true, format: 'esm', splitting: true, target: 'es2023', logLevel: 'warning' };
 
 function bundle(outdir, options) {
@@ -28,5 +29,6 @@ const steps = {
   types: () => execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck'], { stdio: 'inherit' }),
 };
 
+await buildCodecs();
 const asked = process.argv.slice(2);
 for (const name of asked.length > 0 ? asked : Object.keys(steps)) await steps[name]();

@@ -1,0 +1,61 @@
+import type { GLTF } from '@gltf-transform/core';
+import { messageOf, refuse } from './faults.ts';
+
+/** A .gltf or .glb file, taken apart. */
+export interface Container {
+  readonly json: GLTF.IGLTF;
+  /** A GLB's own buffer. */
+  readonly binary?: Uint8Array;
+}
+
+const GLB = { magic: 0x46546c67, versionAt: 4, lengthAt: 8, headerBytes: 12 };
+const CHUNK = { typeAt: 4, headerBytes: 8, json: 0x4e4f534a, binary: 0x004e4942 };
+
+export function openContainer(bytes: Uint8Array): Container {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const word = (at: number): number => view.getUint32(at, true);
+  if (bytes.length < 4 || word(0) !== GLB.magic) return { json: parseJson(bytes) };
+
+  if (bytes.length < GLB.headerBytes) refuse('the GLB header', 'is cut short');
+  checkVersion(`${word(GLB.versionAt)}`);
+  const length = word(GLB.lengthAt);
+  const chunks = new Map<number, Uint8Array>();
+  for (let at = GLB.headerBytes; at + CHUNK.headerBytes <= Math.min(length, bytes.length); ) {
+    const start = at + CHUNK.headerBytes;
+    const end = start + word(at);
+    if (end > bytes.length) {
+      refuse(`the chunk at byte ${at}`, `is cut short: it ends at byte ${end}, and the file at ${bytes.length}`);
+    }
+    const type = word(at + CHUNK.typeAt);
+    chunks.set(type, chunks.get(type) ?? bytes.subarray(start, end));
+    if (type === CHUNK.binary) break;
+    at = end;
+  }
+  // Some exporters miscount the total, so it matters only where a chunk is missing.
+  if (length > bytes.length && !chunks.has(CHUNK.binary)) {
+    refuse('the file', `is cut short: its header declares ${length} bytes, and it has ${bytes.length}`);
+  }
+  const text = chunks.get(CHUNK.json) ?? refuse('the GLB', 'has no JSON chunk');
+  return { json: parseJson(withoutZeroPadding(text)), binary: chunks.get(CHUNK.binary) };
+}
+
+/** The format pads JSON with spaces, and some exporters pad it with zeros. */
+function withoutZeroPadding(text: Uint8Array): Uint8Array {
+  return text.subarray(0, text.findLastIndex(Boolean) + 1);
+}
+
+function parseJson(text: Uint8Array): GLTF.IGLTF {
+  let json: GLTF.IGLTF | null;
+  try {
+    json = JSON.parse(new TextDecoder().decode(text));
+  } catch (error) {
+    refuse('the JSON', `is cut short or damaged: ${messageOf(error).replace(/\p{Cc}+/gu, ' ')}`);
+  }
+  if (json?.asset?.version === undefined) refuse('asset.version', 'is missing, so this is not a glTF file');
+  checkVersion(`${json.asset.version}`);
+  return json;
+}
+
+function checkVersion(version: string): void {
+  if (Number.parseInt(version, 10) !== 2) refuse(`glTF ${version}`, 'is not supported, only glTF 2', 'unsupported');
+}

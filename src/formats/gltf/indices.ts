@@ -1,0 +1,69 @@
+import type { Primitive } from '@gltf-transform/core';
+import { CORNERS, type Topology } from '../../scene/mesh.ts';
+import { arrayOf, checkShape } from './accessors.ts';
+import { refuse } from './faults.ts';
+
+interface Mode {
+  readonly topology: Topology;
+  /** For strips, loops and fans: how many primitives a run of vertices makes, and where each corner is in the run. */
+  readonly run?: {
+    count(length: number): number;
+    corner(primitive: number, corner: number, length: number): number;
+  };
+}
+
+/** In the order of glTF's numbers for them. */
+const MODES: readonly Mode[] = [
+  { topology: 'points' },
+  { topology: 'lines' },
+  // A loop, and a strip.
+  { topology: 'lines', run: { count: (n) => (n < 2 ? 0 : n), corner: (i, corner, n) => (i + corner) % n } },
+  { topology: 'lines', run: { count: (n) => n - 1, corner: (i, corner) => i + corner } },
+  { topology: 'triangles' },
+  // A strip, in which every other triangle is turned over to face the same way, and a fan.
+  { topology: 'triangles', run: { count: (n) => n - 2, corner: (i, c) => i + (i % 2 && c ? 3 - c : c) } },
+  { topology: 'triangles', run: { count: (n) => n - 2, corner: (i, corner) => (corner ? i + corner : 0) } },
+];
+
+export interface Connectivity {
+  readonly topology: Topology;
+  /** Separate triangles, lines or points. */
+  readonly indices: Uint32Array | undefined;
+  /** Where a primitive uses a small part of its accessors: the vertices that `indices` count through. */
+  readonly chosen?: Uint32Array;
+}
+
+export function readConnectivity(primitive: Primitive, vertexCount: number): Connectivity {
+  const { topology, run } = MODES[primitive.getMode()] ?? refuse('mode', `must be 0 to 6, not ${primitive.getMode()}`);
+  const accessor = primitive.getIndices();
+  const stored = accessor ? arrayOf(checkShape('indices', accessor, [1])) : undefined;
+  const length = stored?.length ?? vertexCount;
+  const corners = CORNERS[topology];
+  if (!stored && !run && length % corners === 0) return { topology, indices: undefined };
+
+  // As on a GPU, vertices that are left over make nothing.
+  const count = Math.max(run?.count(length) ?? Math.floor(length / corners), 0);
+  let indices: Uint32Array;
+  if (stored && !run) {
+    indices = (stored instanceof Uint32Array ? stored : new Uint32Array(stored)).subarray(0, count * corners);
+  } else {
+    indices = new Uint32Array(count * corners);
+    for (let i = 0; i < indices.length; i++) {
+      const at = run ? run.corner(Math.floor(i / corners), i % corners, length) : i;
+      indices[i] = stored ? stored[at] : at;
+    }
+  }
+  return indices.length < vertexCount ? { topology, ...compact(indices, vertexCount) } : { topology, indices };
+}
+
+/** Many primitives may share one large set of vertices, and each would otherwise cost as much as the whole. */
+function compact(indices: Uint32Array, vertexCount: number): Pick<Connectivity, 'indices' | 'chosen'> {
+  const places = new Map<number, number>();
+  const renumbered = indices.map((index, at) => {
+    if (index >= vertexCount)
+      refuse(`indices[${at}]`, `must be below the vertex count of ${vertexCount}, not ${index}`);
+    if (!places.has(index)) places.set(index, places.size);
+    return places.get(index) as number;
+  });
+  return { indices: renumbered, chosen: Uint32Array.from(places.keys()) };
+}

@@ -1,0 +1,85 @@
+import type { Material as GltfMaterial, Mesh as GltfMesh, Node as GltfNode } from '@gltf-transform/core';
+import { colorToRgb } from '../../scene/color.ts';
+import type { Material } from '../../scene/material.ts';
+import { times } from '../../scene/vector.ts';
+import type { LoadContext, Model, ModelReader } from '../context.ts';
+import { readAnimations } from './animations.ts';
+import { type Asset, openAsset } from './document.ts';
+import { meterExposure } from './exposure.ts';
+import { faultAt, placeOf, within } from './faults.ts';
+import { Hierarchy, nodesInScene } from './hierarchy.ts';
+import { readMaterial, type Surface } from './materials.ts';
+import { type Piece, readPrimitive } from './primitives.ts';
+import { pictureSource } from './textures.ts';
+
+/** The surface for each material in use. `null` stands for glTF's default material. */
+type Surfaces = ReadonlyMap<GltfMaterial | null, Surface>;
+
+/** Reads glTF 2, as JSON or as GLB. */
+export const readGltf: ModelReader = async (file, context) => {
+  const warnings: string[] = [];
+  let model: Model;
+  try {
+    model = await convert(await openAsset(file), { ...context, warn: (message) => warnings.push(message) });
+  } catch (error) {
+    context.signal?.throwIfAborted();
+    throw faultAt(file.name, error);
+  }
+  // Pictures are decoded side by side, and fail in any order.
+  for (const message of warnings.sort()) context.warn(`${file.name}: ${message}`);
+  return model;
+};
+
+async function convert(asset: Asset, context: LoadContext): Promise<Model> {
+  const file = asset.document.getRoot();
+  const shown = nodesInScene(file);
+  const meshes = [...new Set(shown.flatMap((node) => node.getMesh() ?? []))];
+  const surfaces = await readSurfaces(asset, meshes, context);
+  context.signal?.throwIfAborted();
+
+  const pieces = new Map<GltfMesh | null, Piece[]>();
+  for (const mesh of meshes)
+    pieces.set(
+      mesh,
+      readPieces(mesh, surfaces, () => placeOf('meshes', file.listMeshes(), mesh)),
+    );
+  const hierarchy = new Hierarchy(file, shown, (node: GltfNode) => pieces.get(node.getMesh()) ?? []);
+  const { root, deformers } = hierarchy;
+  const exposure = meterExposure(root);
+  if (exposure) for (const { material } of surfaces.values()) keepGlow(material, exposure);
+  return { root, up: 'y', deformers, animations: readAnimations(file, hierarchy), exposure };
+}
+
+async function readSurfaces(asset: Asset, meshes: readonly GltfMesh[], context: LoadContext): Promise<Surfaces> {
+  const { document } = asset;
+  const pictureOf = pictureSource(asset, context);
+  const used = new Set(meshes.flatMap((mesh) => mesh.listPrimitives().map((primitive) => primitive.getMaterial())));
+  const read = async (material: GltfMaterial | null): Promise<[GltfMaterial | null, Surface]> => {
+    const source = material ?? document.createMaterial();
+    try {
+      return [material, await readMaterial(source, pictureOf)];
+    } catch (error) {
+      throw faultAt(placeOf('materials', document.getRoot().listMaterials(), source), error);
+    }
+  };
+  return new Map(await Promise.all([...used].map(read)));
+}
+
+function readPieces(mesh: GltfMesh, surfaces: Surfaces, place: () => string): Piece[] {
+  return mesh.listPrimitives().flatMap((primitive, i) => {
+    const surface = surfaces.get(primitive.getMaterial()) as Surface;
+    const name = String(mesh.getName());
+    return (
+      within(
+        () => `${place()}.primitives[${i}]`,
+        () => readPrimitive(primitive, name, surface),
+      ) ?? []
+    );
+  });
+}
+
+/** Authors choose emissive and unlit colours as they should look, whatever the exposure that the lights need. */
+function keepGlow(material: Material, exposure: number): void {
+  const glow = material.model === 'unlit' ? 'diffuse' : 'emissive';
+  material[glow] = times(colorToRgb(material[glow]), 1 / exposure);
+}

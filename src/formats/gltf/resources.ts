@@ -1,0 +1,50 @@
+import { BufferUtils, type GLTF } from '@gltf-transform/core';
+import type { SourceFile } from '../context.ts';
+import type { Container } from './container.ts';
+import { faultAt, refuse } from './faults.ts';
+import { meshoptOf } from './ranges.ts';
+
+const DATA_URI = /^data:/i;
+
+/** The bytes of each buffer. One that only stands in for compressed data is left empty. */
+export function loadBuffers({ json, binary }: Container, file: SourceFile): Promise<Uint8Array[]> {
+  const needed = new Set(json.bufferViews?.map((view) => (meshoptOf(view) ?? view).buffer));
+  const load = async ({ uri }: GLTF.IBuffer, index: number): Promise<Uint8Array> => {
+    if (!needed.has(index)) return new Uint8Array();
+    if (uri === undefined) return binary ?? refuse(`buffers[${index}]`, 'has no uri, and there is no binary chunk');
+    return readUri(uri, file).catch((error) => Promise.reject(faultAt(`buffers[${index}]`, error)));
+  };
+  return Promise.all((json.buffers ?? []).map(load));
+}
+
+/** Opens an image only when it is asked for. */
+export async function loadImage(
+  { uri, bufferView }: GLTF.IImage,
+  json: GLTF.IGLTF,
+  buffers: readonly Uint8Array[],
+  file: SourceFile,
+): Promise<Uint8Array> {
+  const view = json.bufferViews?.[bufferView ?? -1];
+  if (!view) return readUri(uri ?? refuse('it', 'has no data in a format that is supported'), file);
+  const { buffer, byteOffset = 0, byteLength } = view;
+  return buffers[buffer].subarray(byteOffset, byteOffset + byteLength);
+}
+
+/** The file that an image names, if it is not embedded. */
+export function fileNameOf({ uri }: GLTF.IImage): string | undefined {
+  return typeof uri === 'string' && !DATA_URI.test(uri) ? unescaped(uri) : undefined;
+}
+
+async function readUri(uri: string, file: SourceFile): Promise<Uint8Array> {
+  if (DATA_URI.test(uri)) return BufferUtils.createBufferFromDataURI(uri);
+  return (await file.sibling(unescaped(uri))).bytes();
+}
+
+/** Exporters also write names as they are, with a bare percent sign. A whole URL stays a URL. */
+function unescaped(uri: string): string {
+  try {
+    return /^https?:/i.test(uri) ? uri : decodeURIComponent(uri);
+  } catch {
+    return uri;
+  }
+}

@@ -1,0 +1,149 @@
+import { invert, multiply } from 'gl-matrix/esm/mat4.js';
+import { takeOverMesh } from './deformed.ts';
+import { invalid } from './errors.ts';
+import { identity, type Matrix4, transformPoint } from './matrix.ts';
+import type { Mesh } from './mesh.ts';
+import type { Node } from './node.ts';
+import type { Deformer } from './scene.ts';
+
+/** Four joints for each vertex, as indices into the skin's joints, and their four weights. */
+export interface Influences {
+  readonly joints: ArrayLike<number>;
+  readonly weights: ArrayLike<number>;
+}
+
+export interface SkinOptions {
+  joints: readonly Node[];
+  /** Sixteen numbers for each joint, column by column: from the mesh at rest to the joint's space. */
+  inverseBindMatrices?: ArrayLike<number>;
+  /** One set, or more where a vertex follows over four joints. */
+  influences: readonly Influences[];
+}
+
+const SET_SIZE = 4;
+/** A matrix in the palette is four columns of x, y and z. */
+const PALETTE_STRIDE = 12;
+/** A smaller change in a matrix is only the rounding that comes of moving the whole model. */
+const ROUNDING = 1e-12;
+
+/** The influences that count. Those of vertex v run from `starts[v]` to `starts[v + 1]`, and their weights add up to 1. */
+interface Bindings {
+  readonly starts: Uint32Array;
+  /** Where each joint's matrix is in the palette. */
+  readonly offsets: Uint32Array;
+  readonly weights: Float32Array;
+}
+
+/**
+ * Bends a node's mesh with joints, by linear blending. The joints alone place the result, wherever the node is.
+ * The node gets a mesh of its own. Add the skin to `scene.deformers`, after any morph of the same node.
+ */
+export class Skin implements Deformer {
+  readonly node: Node;
+  readonly joints: readonly Node[];
+  /** The mesh that the node had. */
+  readonly rest: Mesh;
+  readonly #mesh: Mesh;
+  readonly #inverseBinds: Matrix4[];
+  readonly #bindings: Bindings;
+  readonly #palette: Float64Array;
+  #restVersion = 0;
+
+  constructor(node: Node, { joints, inverseBindMatrices, influences }: SkinOptions) {
+    if (inverseBindMatrices && inverseBindMatrices.length < 16 * joints.length) {
+      invalid('the number of inverse bind matrices', `${joints.length}`, inverseBindMatrices.length / 16);
+    }
+    this.node = node;
+    this.joints = joints;
+    this.#bindings = bind(influences, node.mesh?.vertexCount ?? 0, joints.length);
+    ({ rest: this.rest, mesh: this.#mesh } = takeOverMesh(node));
+    this.#inverseBinds = joints.map((_, j) => identity().map((own, i) => inverseBindMatrices?.[16 * j + i] ?? own));
+    this.#palette = new Float64Array(joints.length * PALETTE_STRIDE);
+    this.update();
+  }
+
+  update(): void {
+    if (!this.#pose() && this.#restVersion === this.rest.version) return;
+    this.#restVersion = this.rest.version;
+    const [rest, posed] = [this.rest, this.#mesh];
+    blend(this.#bindings, this.#palette, rest.positions, posed.positions, 1);
+    if (rest.normals && posed.normals) blend(this.#bindings, this.#palette, rest.normals, posed.normals, 0);
+    posed.changed();
+  }
+
+  /** Fills the palette, which takes stored positions at rest to stored positions in the pose. Says if it changed. */
+  #pose(): boolean {
+    const matrix = identity();
+    const worldToNode = invert(identity(), this.node.worldMatrix) ?? identity();
+    const { origin } = this.rest;
+    const palette = this.#palette;
+    let changed = false;
+    this.joints.forEach((joint, j) => {
+      multiply(matrix, multiply(matrix, worldToNode, joint.worldMatrix), this.#inverseBinds[j]);
+      const moved = transformPoint(matrix, origin);
+      for (let axis = 0; axis < 3; axis++) matrix[12 + axis] = moved[axis] - origin[axis];
+      for (let i = 0, at = j * PALETTE_STRIDE; i < 16; i++) {
+        if (i % 4 === 3) continue;
+        if (!(Math.abs(palette[at] - matrix[i]) <= ROUNDING)) {
+          palette[at] = matrix[i];
+          changed = true;
+        }
+        at++;
+      }
+    });
+    return changed;
+  }
+}
+
+function bind(influences: readonly Influences[], vertexCount: number, jointCount: number): Bindings {
+  const length = vertexCount * SET_SIZE;
+  for (const list of influences.flatMap(({ joints, weights }) => [joints, weights])) {
+    if (list.length !== length) invalid('the length of joints and of weights', `${length}`, list.length);
+  }
+  const starts = new Uint32Array(vertexCount + 1);
+  const offsets = new Uint32Array(length * influences.length);
+  const weights = new Float32Array(offsets.length);
+  let used = 0;
+  for (let vertex = 0; vertex < vertexCount; vertex++) {
+    let total = 0;
+    for (const set of influences) {
+      for (let at = vertex * SET_SIZE; at < (vertex + 1) * SET_SIZE; at++) {
+        if (!(set.weights[at] > 0)) continue;
+        const joint = set.joints[at];
+        if (!(joint >= 0 && joint < jointCount)) invalid(`a joint of vertex ${vertex}`, `below ${jointCount}`, joint);
+        offsets[used] = Math.floor(joint) * PALETTE_STRIDE;
+        weights[used++] = set.weights[at];
+        total += set.weights[at];
+      }
+    }
+    for (let at = starts[vertex]; at < used; at++) weights[at] /= total;
+    starts[vertex + 1] = used;
+  }
+  return { starts, offsets: offsets.slice(0, used), weights: weights.slice(0, used) };
+}
+
+/** Moves packed vectors by the palette. `w` is 1 for points and 0 for directions. A vertex without joints stays. */
+function blend(bindings: Bindings, palette: Float64Array, from: Float32Array, to: Float32Array, w: number): void {
+  const { starts, offsets, weights } = bindings;
+  for (let vertex = 0, at = 0; at < from.length; vertex++, at += 3) {
+    const x = from[at];
+    const y = from[at + 1];
+    const z = from[at + 2];
+    const start = starts[vertex];
+    const end = starts[vertex + 1];
+    const unbound = start === end ? 1 : 0;
+    let sumX = unbound * x;
+    let sumY = unbound * y;
+    let sumZ = unbound * z;
+    for (let i = start; i < end; i++) {
+      const m = offsets[i];
+      const weight = weights[i];
+      sumX += weight * (palette[m] * x + palette[m + 3] * y + palette[m + 6] * z + palette[m + 9] * w);
+      sumY += weight * (palette[m + 1] * x + palette[m + 4] * y + palette[m + 7] * z + palette[m + 10] * w);
+      sumZ += weight * (palette[m + 2] * x + palette[m + 5] * y + palette[m + 8] * z + palette[m + 11] * w);
+    }
+    to[at] = sumX;
+    to[at + 1] = sumY;
+    to[at + 2] = sumZ;
+  }
+}
