@@ -1,2 +1,3 @@
 export * from '../index.ts';
+export * from './load.ts';
 export { encodePng } from './png.ts';

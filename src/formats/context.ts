@@ -6,8 +6,12 @@ export interface SourceFile {
   readonly name: string;
   /** The same for every way of reaching one file, so that it is loaded once. */
   readonly key: string;
-  /** All of it. */
+  /** In bytes. */
+  readonly size: number;
+  /** All of it. Do not write into the array: it may be the caller's own. */
   bytes(): Promise<Uint8Array>;
+  /** Fills `target` with the bytes from `position` on, which must all lie within the file. */
+  read(target: Uint8Array, position: number): Promise<void>;
   /** The file that this one names, looked for beside it. Rejects with `not-found` or `forbidden-path`. */
   sibling(reference: string): Promise<SourceFile>;
 }
@@ -18,6 +22,8 @@ export interface LoadContext {
   decodePicture(bytes: Uint8Array, name: string): Promise<Picture>;
   /** Reports something that is wrong but leaves the model drawable. Throws when loading is strict. */
   warn(message: string): void;
+  /** Await it between pieces of long work. It lets other tasks run now and then, and rejects once loading is aborted. */
+  pause(): Promise<void>;
   readonly signal?: AbortSignal;
 }
 

@@ -7,4 +7,6 @@ export {
   PICTURE_FORMATS,
   type PictureFormat,
 } from './encode.ts';
+export { openSource } from './files.ts';
+export * from './load.ts';
 export { encodePng } from './png.ts';

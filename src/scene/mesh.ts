@@ -156,7 +156,7 @@ function checkIndices(given: ArrayLike<number> | undefined, vertexCount: number,
   return indices;
 }
 
-function countUp(length: number): Uint32Array {
+export function countUp(length: number): Uint32Array {
   const indices = new Uint32Array(length);
   for (let i = 0; i < length; i++) indices[i] = i;
   return indices;
@@ -167,7 +167,8 @@ function firstAtLeast(values: Uint32Array, limit: number): number {
   return -1;
 }
 
-function originFor(positions: ArrayLike<number>): Vector3 {
+/** The point to store positions relative to: zero, unless they are doubles far from it. */
+export function originFor(positions: ArrayLike<number>): Vector3 {
   if (positions instanceof Float32Array) return [0, 0, 0];
   const bounds = boundsOfPoints(positions);
   const center = centerOf(bounds);

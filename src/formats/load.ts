@@ -1,0 +1,152 @@
+// Loading as users call it, on whichever platform an entry point describes.
+import { oneOf } from '../scene/checks.ts';
+import { invalid } from '../scene/errors.ts';
+import {
+  Camera,
+  CatchlightError,
+  type HdrPicture,
+  Node,
+  type Picture,
+  Scene,
+  Texture,
+  type Vector3,
+} from '../scene/index.ts';
+import type { LoadContext, Model, SourceFile } from './context.ts';
+import { quote } from './faults.ts';
+import { isAddress, openAmong } from './memory-files.ts';
+import { type LoadOptions, type LoadSceneOptions, type Source, UP_AXES, type UpAxis } from './options.ts';
+import { decodePicture, type PictureCodec, readPicture } from './pictures/read.ts';
+import { readModel, readModelOrScene } from './read.ts';
+
+/** What differs between Node and the browser. */
+export interface Platform {
+  open(source: Source, options: LoadOptions): Promise<SourceFile>;
+  readonly codec: PictureCodec;
+  /** Resolves once other tasks have had a turn. */
+  nextTask(): Promise<void>;
+}
+
+/** How long loading keeps the event loop to itself. */
+const TURN_MILLISECONDS = 12;
+
+/** The rotation that takes each axis to +Y. */
+const TO_Y_UP: Record<UpAxis, Vector3> = {
+  x: [0, 0, 90],
+  y: [0, 0, 0],
+  z: [-90, 0, 0],
+  '-x': [0, 0, -90],
+  '-y': [180, 0, 0],
+  '-z': [90, 0, 0],
+};
+
+function createContext(platform: Platform, { strict, signal, onWarning = console.warn }: LoadOptions): LoadContext {
+  const warned = new Set<string>();
+  let turnStart = Date.now();
+  return {
+    signal,
+    decodePicture: (bytes, name) => decodePicture(bytes, name, platform.codec),
+    warn(message: string): void {
+      if (strict) throw new CatchlightError('invalid-file', message);
+      if (!warned.has(message)) onWarning(message);
+      warned.add(message);
+    },
+    async pause(): Promise<void> {
+      if (Date.now() - turnStart >= TURN_MILLISECONDS) {
+        await platform.nextTask();
+        turnStart = Date.now();
+      }
+      signal?.throwIfAborted();
+    },
+  };
+}
+
+/** Reports how far into the file a reader has come, unless fetching the file has been reported already. */
+async function openWithProgress(platform: Platform, source: Source, options: LoadOptions): Promise<SourceFile> {
+  let furthest = 0;
+  const report = (loadedBytes: number, totalBytes: number): void => {
+    if (loadedBytes > furthest) options.onProgress?.(loadedBytes, totalBytes);
+    furthest = Math.max(furthest, loadedBytes);
+  };
+  const reporting = { ...options, onProgress: report };
+  const file = await (options.files ? openAmong(options.files, source, reporting) : platform.open(source, reporting));
+  return {
+    ...file,
+    name: (isAddress(source) && options.name) || file.name,
+    bytes: () => file.bytes().finally(() => report(file.size, file.size)),
+    read: (target, position) => file.read(target, position).then(() => report(position + target.length, file.size)),
+  };
+}
+
+/** Settles as `work` does, or rejects as soon as `signal` aborts, even while the work waits on a stream or a codec. */
+function untilAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    signal.addEventListener('abort', abort);
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
+}
+
+async function load<T>(
+  platform: Platform,
+  source: Source,
+  options: LoadOptions,
+  read: (file: SourceFile, context: LoadContext) => Promise<T>,
+): Promise<T> {
+  options.signal?.throwIfAborted();
+  const reading = openWithProgress(platform, source, options).then((file) =>
+    read(file, createContext(platform, options)),
+  );
+  return untilAborted(reading, options.signal);
+}
+
+function choose<T extends { name: string }>(items: T[], choice: string | number, kind: string, file: string): T {
+  const isIndex = /^\d+$/.test(String(choice));
+  const chosen = items.find(({ name }) => name === choice) ?? (isIndex ? items[Number(choice)] : undefined);
+  if (chosen) return chosen;
+  const names = items.map(({ name }, index) => (name ? `${index} ${quote(name)}` : index)).join(', ');
+  return invalid(kind, names ? `one of those in ${file} (${names})` : `left out, as ${file} has none`, choice);
+}
+
+function sceneAround(model: Model, up: UpAxis = model.up): Scene {
+  const upright = up === 'y' ? model.root : new Node({ name: 'up', rotation: TO_Y_UP[up], children: [model.root] });
+  const scene = new Scene({ name: model.root.name, children: [upright], settings: { exposure: model.exposure } });
+  for (const deformer of model.deformers ?? []) scene.deformers.push(deformer);
+  for (const animation of model.animations ?? []) {
+    animation.enabled = scene.animations.length === 0;
+    scene.animations.push(animation);
+  }
+  return scene;
+}
+
+export function loadSceneOn(platform: Platform, source: Source, options: LoadSceneOptions): Promise<Scene> {
+  return load(platform, source, options, async (file, context) => {
+    const up = options.up === undefined ? undefined : oneOf(UP_AXES)(options.up, 'up');
+    const loaded = await readModelOrScene(file, context);
+    const scene = loaded instanceof Scene ? loaded : sceneAround(loaded, up);
+    if (options.camera !== undefined) {
+      const cameras = scene.descendants().filter((node) => node instanceof Camera);
+      scene.camera = choose(cameras, options.camera, 'camera', file.name);
+    }
+    if (options.animation !== undefined) {
+      const chosen = choose(scene.animations, options.animation, 'animation', file.name);
+      for (const animation of scene.animations) animation.enabled = animation === chosen;
+    }
+    for (const animation of scene.animations) if (animation.enabled) animation.apply(scene.time);
+    return scene;
+  });
+}
+
+export function loadModelOn(platform: Platform, source: Source, options: LoadOptions): Promise<Model> {
+  return load(platform, source, options, readModel);
+}
+
+export function loadPictureOn(platform: Platform, source: Source, options: LoadOptions): Promise<Picture | HdrPicture> {
+  return load(platform, source, options, readPicture);
+}
+
+export function loadTextureOn(platform: Platform, source: Source, options: LoadOptions): Promise<Texture> {
+  return load(platform, source, options, async (file, context) => {
+    return new Texture(await context.decodePicture(await file.bytes(), file.name), { name: file.name });
+  });
+}

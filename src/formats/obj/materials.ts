@@ -1,0 +1,194 @@
+// What the statements of a material library mean, as exporters use them.
+import { Material, type Picture, Texture, type Vector2, type Vector3 } from '../../scene/index.ts';
+import type { LoadContext, SourceFile } from '../context.ts';
+import { corrupt, quote } from '../faults.ts';
+import { orWarn, PictureShelf } from '../pictures/shelf.ts';
+import { parseColor, parseMap, parseMtl, parseNumbers, pathIn, type Statements, toNumber } from './mtl.ts';
+
+const WHITE: Vector3 = [1, 1, 1];
+const BLACK: Vector3 = [0, 0, 0];
+/** Below this shininess a highlight covers the whole lit side. It is faded out towards `Ns 0`, which means matte. */
+const BROADEST_HIGHLIGHT = 8;
+/** What Blender and others call having no material. */
+const NO_MATERIAL = /^(\(null\)|none|default)$/i;
+const NORMAL_MAP_SAMPLES = 1000;
+
+export interface MaterialRequest {
+  readonly file: SourceFile;
+  /** The text after each `mtllib`. */
+  readonly libraries: ReadonlySet<string>;
+  readonly used: ReadonlySet<string>;
+  readonly hasVertexColors: boolean;
+}
+
+interface Definition {
+  readonly library: SourceFile;
+  readonly statements: Statements;
+}
+
+/** The materials in use, by name. One that is missing is a warning. */
+export async function readMaterials(request: MaterialRequest, context: LoadContext): Promise<Map<string, Material>> {
+  const definitions = new Map<string, Definition>();
+  let isComplete = true;
+  for (const path of new Set([...request.libraries].flatMap(libraryNames))) {
+    const found = await orWarn(request.file.sibling(path).then(readLibrary), context);
+    isComplete &&= found !== undefined;
+    for (const [name, definition] of found ?? []) if (!definitions.has(name)) definitions.set(name, definition);
+  }
+  const inAnyCase = new Map([...definitions].map(([name, definition]) => [name.toLowerCase(), definition]));
+  const shelf = new PictureShelf(context);
+  const materials = [...request.used].map(async (name): Promise<[string, Material][]> => {
+    const definition = definitions.get(name) ?? inAnyCase.get(name.toLowerCase());
+    if (definition) return [[name, await new MaterialReader(definition, shelf, context).read(name, request)]];
+    if (isComplete && !NO_MATERIAL.test(name)) {
+      context.warn(`${request.file.name}: the material ${quote(name)} is not in its material library`);
+    }
+    return [];
+  });
+  return new Map((await Promise.all(materials)).flat());
+}
+
+/** A blank may be inside a name or between two, so only one after the extension counts as between. */
+function libraryNames(text: string): string[] {
+  const names = text.split(/(?<=\.mtl"?)\s+/i).map(pathIn);
+  const comment = names.findIndex((name, i) => i > 0 && name.startsWith('#'));
+  return names.slice(0, comment < 0 ? undefined : comment).filter(Boolean);
+}
+
+async function readLibrary(library: SourceFile): Promise<[string, Definition][]> {
+  const text = new TextDecoder().decode(await library.bytes());
+  if (text.slice(0, -1).includes('\0'))
+    throw corrupt(library.name, undefined, 'this is binary data or UTF-16, not UTF-8');
+  return [...parseMtl(text)].map(([name, statements]) => [name, { library, statements }]);
+}
+
+function isBlack(color: Vector3 | undefined): boolean {
+  return !color?.some(Boolean);
+}
+
+function product(a: Vector3, b: Vector3): Vector3 {
+  return [a[0] * b[0], a[1] * b[1], a[2] * b[2]];
+}
+
+/** A factor that would black out its map was left at its default by the exporter. */
+function underMap(color: Vector3 | undefined, map: Texture | undefined): Vector3 | undefined {
+  return map && isBlack(color) ? WHITE : color;
+}
+
+/** Heights are grey, or at least not a field of unit vectors that point outwards. */
+function looksLikeNormals({ data, width, height }: Picture): boolean {
+  const step = Math.ceil((width * height) / NORMAL_MAP_SAMPLES) | 1;
+  let votes = 0;
+  for (let at = 0; at < data.length; at += step * 4) {
+    const [x, y, z] = [data[at], data[at + 1], data[at + 2]].map((byte) => byte / 127.5 - 1);
+    const isGrey = Math.abs(z - x) < 0.1 && Math.abs(z - y) < 0.1;
+    votes += !isGrey && z > 0 && Math.abs(Math.hypot(x, y, z) - 1) < 0.3 ? 1 : -1;
+  }
+  return votes > 0;
+}
+
+class MaterialReader {
+  readonly #definition: Definition;
+  readonly #shelf: PictureShelf;
+  readonly #context: LoadContext;
+
+  constructor(definition: Definition, shelf: PictureShelf, context: LoadContext) {
+    this.#definition = definition;
+    this.#shelf = shelf;
+    this.#context = context;
+  }
+
+  async read(name: string, { hasVertexColors }: MaterialRequest): Promise<Material> {
+    const material = new Material({ name });
+    await this.#setMaps(material);
+    const diffuse = this.#value('kd', parseColor);
+    const hasMap = this.#definition.statements.has('map_kd');
+    // Without its texture, a black factor is better replaced by the default grey.
+    const stated = hasMap && isBlack(diffuse) ? undefined : diffuse;
+    material.diffuse = stated ?? (material.map || hasVertexColors ? WHITE : material.diffuse);
+    const ambient = this.#value('ka', parseColor);
+    if (ambient && !isBlack(ambient)) material.ambient = product(ambient, material.diffuse as Vector3);
+    material.emissive = underMap(this.#value('ke', parseColor), material.emissiveMap) ?? BLACK;
+    material.opacity = this.#opacity(material);
+    this.#setHighlight(material);
+    const illumination = this.#number('illum');
+    material.model = illumination === 0 ? 'unlit' : illumination === 1 ? 'lambert' : 'blinn-phong';
+    return material;
+  }
+
+  #setHighlight(material: Material): void {
+    const specular = underMap(this.#value('ks', parseColor), material.specularMap) ?? BLACK;
+    const shininess = Math.max(this.#number('ns') ?? material.shininess, 0);
+    const fade = Math.min(shininess / BROADEST_HIGHLIGHT, 1);
+    material.specular = product(specular, [fade, fade, fade]);
+    material.shininess = Math.max(shininess, 1);
+  }
+
+  /** Some exporters write `Tr` as an opacity, so `Tr 1` would hide a model that is meant to be solid. */
+  #opacity({ opacityMap }: Material): number {
+    const transparency = this.#number('tr') ?? 0;
+    const opacity = this.#number('d') ?? (transparency < 1 ? 1 - transparency : 1);
+    return opacityMap && opacity <= 0 ? 1 : Math.min(Math.max(opacity, 0), 1);
+  }
+
+  async #setMaps(material: Material): Promise<void> {
+    const [map, specularMap, shininessMap, emissiveMap, opacityMap, normals, bump] = await Promise.all([
+      this.#texture('map_kd'),
+      this.#texture('map_ks'),
+      this.#texture('map_ns'),
+      this.#texture('map_ke'),
+      this.#texture('map_d'),
+      this.#texture('norm', 'map_norm', 'map_kn'),
+      this.#texture('map_bump', 'bump'),
+    ]);
+    material.set({ map, specularMap, shininessMap, emissiveMap });
+    // The colour map's alpha is applied already.
+    if (opacityMap?.picture !== map?.picture || (map && isOpaque(map.picture))) material.opacityMap = opacityMap;
+    const [strength = 1] = this.#option(['map_bump', 'bump'], 'bm');
+    if (normals) material.set({ normalMap: normals, normalScale: this.#option(['norm'], 'bm')[0] });
+    if (bump && !looksLikeNormals(bump.picture)) material.set({ bumpMap: bump, bumpScale: strength });
+    else if (bump && !normals) material.set({ normalMap: bump, normalScale: strength });
+  }
+
+  #textOf(keywords: string[]): string {
+    return keywords.map((keyword) => this.#definition.statements.get(keyword)?.text).find(Boolean) ?? '';
+  }
+
+  #option(keywords: string[], name: string): number[] {
+    return parseMap(this.#textOf(keywords)).options.get(name)?.map(toNumber).filter(Number.isFinite) ?? [];
+  }
+
+  async #texture(...keywords: string[]): Promise<Texture | undefined> {
+    const { path, options } = parseMap(this.#textOf(keywords));
+    // Blender writes a lone dot for a picture that was never saved.
+    if (path === '' || path === '.') return undefined;
+    const picture = await this.#shelf.get(this.#definition.library.sibling(path));
+    if (!picture) return undefined;
+    const pair = (option: string, fallback: number): Vector2 => {
+      const [u = fallback, v = fallback] = this.#option(keywords, option);
+      return [u, v];
+    };
+    const wrap = options.get('clamp')?.[0]?.toLowerCase() === 'on' ? 'clamp' : 'repeat';
+    return new Texture(picture, { name: path, wrapU: wrap, wrapV: wrap, offset: pair('o', 0), scale: pair('s', 1) });
+  }
+
+  #number(keyword: string): number | undefined {
+    return this.#value(keyword, parseNumbers)?.[0];
+  }
+
+  #value<T>(keyword: string, parse: (text: string) => T | undefined): T | undefined {
+    const { library, statements } = this.#definition;
+    const statement = statements.get(keyword);
+    const value = statement && parse(statement.text);
+    if (statement && !value) {
+      const cause = `the value ${quote(statement.text)} cannot be read and is ignored`;
+      this.#context.warn(corrupt(library.name, `line ${statement.line}`, cause).message);
+    }
+    return value;
+  }
+}
+
+function isOpaque({ data }: Picture): boolean {
+  for (let at = 3; at < data.length; at += 4) if (data[at] < 255) return false;
+  return true;
+}

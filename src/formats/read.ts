@@ -1,0 +1,26 @@
+// Hands a file to the reader of its format. Each reader is fetched only when a file needs it.
+import { CatchlightError, type Scene } from '../scene/index.ts';
+import type { LoadContext, Model, ModelReader, SourceFile } from './context.ts';
+import { detectFormat, type ModelFormat } from './detect.ts';
+
+const MODEL_READERS: Partial<Record<ModelFormat, () => Promise<ModelReader>>> = {
+  obj: async () => (await import('./obj/read.ts')).readObj,
+};
+
+async function readAs(format: ModelFormat, file: SourceFile, context: LoadContext): Promise<Model> {
+  const reader = await MODEL_READERS[format]?.();
+  if (!reader) throw new CatchlightError('unsupported', `${file.name}: there is no reader for ${format} files`);
+  return reader(file, context);
+}
+
+export async function readModel(file: SourceFile, context: LoadContext): Promise<Model> {
+  const format = await detectFormat(file);
+  if (format !== 'scene') return readAs(format, file, context);
+  throw new CatchlightError('unknown-format', `${file.name}: this is a scene file, where a model is needed`);
+}
+
+export async function readModelOrScene(file: SourceFile, context: LoadContext): Promise<Model | Scene> {
+  const format = await detectFormat(file);
+  if (format !== 'scene') return readAs(format, file, context);
+  throw new CatchlightError('unsupported', `${file.name}: there is no reader for scene files`);
+}
