@@ -4,6 +4,7 @@ import type { LoadContext, Model, ModelReader, SourceFile } from './context.ts';
 import { detectFormat, type ModelFormat } from './detect.ts';
 
 const MODEL_READERS: Partial<Record<ModelFormat, () => Promise<ModelReader>>> = {
+  gltf: async () => (await import('./gltf/read.ts')).readGltf,
   obj: async () => (await import('./obj/read.ts')).readObj,
 };
 

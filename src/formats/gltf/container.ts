@@ -1,5 +1,6 @@
 import type { GLTF } from '@gltf-transform/core';
-import { messageOf, refuse } from './faults.ts';
+import { messageOf } from '../faults.ts';
+import { refuse } from './faults.ts';
 
 /** A .gltf or .glb file, taken apart. */
 export interface Container {
@@ -49,7 +50,7 @@ function parseJson(text: Uint8Array): GLTF.IGLTF {
   try {
     json = JSON.parse(new TextDecoder().decode(text));
   } catch (error) {
-    refuse('the JSON', `is cut short or damaged: ${messageOf(error).replace(/\p{Cc}+/gu, ' ')}`);
+    refuse('the JSON', `is cut short or damaged: ${messageOf(error).replace(/\s+/g, ' ')}`);
   }
   if (json?.asset?.version === undefined) refuse('asset.version', 'is missing, so this is not a glTF file');
   checkVersion(`${json.asset.version}`);

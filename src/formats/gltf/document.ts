@@ -5,7 +5,7 @@ import { openContainer } from './container.ts';
 import { refuse } from './faults.ts';
 import { checkRanges, meshoptOf } from './ranges.ts';
 import { checkReferences, rootsOfNodes } from './references.ts';
-import { fileNameOf, loadBuffers, loadImage } from './resources.ts';
+import { fileNameOf, loadBuffers, loadImage, ownBytes } from './resources.ts';
 
 /** The extensions that are read by a module of glTF-Transform's, which `extensions.ts` lists. */
 const LIBRARY_EXTENSIONS = [
@@ -28,6 +28,8 @@ const PERMISSIVE_EXTENSIONS = ['KHR_mesh_quantization', 'EXT_texture_webp', 'EXT
 export interface Image {
   /** For messages. */
   readonly place: string;
+  /** The same for images that name the same data. */
+  readonly key: unknown;
   bytes(): Promise<Uint8Array>;
 }
 
@@ -51,7 +53,7 @@ class ParsingIO extends PlatformIO {
 }
 
 export async function openAsset(file: SourceFile): Promise<Asset> {
-  const bytes = await file.bytes();
+  const bytes = await ownBytes(file);
   const container = openContainer(bytes);
   const { json } = container;
   const extensions = libraryExtensionsOf(json);
@@ -87,6 +89,7 @@ export async function openAsset(file: SourceFile): Promise<Asset> {
   });
   const open = (image: GLTF.IImage, i: number): Image => ({
     place: i < images.length - 1 ? `images[${i}]` : 'a texture',
+    key: image.bufferView ?? image.uri,
     bytes: () => loadImage(image, json, buffers, file),
   });
   return { document, images: images.map(open) };

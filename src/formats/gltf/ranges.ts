@@ -35,7 +35,8 @@ export function sparseParts(
 
 export function checkRanges(json: GLTF.IGLTF, buffers: readonly Uint8Array[], fileBytes: number): void {
   const views = json.bufferViews ?? [];
-  const budget = buffers.reduce((sum, { length }) => sum + length, fileBytes) * MAX_EXPANSION + FREE_BYTES;
+  const budget =
+    [...new Set(buffers)].reduce((sum, { length }) => sum + length, fileBytes) * MAX_EXPANSION + FREE_BYTES;
   const spend = (place: string, spent: number, bytes: number): number => {
     if (spent + bytes > budget) refuse(place, `declares ${bytes} bytes, which is more than the file can hold`);
     checkLimit('inputBytes', bytes, `the size in bytes of ${place}`);

@@ -1,4 +1,4 @@
-import type { Material as GltfMaterial, Mesh as GltfMesh, Node as GltfNode } from '@gltf-transform/core';
+import type { Material as GltfMaterial, Mesh as GltfMesh } from '@gltf-transform/core';
 import { colorToRgb } from '../../scene/color.ts';
 import type { Material } from '../../scene/material.ts';
 import { times } from '../../scene/vector.ts';
@@ -35,15 +35,14 @@ async function convert(asset: Asset, context: LoadContext): Promise<Model> {
   const shown = nodesInScene(file);
   const meshes = [...new Set(shown.flatMap((node) => node.getMesh() ?? []))];
   const surfaces = await readSurfaces(asset, meshes, context);
-  context.signal?.throwIfAborted();
 
   const pieces = new Map<GltfMesh | null, Piece[]>();
-  for (const mesh of meshes)
-    pieces.set(
-      mesh,
-      readPieces(mesh, surfaces, () => placeOf('meshes', file.listMeshes(), mesh)),
-    );
-  const hierarchy = new Hierarchy(file, shown, (node: GltfNode) => pieces.get(node.getMesh()) ?? []);
+  for (const mesh of meshes) {
+    const place = (): string => placeOf('meshes', file.listMeshes(), mesh);
+    pieces.set(mesh, readPieces(mesh, surfaces, place));
+    await context.pause();
+  }
+  const hierarchy = new Hierarchy(file, shown, (node) => pieces.get(node.getMesh()) ?? []);
   const { root, deformers } = hierarchy;
   const exposure = meterExposure(root);
   if (exposure) for (const { material } of surfaces.values()) keepGlow(material, exposure);

@@ -6,13 +6,26 @@ import { meshoptOf } from './ranges.ts';
 
 const DATA_URI = /^data:/i;
 
+/** Meshes are views of these bytes, so they must not be an array that the caller still holds. */
+export async function ownBytes(file: SourceFile): Promise<Uint8Array> {
+  const bytes = new Uint8Array(file.size);
+  await file.read(bytes, 0);
+  return bytes;
+}
+
 /** The bytes of each buffer. One that only stands in for compressed data is left empty. */
 export function loadBuffers({ json, binary }: Container, file: SourceFile): Promise<Uint8Array[]> {
   const needed = new Set(json.bufferViews?.map((view) => (meshoptOf(view) ?? view).buffer));
+  const opened = new Map<string, Promise<Uint8Array>>();
+  const readOnce = (source: SourceFile): Promise<Uint8Array> => {
+    const bytes = opened.get(source.key) ?? ownBytes(source);
+    opened.set(source.key, bytes);
+    return bytes;
+  };
   const load = async ({ uri }: GLTF.IBuffer, index: number): Promise<Uint8Array> => {
     if (!needed.has(index)) return new Uint8Array();
     if (uri === undefined) return binary ?? refuse(`buffers[${index}]`, 'has no uri, and there is no binary chunk');
-    return readUri(uri, file).catch((error) => Promise.reject(faultAt(`buffers[${index}]`, error)));
+    return readUri(uri, file, readOnce).catch((error) => Promise.reject(faultAt(`buffers[${index}]`, error)));
   };
   return Promise.all((json.buffers ?? []).map(load));
 }
@@ -35,9 +48,9 @@ export function fileNameOf({ uri }: GLTF.IImage): string | undefined {
   return typeof uri === 'string' && !DATA_URI.test(uri) ? unescaped(uri) : undefined;
 }
 
-async function readUri(uri: string, file: SourceFile): Promise<Uint8Array> {
+async function readUri(uri: string, file: SourceFile, read = ownBytes): Promise<Uint8Array> {
   if (DATA_URI.test(uri)) return BufferUtils.createBufferFromDataURI(uri);
-  return (await file.sibling(unescaped(uri))).bytes();
+  return read(await file.sibling(unescaped(uri)));
 }
 
 /** Exporters also write names as they are, with a bare percent sign. A whole URL stays a URL. */

@@ -21,10 +21,12 @@ export function pictureSource({ document, images }: Asset, context: LoadContext)
       .listTextures()
       .map((image, i) => [image, images[i]]),
   );
-  const pictures = new Map<GltfImage, Promise<Picture | undefined>>();
+  const pictures = new Map<unknown, Promise<Picture | undefined>>();
   return (image) => {
-    if (!pictures.has(image)) pictures.set(image, decode(sources.get(image) as Image, image.getName(), context));
-    return pictures.get(image) as Promise<Picture | undefined>;
+    const source = sources.get(image) as Image;
+    const picture = pictures.get(source.key) ?? decode(source, image.getName(), context);
+    pictures.set(source.key, picture);
+    return picture;
   };
 }
 

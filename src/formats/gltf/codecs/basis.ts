@@ -18,7 +18,8 @@ async function startTranscoder(): Promise<Basis> {
 /** The largest level of a KTX2 file, or nothing where the file is damaged or is not ETC1S or UASTC. */
 export async function transcode(bytes: Uint8Array): Promise<Picture | undefined> {
   transcoder ??= startTranscoder();
-  const file = new (await transcoder).KTX2File(bytes);
+  // Given a Buffer, the transcoder would call its deprecated constructor.
+  const file = new (await transcoder).KTX2File(new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length));
   try {
     if (!file.isValid() || !file.startTranscoding()) return undefined;
     const [width, height] = [file.getWidth(), file.getHeight()];
