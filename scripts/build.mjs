@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
+import { buildCommand } from './build-command.mjs';
 import { buildCodecs } from './codecs.mjs';
 
 const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -14,17 +15,13 @@ function bundle(outdir, options) {
 }
 
 const steps = {
-  node: () => bundle('dist/node', { entryPoints: ['src/node/index.ts'], platform: 'node', external }),
-  // CommonJS, because Node starts it sooner than a module.
-  cli: () =>
-    bundle('dist/cli', {
-      entryPoints: { catchlight: 'src/cli/main.ts' },
-      outExtension: { '.js': '.cjs' },
-      format: 'cjs',
-      splitting: false,
+  node: () =>
+    bundle('dist/node', {
+      entryPoints: { index: 'src/node/index.ts' },
       platform: 'node',
       external,
     }),
+  cli: () => buildCommand('dist/cli', external),
   browser: () => bundle('dist/browser', { entryPoints: ['src/browser/index.ts'], platform: 'browser' }),
   types: () => execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck'], { stdio: 'inherit' }),
 };

@@ -1,7 +1,9 @@
 // What Node and the browser have in common. Each entry point adds its own renderer, loading and encoding.
 
 export type { Model, SourceFile } from './formats/context.ts';
+export { encodeNpy } from './formats/npy.ts';
 export * from './formats/options.ts';
+export * from './look/index.ts';
 export type * from './probe/types.ts';
 export type * from './renderer/types.ts';
 export * from './scene/index.ts';

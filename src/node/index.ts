@@ -1,4 +1,6 @@
 export * from '../index.ts';
+export { writeAtomically } from './atomic.ts';
+export type { BatchOptions, FileResult, JobOptions } from './batch/options.ts';
 export {
   type EncodeOptions,
   encodeJpeg,

@@ -1,0 +1,128 @@
+import { Face } from '../formats/geometry/face.ts';
+import { TripleTable } from '../formats/geometry/triples.ts';
+import { radiusOf } from '../scene/bounds.ts';
+import { between } from '../scene/checks.ts';
+import type { Color } from '../scene/color.ts';
+import { invalid } from '../scene/errors.ts';
+import { Material } from '../scene/material.ts';
+import { RADIANS_PER_DEGREE } from '../scene/matrix.ts';
+import { meshNodes } from '../scene/measure.ts';
+import { Mesh } from '../scene/mesh.ts';
+import { Node } from '../scene/node.ts';
+import type { Scene } from '../scene/scene.ts';
+
+const DEFAULT_ANGLE = 30;
+const DEFAULT_COLOR = '#16171a';
+/** Vertices closer than this share of the mesh's size are one, so that the two sides of a seam meet. */
+const WELD_TOLERANCE = 2 ** -20;
+/** Keeps facets that meet at exactly the angle, as those of a 12-sided prism do at 30 degrees, all on one side of it. */
+const ANGLE_SLACK = 0.01;
+
+/** What the faces seen so far say about an edge. */
+const UNSEEN = 0;
+const BORDER = 1;
+const SMOOTH = 2;
+const CREASE = 3;
+
+const edgeAngle = /* @__PURE__ */ between(0, 180);
+
+/** Lines along a mesh's open borders, and where its faces meet at more than `degrees`. At 0, along every edge. */
+export function creaseEdges(mesh: Mesh, degrees = DEFAULT_ANGLE): Mesh {
+  if (mesh.topology !== 'triangles') invalid("the mesh's topology", 'triangles', mesh.topology);
+  const { positions, origin } = mesh;
+  return new Mesh({ topology: 'lines', positions, origin, indices: creaseIndices(mesh, edgeAngle(degrees, 'angle')) });
+}
+
+/** Gives each node that shows triangles a child that shows their creases, and keeps up with meshes that deform. */
+export function addEdges(scene: Scene, degrees = DEFAULT_ANGLE, color: Color = DEFAULT_COLOR): void {
+  edgeAngle(degrees, 'edgeAngle');
+  const material = new Material({ name: 'edges', model: 'unlit', diffuse: color, lineWidth: 1.25 });
+  const edgesOf = new Map<Mesh, Mesh>();
+  for (const node of meshNodes(scene)) {
+    if (node.mesh.topology !== 'triangles') continue;
+    if (!edgesOf.has(node.mesh)) edgesOf.set(node.mesh, creaseEdges(node.mesh, degrees));
+    node.add(new Node({ name: 'edges', mesh: edgesOf.get(node.mesh), material, castShadow: false }));
+  }
+  scene.deformers.push({
+    update(): void {
+      for (const [faces, edges] of edgesOf) {
+        if (faces.version < edges.version) continue;
+        const indices = faces.layoutVersion > edges.version ? creaseIndices(faces, degrees) : undefined;
+        edges.update({ positions: faces.positions, indices });
+      }
+    },
+  });
+}
+
+function creaseIndices(mesh: Mesh, degrees: number): Uint32Array {
+  const indices = weldedIndices(mesh);
+  const normals = faceNormals(mesh);
+  const flatAbove = degrees === 0 ? Infinity : Math.cos((degrees + ANGLE_SLACK) * RADIANS_PER_DEGREE);
+  const edges = new TripleTable(indices.length / 2);
+  const firstCorner = new Uint32Array(indices.length);
+  const verdicts = new Uint8Array(indices.length);
+  for (let corner = 0; corner < indices.length; corner++) {
+    const face = corner - (corner % 3);
+    const from = indices[corner];
+    const to = indices[face + ((corner + 1) % 3)];
+    if (from === to || Number.isNaN(normals[face])) continue;
+    const edge = edges.numberOf(Math.min(from, to), Math.max(from, to), 0);
+    if (verdicts[edge] === UNSEEN) {
+      firstCorner[edge] = corner;
+      verdicts[edge] = BORDER;
+    } else if (verdicts[edge] !== CREASE) {
+      const first = firstCorner[edge];
+      // Neighbours that are wound alike run along their edge in opposite directions.
+      const cosine = (indices[first] === from ? -1 : 1) * dotAt(normals, face, first - (first % 3));
+      verdicts[edge] = cosine > flatAbove ? SMOOTH : CREASE;
+    }
+  }
+  return endsOfSharp(edges, verdicts);
+}
+
+function endsOfSharp({ triples, count }: TripleTable, verdicts: Uint8Array): Uint32Array {
+  const ends = new Uint32Array(count * 2);
+  let length = 0;
+  for (let edge = 0; edge < count; edge++) {
+    if (verdicts[edge] === SMOOTH) continue;
+    ends[length++] = triples[edge * 3];
+    ends[length++] = triples[edge * 3 + 1];
+  }
+  return ends.slice(0, length);
+}
+
+/** The mesh's indices, with each vertex replaced by the first that lies in its place. */
+function weldedIndices({ positions, indices, vertexCount, bounds }: Mesh): Uint32Array {
+  const [x, y, z] = bounds.min;
+  const scale = 1 / (radiusOf(bounds) * WELD_TOLERANCE);
+  const places = new TripleTable(vertexCount);
+  const firstAt = new Uint32Array(vertexCount);
+  const welded = new Uint32Array(vertexCount);
+  for (let vertex = 0, known = 0; vertex < vertexCount; vertex++) {
+    const place = places.numberOf(
+      Math.round((positions[vertex * 3] - x) * scale) | 0,
+      Math.round((positions[vertex * 3 + 1] - y) * scale) | 0,
+      Math.round((positions[vertex * 3 + 2] - z) * scale) | 0,
+    );
+    if (place === known) firstAt[known++] = vertex;
+    welded[vertex] = firstAt[place];
+  }
+  return indices.map((vertex) => welded[vertex]);
+}
+
+/** Three numbers for each triangle: its unit normal, or NaN where it has no area. */
+function faceNormals({ positions, indices }: Mesh): Float32Array {
+  const normals = new Float32Array(indices.length).fill(Number.NaN);
+  const face = new Face(positions, indices);
+  for (let first = 0; first < indices.length; first += 3) {
+    if (!face.measure(first)) continue;
+    normals[first] = face.x / face.length;
+    normals[first + 1] = face.y / face.length;
+    normals[first + 2] = face.z / face.length;
+  }
+  return normals;
+}
+
+function dotAt(vectors: Float32Array, a: number, b: number): number {
+  return vectors[a] * vectors[b] + vectors[a + 1] * vectors[b + 1] + vectors[a + 2] * vectors[b + 2];
+}

@@ -1,0 +1,116 @@
+import { type Bounds, centerOf } from '../scene/bounds.ts';
+import type { Color } from '../scene/color.ts';
+import { Material, type MaterialOptions, type ModelName, type Shading } from '../scene/material.ts';
+import { measure, meshNodes } from '../scene/measure.ts';
+import { type MaterialName, namedMaterial } from '../scene/named-materials.ts';
+import { Node } from '../scene/node.ts';
+import type { Rig, Scene } from '../scene/scene.ts';
+import { grid as gridMesh } from '../scene/shapes/guides.ts';
+import { Sky } from '../scene/sky.ts';
+import { addEdges } from './edges.ts';
+import { type LightPlacement, placeLight } from './lights.ts';
+
+/** How to show a scene, without a scene file. What is left out stays as the scene has it. */
+export interface Look {
+  /** A colour, or `'transparent'`. */
+  background?: Color;
+  /** `true` is the procedural daylight sky. */
+  sky?: Sky | boolean;
+  /** A lighting preset. It switches off the scene's own lights. */
+  lighting?: Rig;
+  /** They take the place of the preset, or join the scene's own lights. */
+  lights?: readonly LightPlacement[];
+  ambient?: Color;
+  /** Takes the place of every material. */
+  material?: MaterialName;
+  /** Takes the place of every base colour, colour map and vertex colour. */
+  color?: Color;
+  specular?: Color;
+  shininess?: number;
+  opacity?: number;
+  model?: ModelName;
+  shading?: Shading;
+  /** A grid on the floor, with cells of a round size. */
+  grid?: boolean;
+  /** Lines along creases and open borders. */
+  edges?: boolean;
+  /** Faces that meet at more degrees than this make a crease. At 0, every edge is drawn. */
+  edgeAngle?: number;
+  edgeColor?: Color;
+}
+
+const UNIT_BOX: Bounds = { min: [-1, -1, -1], max: [1, 1, 1] };
+/** Flag-placed lights replace the rig's ambient light too, and without any their shadows would be black. */
+const FILL_LIGHT: Color = [0.08, 0.08, 0.08];
+/** The grid is at least this many times as wide as the subject, in about this many cells. */
+const GRID = { reach: 1.5, cells: 12, color: '#7d828c' } as const;
+
+/** Changes the scene. Make cameras first, so that they frame the subject and not the grid. */
+export function applyLook(scene: Scene, look: Look): void {
+  if (look.background !== undefined) scene.background = look.background;
+  if (look.sky !== undefined) scene.sky = look.sky === true ? new Sky() : look.sky || undefined;
+  // A background that was asked for shows in front of the sky, which still lights the scene.
+  if (scene.sky && look.background !== undefined) scene.sky.visible = false;
+  applyLighting(scene, look);
+  applyMaterials(scene, look);
+  if (look.edges ?? (look.edgeAngle ?? look.edgeColor) !== undefined) addEdges(scene, look.edgeAngle, look.edgeColor);
+  if (look.grid) scene.add(floorGrid(boundsOf(scene)));
+}
+
+function boundsOf(scene: Scene): Bounds {
+  return measure(scene).bounds ?? UNIT_BOX;
+}
+
+function applyLighting(scene: Scene, { lighting, lights = [], ambient }: Look): void {
+  if (lighting !== undefined) {
+    scene.rig = lighting;
+    // The scene's ambient light and exposure were chosen for its own lights.
+    if (scene.lights.length > 0) scene.set({ ambient: undefined }).settings.exposure = 1;
+    for (const light of scene.lights) light.remove();
+  }
+  if (lights.length > 0) {
+    if (scene.lights.length === 0) scene.ambient ??= FILL_LIGHT;
+    const bounds = boundsOf(scene);
+    for (const placement of lights) scene.add(placeLight(placement, bounds));
+  }
+  if (ambient !== undefined) scene.ambient = ambient;
+}
+
+function applyMaterials(scene: Scene, { material, color, specular, shininess, opacity, model, shading }: Look): void {
+  const given = Object.entries({ diffuse: color, specular, shininess, opacity, model, shading });
+  const changes: MaterialOptions = Object.fromEntries(given.filter(([, value]) => value !== undefined));
+  if (material === undefined && Object.keys(changes).length === 0) return;
+  if ((color ?? material) !== undefined) {
+    Object.assign(changes, { ambient: undefined, map: undefined, mapMix: undefined, vertexColors: false });
+  }
+  if (opacity !== undefined) changes.alphaMode = 'auto';
+
+  const plain = material === undefined ? new Material(changes) : namedMaterial(material, changes);
+  const replacements = new Map<Material, Material>();
+  for (const node of meshNodes(scene)) {
+    const own = material === undefined ? node.material : undefined;
+    if (own && !replacements.has(own)) replacements.set(own, own.clone(changes));
+    node.material = own ? replacements.get(own) : plain;
+  }
+}
+
+function floorGrid(bounds: Bounds): Node {
+  const { min, max } = bounds;
+  const width = GRID.reach * (Math.max(max[0] - min[0], max[2] - min[2], (max[1] - min[1]) / 2) || 1);
+  const cell = roundSize(width / GRID.cells);
+  const segments = 2 * Math.ceil(width / cell / 2);
+  const [x, , z] = centerOf(bounds).map((middle) => Math.round(middle / cell) * cell);
+  return new Node({
+    name: 'grid',
+    mesh: gridMesh({ size: segments * cell, segments }),
+    material: new Material({ model: 'unlit', diffuse: GRID.color, lineWidth: 1 }),
+    position: [x, min[1], z],
+    castShadow: false,
+  });
+}
+
+/** The greatest of 1, 2 or 5 times a power of ten that is no more than `size`. */
+function roundSize(size: number): number {
+  const power = 10 ** Math.floor(Math.log10(size));
+  return power * ([5, 2].find((digit) => digit * power <= size) ?? 1);
+}

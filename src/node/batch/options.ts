@@ -1,0 +1,71 @@
+import type { LoadSceneOptions } from '../../formats/options.ts';
+import type { DataChannel } from '../../look/data-set.ts';
+import type { Look } from '../../look/look.ts';
+import type { ShotOptions } from '../../look/shots.ts';
+import type { RendererOptions } from '../../renderer/types.ts';
+import type { ErrorCode } from '../../scene/errors.ts';
+import type { SettingsOptions } from '../../scene/settings.ts';
+import type { PictureFormat } from '../encode.ts';
+
+/** What to make of each file. It is plain data, so that it can be sent to a thread. */
+export interface JobOptions {
+  /**
+   * A file, a folder, `'-'` for standard output, or a template with `{name}`, `{ext}`, `{path}`, `{dir}`, `{view}`
+   * and `{frame}`.
+   */
+  output: string;
+  /** By default, what the output's extension says, or PNG where it has none. */
+  format?: PictureFormat;
+  /** For JPEG and WebP, 1 to 100. */
+  quality?: number;
+  supersample?: number;
+  /** Exact arrays to write beside each picture, with the camera. */
+  data?: readonly DataChannel[];
+  load?: Pick<LoadSceneOptions, 'up' | 'strict' | 'camera' | 'animation'> & { root?: string };
+  /** Here `sky` is `true` for the procedural sky, or the path of a picture. */
+  look?: Omit<Look, 'sky'> & { sky?: string | boolean };
+  shots?: ShotOptions;
+  settings?: SettingsOptions;
+}
+
+export interface BatchOptions extends JobOptions, RendererOptions {
+  /** How many threads to use in all. By default, as many as the process may use. */
+  threads?: number;
+  /** Draws a lone file that has no timeout on the calling thread, which starts sooner. */
+  blocking?: boolean;
+  /** Seconds after which a file fails. */
+  timeout?: number;
+  /** Passes over a file whose outputs all exist. */
+  skipExisting?: boolean;
+  /** Takes only part `index` of `count`, counted from 1. A file's part depends on nothing but its name. */
+  shard?: readonly [index: number, count: number];
+  /** A file that gets each result as a line of JSON as it comes, or `'-'` for standard output. */
+  report?: string;
+  /** Called as each file ends. */
+  onResult?(result: FileResult, done: number, total: number): void;
+  signal?: AbortSignal;
+}
+
+/** What became of one input. */
+export interface FileResult {
+  input: string;
+  status: 'drawn' | 'skipped' | 'failed';
+  /** Empty for a file that failed. */
+  outputs: string[];
+  warnings: string[];
+  milliseconds: number;
+  /** `'internal'` is a fault of Catchlight's, or a lack of memory. */
+  error?: { code: ErrorCode | 'internal'; message: string };
+}
+
+/** One input, with the names of all that it makes. */
+export interface Task {
+  /** As messages show it. */
+  input: string;
+  source: string | Uint8Array;
+  /** For each shot. The frames of an animated WebP share one name. */
+  pictures: string[];
+  /** For each shot, what the names of its data files start with. */
+  stems: string[];
+  outputs: string[];
+}
