@@ -4,6 +4,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 import { buildCommand } from './build-command.mjs';
 import { buildCodecs } from './codecs.mjs';
+import { writeSceneSchema } from './scene-schema.mjs';
 
 const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const external = [...Object.keys({ ...dependencies, ...peerDependencies }), '#codecs/*'];
@@ -23,6 +24,7 @@ const steps = {
     }),
   cli: () => buildCommand('dist/cli', external),
   browser: () => bundle('dist/browser', { entryPoints: ['src/browser/index.ts'], platform: 'browser' }),
+  schema: () => writeSceneSchema('dist/scene.schema.json'),
   types: () => execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck'], { stdio: 'inherit' }),
 };
 

@@ -3,6 +3,7 @@
 export type { Model, SourceFile } from './formats/context.ts';
 export { encodeNpy } from './formats/npy.ts';
 export * from './formats/options.ts';
+export * from './formats/scene-file/index.ts';
 export * from './look/index.ts';
 export type * from './probe/types.ts';
 export type * from './renderer/types.ts';

@@ -1,21 +1,12 @@
 // Loading as users call it, on whichever platform an entry point describes.
 import { oneOf } from '../scene/checks.ts';
 import { invalid } from '../scene/errors.ts';
-import {
-  Camera,
-  CatchlightError,
-  type HdrPicture,
-  Node,
-  type Picture,
-  Scene,
-  Texture,
-  type Vector3,
-} from '../scene/index.ts';
+import { Camera, CatchlightError, type HdrPicture, Node, type Picture, Scene, Texture } from '../scene/index.ts';
 import type { LoadContext, Model, SourceFile } from './context.ts';
 import { quote } from './faults.ts';
 import { isAddress, openAmong } from './memory-files.ts';
-import { type LoadOptions, type LoadSceneOptions, type Source, UP_AXES, type UpAxis } from './options.ts';
-import { decodePicture, type PictureCodec, readPicture } from './pictures/read.ts';
+import { type LoadOptions, type LoadSceneOptions, type Source, TO_Y_UP, UP_AXES, type UpAxis } from './options.ts';
+import { decodePicture, type PictureCodec, readPicture, readTexturePicture } from './pictures/read.ts';
 import { readModel, readModelOrScene } from './read.ts';
 
 /** What differs between Node and the browser. */
@@ -28,16 +19,6 @@ export interface Platform {
 
 /** How long loading keeps the event loop to itself. */
 const TURN_MILLISECONDS = 12;
-
-/** The rotation that takes each axis to +Y. */
-const TO_Y_UP: Record<UpAxis, Vector3> = {
-  x: [0, 0, 90],
-  y: [0, 0, 0],
-  z: [-90, 0, 0],
-  '-x': [0, 0, -90],
-  '-y': [180, 0, 0],
-  '-z': [90, 0, 0],
-};
 
 function createContext(platform: Platform, { strict, signal, onWarning = console.warn }: LoadOptions): LoadContext {
   const warned = new Set<string>();
@@ -147,6 +128,6 @@ export function loadPictureOn(platform: Platform, source: Source, options: LoadO
 
 export function loadTextureOn(platform: Platform, source: Source, options: LoadOptions): Promise<Texture> {
   return load(platform, source, options, async (file, context) => {
-    return new Texture(await context.decodePicture(await file.bytes(), file.name), { name: file.name });
+    return new Texture(await readTexturePicture(file, context), { name: file.name });
   });
 }

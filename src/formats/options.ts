@@ -1,3 +1,5 @@
+import type { Vector3 } from '../scene/index.ts';
+
 /** A file's contents, or a stream of them. */
 export type Contents = Uint8Array | ArrayBuffer | Blob | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array>;
 
@@ -11,6 +13,16 @@ export const MODEL_EXTENSIONS = ['.obj', '.stl', '.ply', '.gltf', '.glb'] as con
 
 export const UP_AXES = ['x', 'y', 'z', '-x', '-y', '-z'] as const;
 export type UpAxis = (typeof UP_AXES)[number];
+
+/** The rotation that takes each axis to +Y. */
+export const TO_Y_UP: Record<UpAxis, Vector3> = {
+  x: [0, 0, 90],
+  y: [0, 0, 0],
+  z: [-90, 0, 0],
+  '-x': [0, 0, -90],
+  '-y': [180, 0, 0],
+  '-z': [90, 0, 0],
+};
 
 export interface LoadOptions {
   /** What messages call the source. Its extension helps to tell the format. */

@@ -2,6 +2,7 @@
 import { CatchlightError, type Scene } from '../scene/index.ts';
 import type { LoadContext, Model, ModelReader, SourceFile } from './context.ts';
 import { detectFormat, type ModelFormat } from './detect.ts';
+import { rememberModel } from './scene-file/sources.ts';
 
 const MODEL_READERS: Partial<Record<ModelFormat, () => Promise<ModelReader>>> = {
   gltf: async () => (await import('./gltf/read.ts')).readGltf,
@@ -11,7 +12,7 @@ const MODEL_READERS: Partial<Record<ModelFormat, () => Promise<ModelReader>>> = 
 async function readAs(format: ModelFormat, file: SourceFile, context: LoadContext): Promise<Model> {
   const reader = await MODEL_READERS[format]?.();
   if (!reader) throw new CatchlightError('unsupported', `${file.name}: there is no reader for ${format} files`);
-  return reader(file, context);
+  return rememberModel(await reader(file, context), file, context);
 }
 
 export async function readModel(file: SourceFile, context: LoadContext): Promise<Model> {
@@ -23,5 +24,5 @@ export async function readModel(file: SourceFile, context: LoadContext): Promise
 export async function readModelOrScene(file: SourceFile, context: LoadContext): Promise<Model | Scene> {
   const format = await detectFormat(file);
   if (format !== 'scene') return readAs(format, file, context);
-  throw new CatchlightError('unsupported', `${file.name}: there is no reader for scene files`);
+  return (await import('./scene-file/read.ts')).readSceneFile(file, context);
 }

@@ -12,3 +12,4 @@ export {
 export { openSource } from './files.ts';
 export * from './load.ts';
 export { encodePng } from './png.ts';
+export { saveScene } from './save.ts';

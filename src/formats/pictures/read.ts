@@ -1,6 +1,7 @@
 import { CatchlightError, type HdrPicture, linearToSrgb, type Picture } from '../../scene/index.ts';
 import type { LoadContext, SourceFile } from '../context.ts';
 import { corrupt } from '../faults.ts';
+import { rememberPicture } from '../scene-file/sources.ts';
 
 /** Decodes what browsers and sharp both know. */
 export type PictureCodec = (bytes: Uint8Array, name: string) => Promise<Picture>;
@@ -32,5 +33,10 @@ export async function decodePicture(bytes: Uint8Array, name: string, codec: Pict
 
 /** Reads a picture, and keeps the range of a Radiance file. */
 export async function readPicture(file: SourceFile, context: LoadContext): Promise<Picture | HdrPicture> {
-  return decode(await file.bytes(), file.name, context.decodePicture);
+  return rememberPicture(await decode(await file.bytes(), file.name, context.decodePicture), file);
+}
+
+/** Reads a picture as 8 bits, for a texture. */
+export async function readTexturePicture(file: SourceFile, context: LoadContext): Promise<Picture> {
+  return rememberPicture(await context.decodePicture(await file.bytes(), file.name), file);
 }

@@ -1,0 +1,50 @@
+// Files that travel inside a scene file.
+import { CatchlightError } from '../../scene/index.ts';
+import type { SourceFile } from '../context.ts';
+import { printable } from '../faults.ts';
+import { memoryFile } from '../memory-files.ts';
+
+/** `String.fromCharCode` takes each byte as an argument. */
+const BYTES_PER_CALL = 8192;
+
+export function toBase64(bytes: Uint8Array | Uint8ClampedArray): string {
+  const parts: string[] = [];
+  for (let at = 0; at < bytes.length; at += BYTES_PER_CALL) {
+    parts.push(Reflect.apply(String.fromCharCode, undefined, bytes.subarray(at, at + BYTES_PER_CALL)));
+  }
+  return btoa(parts.join(''));
+}
+
+export function fromBase64(text: string, what: string): Uint8Array {
+  const groupsAreWhole = text.endsWith('=') ? text.length % 4 === 0 : text.length % 4 !== 1;
+  if (!groupsAreWhole) throw new CatchlightError('invalid-file', `${what} is base64 that has been cut short`);
+  const binary = atob(text);
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+  return bytes;
+}
+
+/** The key in `files` of what the file at `path` refers to. */
+function beside(path: string, reference: string): string {
+  return path.slice(0, path.lastIndexOf('/') + 1) + reference;
+}
+
+/** The scene file, whose references now lead to `files` before they lead to its folder. */
+export function withEmbedded(scene: SourceFile, files: Record<string, string>): SourceFile {
+  const open = async (path: string): Promise<SourceFile> => {
+    if (!Object.hasOwn(files, path)) return scene.sibling(path);
+    const name = printable(path);
+    const sibling = (reference: string): Promise<SourceFile> => open(beside(path, reference));
+    return memoryFile(fromBase64(files[path], name), { name, key: `files/${path}`, sibling });
+  };
+  return { ...scene, sibling: open };
+}
+
+/** Stands in for `file`, and puts it into `files` with all that it is found to refer to. */
+export async function recording(file: SourceFile, path: string, files: Map<string, string>): Promise<SourceFile> {
+  const bytes = await file.bytes();
+  files.set(path, toBase64(bytes));
+  const sibling = async (reference: string): Promise<SourceFile> =>
+    recording(await file.sibling(reference), beside(path, reference), files);
+  return memoryFile(bytes, { name: file.name, key: path, sibling });
+}

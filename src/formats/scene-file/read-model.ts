@@ -1,0 +1,79 @@
+// Gives each node that names a model file a hierarchy of its own, over meshes that are loaded once.
+import { Camera, Keyframes, Light, MAP_SLOTS, type Material, Node, Texture } from '../../scene/index.ts';
+import { checkLimit } from '../../scene/limits.ts';
+import type { Tracked } from '../../scene/tracked.ts';
+import type { LoadContext, SourceFile } from '../context.ts';
+import { readModel } from '../index.ts';
+import { load, located, once, type Reading } from './reading.ts';
+import { stateOf } from './snapshot.ts';
+import { type ModelSource, modelSources, rememberModel } from './sources.ts';
+
+export interface LoadedModel extends ModelSource {
+  uses: number;
+}
+
+export function loadModelOnce(reading: Reading, path: string): Promise<LoadedModel> {
+  return load(reading, path, reading.models, async (file, context) => ({
+    ...(await readAfresh(file, context)),
+    uses: 0,
+  }));
+}
+
+/** Uses of a model share its materials too, unless one of them is going to edit its own. */
+export async function useModel(
+  reading: Reading,
+  path: string,
+  ownMaterials: boolean,
+  place: string,
+): Promise<ModelSource> {
+  try {
+    const loaded = await loadModelOnce(reading, path);
+    loaded.uses++;
+    checkLimit('nodes', loaded.uses * loaded.snapshot.nodes.length, `the number of nodes in the copies of ${path}`);
+    const { animations = [], deformers = [] } = loaded.model;
+    if (deformers.length === 0 && animations.every((animation) => animation instanceof Keyframes)) {
+      return copyOf(loaded, ownMaterials);
+    }
+    // A skinned or morphed mesh takes the pose of its own use, so it cannot be shared.
+    return loaded.uses === 1 ? loaded : await readAfresh(loaded.file, quiet(loaded.context));
+  } catch (error) {
+    throw located(reading, place, error);
+  }
+}
+
+/** For reading a file again, whose warnings have been given. */
+export function quiet(context: LoadContext): LoadContext {
+  return { ...context, warn: () => {} };
+}
+
+async function readAfresh(file: SourceFile, context: LoadContext): Promise<ModelSource> {
+  return modelSources.get((await readModel(file, context)).root) as ModelSource;
+}
+
+function copyOf({ file, context, model, snapshot }: ModelSource, ownMaterials: boolean): ModelSource {
+  const copies = new Map<Tracked | undefined, Tracked>();
+  const copyTexture = (texture: Texture): Texture =>
+    once(copies, texture, () => new Texture(texture.picture, stateOf(texture)));
+  const copyMaterial = (material: Material): Material => {
+    const maps = MAP_SLOTS.filter((slot) => material[slot]).map((slot) => [
+      slot,
+      copyTexture(material[slot] as Texture),
+    ]);
+    return material.clone(Object.fromEntries(maps));
+  };
+  if (ownMaterials) for (const material of snapshot.materials) copies.set(material, copyMaterial(material));
+
+  for (const node of snapshot.nodes) {
+    const Kind = node instanceof Light ? Light : node instanceof Camera ? Camera : Node;
+    const material = (copies.get(node.material) as Material | undefined) ?? node.material;
+    const copy = new Kind({ ...stateOf(node), material });
+    copies.set(node, copy);
+    (copies.get(node.parent) as Node | undefined)?.add(copy);
+  }
+  const animations = (model.animations as Keyframes[] | undefined)?.map((animation) => {
+    const tracks = animation.tracks.map((track) => ({ ...track, target: copies.get(track.target) ?? track.target }));
+    return new Keyframes({ ...animation, tracks, duration: animation.duration || undefined });
+  });
+  const root = copies.get(model.root) as Node;
+  return modelSources.get(rememberModel({ ...model, root, animations }, file, context).root) as ModelSource;
+}
