@@ -8,6 +8,8 @@ import { writeSceneSchema } from './scene-schema.mjs';
 
 const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const external = [...Object.keys({ ...dependencies, ...peerDependencies }), '#codecs/*'];
+// glTF-Transform's NodeIO names these, and is shaken out.
+const unusedInBrowser = ['node:fs', 'node:path'];
 const shared = { bundle: true, format: 'esm', splitting: true, target: 'es2023', logLevel: 'warning' };
 
 function bundle(outdir, options) {
@@ -23,7 +25,8 @@ const steps = {
       external,
     }),
   cli: () => buildCommand('dist/cli', external),
-  browser: () => bundle('dist/browser', { entryPoints: ['src/browser/index.ts'], platform: 'browser' }),
+  browser: () =>
+    bundle('dist/browser', { entryPoints: ['src/browser/index.ts'], platform: 'browser', external: unusedInBrowser }),
   schema: () => writeSceneSchema('dist/scene.schema.json'),
   types: () => execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck'], { stdio: 'inherit' }),
 };

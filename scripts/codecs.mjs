@@ -10,7 +10,7 @@ const exportBasis = {
   name: 'export-basis',
   setup: (bundler) =>
     bundler.onLoad({ filter: /basis_transcoder\.js$/ }, async ({ path }) => ({
-      contents: `${await readFile(path, 'utf8')}\nexport default BASIS;`,
+      contents: `let module, exports, define;\n${await readFile(path, 'utf8')}\nexport default BASIS;`,
     })),
 };
 

@@ -2,13 +2,7 @@
 import wasmBinary from 'draco3dgltf/draco_decoder_gltf.wasm';
 import start from 'draco3dgltf/draco_decoder_gltf_nodejs.js';
 
-let decoder: Promise<object> | undefined;
-
-/** The decoder, started once. Damaged data can end it for good, and the next file then gets a new one. */
+/** Each file gets a decoder of its own, so that damaged data cannot spoil the next, and a large one's memory goes. */
 export function loadDraco(): Promise<object> {
-  const onAbort = (): void => {
-    decoder = undefined;
-  };
-  decoder ??= start({ wasmBinary, onAbort, printErr: () => {} });
-  return decoder;
+  return start({ wasmBinary, printErr: () => {} });
 }
