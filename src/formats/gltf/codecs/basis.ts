@@ -26,6 +26,10 @@ export async function transcode(bytes: Uint8Array): Promise<Picture | undefined>
     const data = new Uint8Array(width * height * 4);
     const done = file.transcodeImage(data, 0, 0, 0, RGBA32, 0, DEFAULT_CHANNEL, DEFAULT_CHANNEL);
     return done ? { width, height, data } : undefined;
+  } catch (error) {
+    // After a trap, its memory cannot be trusted.
+    transcoder = undefined;
+    throw error;
   } finally {
     file.close();
     file.delete();

@@ -5,11 +5,7 @@ declare module '*.wasm' {
 }
 
 declare module 'draco3dgltf/draco_decoder_gltf_nodejs.js' {
-  export default function start(options: {
-    wasmBinary: Uint8Array;
-    onAbort(): void;
-    printErr(): void;
-  }): Promise<object>;
+  export default function start(options: { wasmBinary: Uint8Array; printErr(): void }): Promise<object>;
 }
 
 declare module 'three/addons/libs/basis/basis_transcoder.js' {
