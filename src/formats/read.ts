@@ -4,14 +4,15 @@ import type { LoadContext, Model, ModelReader, SourceFile } from './context.ts';
 import { detectFormat, type ModelFormat } from './detect.ts';
 import { rememberModel } from './scene-file/sources.ts';
 
-const MODEL_READERS: Partial<Record<ModelFormat, () => Promise<ModelReader>>> = {
+const MODEL_READERS: Record<ModelFormat, () => Promise<ModelReader>> = {
   gltf: async () => (await import('./gltf/read.ts')).readGltf,
   obj: async () => (await import('./obj/read.ts')).readObj,
+  stl: async () => (await import('./stl/read.ts')).readStl,
+  ply: async () => (await import('./ply/read.ts')).readPly,
 };
 
 async function readAs(format: ModelFormat, file: SourceFile, context: LoadContext): Promise<Model> {
-  const reader = await MODEL_READERS[format]?.();
-  if (!reader) throw new CatchlightError('unsupported', `${file.name}: there is no reader for ${format} files`);
+  const reader = await MODEL_READERS[format]();
   return rememberModel(await reader(file, context), file, context);
 }
 

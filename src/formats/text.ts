@@ -89,14 +89,29 @@ export class TextCursor {
     return true;
   }
 
+  /** Passes the byte with which DOS (Ctrl-Z) or a careless C program (zero) ends a file. */
+  acceptEndMark(): boolean {
+    const isMark = this.endsAbruptly && this.at === this.bytes.length - 2 && this.bytes[this.at] < SPACE;
+    if (isMark) this.at++;
+    return isMark;
+  }
+
+  skipWord(): void {
+    const bytes = this.bytes;
+    let byte = this.peek();
+    let at = this.at;
+    while (byte > SPACE || !(byte === SPACE || byte === TAB || isLineEnd(byte))) byte = bytes[++at];
+    this.at = at;
+  }
+
   word(): string {
     this.peek();
     const start = this.at;
-    while (this.bytes[this.at] !== SPACE && this.bytes[this.at] !== TAB && !isLineEnd(this.bytes[this.at])) this.at++;
+    this.skipWord();
     return decoder.decode(this.bytes.subarray(start, this.at));
   }
 
-  /** The rest of the line, without blanks around it. */
+  /** The rest of the line and of those that continue it, without blanks around it. */
   rest(): string {
     let text = '';
     while (!isLineEnd(this.peek())) {

@@ -75,19 +75,21 @@ function markGroupBorders(indices: Uint32Array, groups: Int32Array, isRough: Uin
   }
 }
 
-/** Makes vectors unit length in place. Those without a length become +Y. Returns whether all had one. */
-export function normalize(vectors: Float32Array, from = 0, to = vectors.length / 3): boolean {
-  let allHadLength = true;
+/** Makes vectors unit length in place, and returns how many had a length. The others become +Y. */
+export function normalize(vectors: Float32Array, from = 0, to = vectors.length / 3): number {
+  let count = 0;
   for (let at = from * 3; at < to * 3; at += 3) {
-    const length = Math.sqrt(vectors[at] ** 2 + vectors[at + 1] ** 2 + vectors[at + 2] ** 2);
-    const hasLength = length > 0 && length < Infinity;
-    const scale = 1 / length;
-    vectors[at] = hasLength ? vectors[at] * scale : 0;
-    vectors[at + 1] = hasLength ? vectors[at + 1] * scale : 1;
-    vectors[at + 2] = hasLength ? vectors[at + 2] * scale : 0;
-    allHadLength &&= hasLength;
+    const x = vectors[at];
+    const y = vectors[at + 1];
+    const z = vectors[at + 2];
+    const scale = 1 / Math.sqrt(x * x + y * y + z * z);
+    const hasLength = scale > 0 && scale < Infinity;
+    vectors[at] = hasLength ? x * scale : 0;
+    vectors[at + 1] = hasLength ? y * scale : 1;
+    vectors[at + 2] = hasLength ? z * scale : 0;
+    if (hasLength) count++;
   }
-  return allHadLength;
+  return count;
 }
 
 /** A counting sort of the corners at rough vertices. Those of a vertex run from its start to the next one's. */

@@ -10,9 +10,22 @@ export interface Placed {
 /** The origin need only be somewhere near the model. */
 const SAMPLES = 256;
 
+export const BAD_COORDINATE = 'a coordinate is too large or not a number';
+
 /** Whether a 32-bit float can hold the coordinate, with room for the differences between two. */
 export function isCoordinate(value: number): boolean {
   return Math.abs(value) < 1e38;
+}
+
+export function isBadVertex(points: Float64Array | Float32Array, vertex: number): boolean {
+  const at = vertex * 3;
+  return !(isCoordinate(points[at]) && isCoordinate(points[at + 1]) && isCoordinate(points[at + 2]));
+}
+
+/** Or -1, where all are good. */
+export function firstBadVertex(points: Float64Array | Float32Array): number {
+  for (let at = 0; at < points.length; at++) if (!isCoordinate(points[at])) return Math.floor(at / 3);
+  return -1;
 }
 
 /**

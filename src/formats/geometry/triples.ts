@@ -23,6 +23,11 @@ export class TripleTable {
     return this.#triples.subarray(0, this.count * 3);
   }
 
+  /** The same, where they are the bits of floats. */
+  get points(): Float32Array {
+    return new Float32Array(this.#triples.buffer, 0, this.count * 3);
+  }
+
   numberOf(a: number, b: number, c: number): number {
     const slots = this.#slots;
     const triples = this.#triples;

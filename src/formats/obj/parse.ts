@@ -5,7 +5,7 @@ import { quote } from '../faults.ts';
 import { BY_ANGLE, FLAT } from '../geometry/fans.ts';
 import { ABSENT } from '../geometry/geometry.ts';
 import { List } from '../geometry/list.ts';
-import { isCoordinate } from '../geometry/origin.ts';
+import { BAD_COORDINATE, isCoordinate } from '../geometry/origin.ts';
 import { Polygons } from '../geometry/polygons.ts';
 import { keyword, readLines, TextCursor } from '../text.ts';
 import { Pool } from './pool.ts';
@@ -70,7 +70,7 @@ export class ObjParser {
       else if (text.accept(V)) this.#vertex();
       else if (text.accept(VN)) this.#normal();
       else if (text.accept(VT)) this.#uv();
-      else if (text.hasMore()) this.#other(text.word());
+      else if (text.hasMore() && !text.acceptEndMark()) this.#other(text.word());
     }
   }
 
@@ -80,7 +80,7 @@ export class ObjParser {
     const at = values.extend(3);
     for (let axis = 0; axis < 3; axis++) {
       const coordinate = text.number();
-      if (!isCoordinate(coordinate)) throw text.fault('a coordinate is too large or not a number');
+      if (!isCoordinate(coordinate)) throw text.fault(BAD_COORDINATE);
       values.array[at + axis] = coordinate;
     }
     this.positions.count++;
@@ -164,7 +164,7 @@ export class ObjParser {
     const vertices: number[] = [];
     while (text.hasMore()) {
       vertices.push(this.positions.readIndex());
-      if (text.bytes[text.at] === SLASH) text.word();
+      if (text.bytes[text.at] === SLASH) text.skipWord();
     }
     return vertices;
   }
@@ -202,9 +202,7 @@ export class ObjParser {
   }
 
   #unknown(statement: string): void {
-    // DOS ends a file with Ctrl-Z, and a careless C program with a zero.
-    const isEndMark = statement.length === 1 && statement < ' ' && this.#text.isCutShort;
-    if (isEndMark || IGNORED.test(statement)) return;
+    if (IGNORED.test(statement)) return;
     if (/[\p{Cc}\uFFFD]/u.test(statement)) throw this.#text.fault('there is binary data where text should be');
     if (this.#text.isCutShort && !FREE_FORM.test(statement)) throw this.#text.unexpected('a statement');
     if (/^([vf][tn]?)?[-+.\d]/.test(statement)) throw this.#text.fault(`${quote(statement)} is not a statement`);

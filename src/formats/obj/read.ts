@@ -69,7 +69,7 @@ async function geometriesOf(parsed: ObjParser, name: string, context: LoadContex
     if (geometry.topology === 'triangles') await finishFaces(geometry, placed, parsed, context);
   }
   const normals = parsed.normals.values.view();
-  if (isCloud && normals.length === placed.positions.length && normalize(normals))
+  if (isCloud && normals.length === placed.positions.length && normalize(normals) > 0)
     geometries[0].arrays.normals = normals;
   return geometries;
 }
@@ -77,7 +77,7 @@ async function geometriesOf(parsed: ObjParser, name: string, context: LoadContex
 function colorsOf({ colors, positions }: ObjParser): Float32Array | undefined {
   if (colors.length === 0) return undefined;
   colors.extend(positions.count * 4 - colors.length);
-  const values = decodeColors(colors.view(), fullScaleOf(colors.view()), 1);
+  const values = decodeColors(colors.view(), fullScaleOf(colors.view(), 1));
   for (let at = 0; at < values.length; at += 4) if (values[at + 3] === 0) values.fill(1, at, at + 4);
   return values;
 }

@@ -14,6 +14,10 @@ async function decode(bytes: Uint8Array, name: string, codec: PictureCodec): Pro
   if (bytes.length === 0) throw corrupt(name, undefined, 'the file is empty');
   const signature = String.fromCharCode(...bytes.subarray(0, SIGNATURE_BYTES));
   if (CODEC_SIGNATURE.test(signature)) return codec(bytes, name);
+  if (signature.startsWith('#?')) return (await import('./radiance.ts')).decodeRadiance(bytes, name);
+  if (signature.startsWith('BM')) return (await import('./bmp.ts')).decodeBmp(bytes, name);
+  const { isTga, decodeTga } = await import('./tga.ts');
+  if (isTga(bytes)) return decodeTga(bytes, name);
   const formats = 'PNG, JPEG, WebP, GIF, TIFF, AVIF, BMP, TGA or Radiance';
   throw new CatchlightError('unknown-format', `${name}: this is not a ${formats} picture`);
 }

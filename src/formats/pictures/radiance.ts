@@ -1,0 +1,62 @@
+// Radiance RGBE pictures (Ward, "Real Pixels", Graphics Gems II).
+import type { HdrPicture } from '../../scene/index.ts';
+import { corrupt } from '../faults.ts';
+import { ByteReader, checkSize } from './bytes.ts';
+
+const LONGEST_HEADER = 1 << 16;
+const RESOLUTION = /\n\r?\n([-+])Y +(\d+) +([-+])X +(\d+)[ \r]*\n/;
+/** A row that starts with this byte twice has each channel run-length coded on its own. */
+const CODED_ROW = 2;
+const RUN_FLAG = 128;
+/** The exponent's bias, and the eight bits of each mantissa. */
+const EXPONENT_OFFSET = 128 + 8;
+/** Two bytes give 127 values of one channel. */
+const MOST_PIXELS_PER_BYTE = 16;
+
+export function decodeRadiance(bytes: Uint8Array, name: string): HdrPicture {
+  const header = String.fromCharCode(...bytes.subarray(0, LONGEST_HEADER));
+  const match = RESOLUTION.exec(header);
+  if (!match) throw corrupt(name, 'header', 'there is no size of the form "-Y height +X width"');
+  if (header.slice(0, match.index).includes('32-bit_rle_xyze')) throw corrupt(name, 'header', 'XYZE is not supported');
+  const [, ySign, height, xSign, width] = match;
+  const size = { width: Number(width), height: Number(height) };
+  const reader = new ByteReader(bytes, name, match.index + match[0].length);
+  checkSize(size, reader, MOST_PIXELS_PER_BYTE);
+
+  const scales = Float32Array.from({ length: 256 }, (_, exponent) =>
+    exponent ? 2 ** (exponent - EXPONENT_OFFSET) : 0,
+  );
+  const data = new Float32Array(size.width * size.height * 4);
+  const row = new Uint8Array(size.width * 4);
+  for (let y = 0; y < size.height; y++) {
+    readRow(reader, row);
+    const rowStart = (ySign === '-' ? y : size.height - 1 - y) * size.width;
+    for (let x = 0; x < size.width; x++) {
+      const at = (rowStart + (xSign === '+' ? x : size.width - 1 - x)) * 4;
+      for (let channel = 0; channel < 3; channel++) data[at + channel] = row[x * 4 + channel] * scales[row[x * 4 + 3]];
+      data[at + 3] = 1;
+    }
+  }
+  return { ...size, data };
+}
+
+function readRow(reader: ByteReader, row: Uint8Array): void {
+  const [first, second, high, low] = reader.take(4);
+  if (first === CODED_ROW && second === CODED_ROW && high * 256 + low === row.length / 4) {
+    for (let channel = 0; channel < 4; channel++) readChannel(reader, row, channel);
+    return;
+  }
+  reader.at -= 4;
+  row.set(reader.take(row.length));
+}
+
+function readChannel(reader: ByteReader, row: Uint8Array, channel: number): void {
+  for (let at = channel; at < row.length; ) {
+    const code = reader.byte();
+    const isRun = code > RUN_FLAG;
+    const end = at + (isRun ? code - RUN_FLAG : code) * 4;
+    if (code === 0 || end > row.length + channel) throw reader.fault('a run does not fit its row');
+    const repeated = isRun ? reader.byte() : 0;
+    for (; at < end; at += 4) row[at] = isRun ? repeated : reader.byte();
+  }
+}

@@ -1,0 +1,92 @@
+import { type Material, Node, Texture, type Topology } from '../../scene/index.ts';
+import { countUp } from '../../scene/mesh.ts';
+import type { LoadContext, Model, SourceFile } from '../context.ts';
+import { corrupt } from '../faults.ts';
+import { paintedMaterial } from '../geometry/colors.ts';
+import { Geometry, type Run } from '../geometry/geometry.ts';
+import { normalize } from '../geometry/normals.ts';
+import { BAD_COORDINATE, firstBadVertex, isBadVertex, place } from '../geometry/origin.ts';
+import { fileNode } from '../names.ts';
+import { PictureShelf } from '../pictures/shelf.ts';
+import { type Body, readBody } from './body.ts';
+import { readHeader } from './header.ts';
+import type { Faces } from './primitives.ts';
+
+/** Reads a PLY file, text or binary. One without faces or edges is a cloud of points. */
+export async function readPly(file: SourceFile, context: LoadContext): Promise<Model> {
+  const header = await readHeader(file);
+  const body = await readBody(file, header, context);
+  const { vertices, faces } = body;
+  const hasUvs = vertices.uvs !== undefined || Boolean(faces?.uvs.length);
+  const textured = hasUvs ? await readTextures(file, header.textures, context) : [];
+  // MeshLab saves colours beside a texture, and means the texture.
+  const colors = textured.some(Boolean) ? undefined : vertices.colors?.decode();
+  const primitives = primitivesOf(body, file.name);
+  const placed = place(vertices.positions.values, primitives[0][1]);
+
+  const root = fileNode(file);
+  for (const [topology, indices] of primitives) {
+    const geometry = new Geometry(placed, indices, topology, context);
+    const ownFaces = indices.buffer === faces?.indices.array.buffer ? faces : undefined;
+    Object.assign(geometry.arrays, { colors, uvs: vertices.uvs?.values });
+    if (ownFaces) await recut(ownFaces, geometry, context);
+    await setNormals(geometry, vertices.normals?.values);
+    if (ownFaces) await setFaceValues(ownFaces, geometry, textured.some(Boolean));
+    const plain = geometry.arrays.colors && paintedMaterial();
+    const byTexture: Iterable<[number, Run[]]> = ownFaces?.runs.size
+      ? ownFaces.runs
+      : [[0, [{ from: 0, to: indices.length }]]];
+    for (const [texture, runs] of byTexture) {
+      root.add(
+        new Node({ name: root.name, mesh: geometry.extract(root.name, runs), material: textured[texture] ?? plain }),
+      );
+    }
+  }
+  return { root, up: 'y' };
+}
+
+/** A material for each texture that can be had. */
+function readTextures(file: SourceFile, paths: string[], context: LoadContext): Promise<(Material | undefined)[]> {
+  const shelf = new PictureShelf(context);
+  const read = async (name: string): Promise<Material | undefined> => {
+    const picture = await shelf.get(file.sibling(name));
+    return picture && paintedMaterial().set({ name, map: new Texture(picture, { name }) });
+  };
+  return Promise.all(paths.map(read));
+}
+
+function primitivesOf({ vertices, faces, strips, edges }: Body, name: string): [Topology, Uint32Array][] {
+  const points = vertices.positions.values;
+  const hasBadVertex = firstBadVertex(points) >= 0;
+  const primitives: [Topology, Uint32Array][] = [];
+  for (const source of [faces, strips, edges]) {
+    const indices = source?.indices.view();
+    const bad = hasBadVertex ? indices?.find((vertex) => isBadVertex(points, vertex)) : undefined;
+    if (bad !== undefined) throw corrupt(name, `vertex ${bad}`, BAD_COORDINATE);
+    if (indices?.length) primitives.push([source === edges ? 'lines' : 'triangles', indices]);
+  }
+  if (primitives.length > 0) return primitives;
+  // A depth camera writes NaN where it saw nothing.
+  const all = countUp(points.length / 3);
+  const seen = hasBadVertex ? all.filter((vertex) => !isBadVertex(points, vertex)) : all;
+  if (seen.length === 0) throw corrupt(name, 'vertex 0', BAD_COORDINATE);
+  return [['points', seen]];
+}
+
+function recut(faces: Faces, { arrays, indices }: Geometry, context: LoadContext): Promise<void> {
+  return faces.polygons.recut(arrays.positions, indices, faces.uvKeys.length > 0 ? [faces.uvKeys.view()] : [], context);
+}
+
+async function setNormals(geometry: Geometry, normals: Float32Array | undefined): Promise<void> {
+  if (geometry.topology === 'triangles') await geometry.setNormals(normals ?? new Float32Array(), undefined);
+  else if (geometry.topology === 'points' && normals && normalize(normals) > 0) geometry.arrays.normals = normals;
+}
+
+async function setFaceValues(faces: Faces, geometry: Geometry, isTextured: boolean): Promise<void> {
+  if (faces.uvs.length > 0) await geometry.setByCorner('uvs', faces.uvs.view(), faces.uvKeys.view());
+  // Where vertices and faces both have colours, one set is usually a blank default.
+  const vertexColors = geometry.arrays.colors;
+  if (faces.colors && !isTextured && !vertexColors?.some((value, i) => value !== vertexColors[i % 4])) {
+    await geometry.setByCorner('colors', faces.colors.decode(), faces.colorKeys.view());
+  }
+}
