@@ -1,0 +1,103 @@
+// Each picture is a function from (u, v), which start at the top left, to a grey or an sRGB colour from 0 to 1.
+import sharp from 'sharp';
+
+const TURN = 2 * Math.PI;
+
+const fraction = (x) => x - Math.floor(x);
+const mix = (a, b, share) => (Array.isArray(a) ? a.map((part, i) => mix(part, b[i], share)) : a + (b - a) * share);
+
+function smoothstep(from, to, x) {
+  const share = Math.min(Math.max((x - from) / (to - from), 0), 1);
+  return share * share * (3 - 2 * share);
+}
+
+/** A repeatable number from 0 to 1 for each cell. */
+function hash(column, row) {
+  return fraction(Math.sin(column * 127.1 + row * 311.7 + 1) * 43758.5453);
+}
+
+/** Smooth noise from 0 to 1 that tiles, with that many cells each way. */
+function noise(u, v, columns, rows = columns) {
+  const [x, y] = [fraction(u) * columns, fraction(v) * rows];
+  const at = (right, down) => hash((Math.floor(x) + right) % columns, (Math.floor(y) + down) % rows);
+  const [across, down] = [x, y].map((value) => smoothstep(0, 1, fraction(value)));
+  return mix(mix(at(0, 0), at(1, 0), across), mix(at(0, 1), at(1, 1), across), down);
+}
+
+/** The distance to the nearest edge of a cell, in cells. */
+function fromEdge(x, y) {
+  return 0.5 - Math.max(Math.abs(fraction(x) - 0.5), Math.abs(fraction(y) - 0.5));
+}
+
+/** A blue and white tile: a flower in the middle, and a quarter of a ring in each corner. */
+function tile(u, v) {
+  const [x, y] = [u - 0.5, v - 0.5];
+  const radius = Math.hypot(x, y);
+  const petal = 0.17 + 0.15 * Math.abs(Math.cos(4 * Math.atan2(y, x)));
+  const fromCorner = Math.hypot(0.5 - Math.abs(x), 0.5 - Math.abs(y));
+  const inside = (distance) => smoothstep(0.004, -0.004, distance);
+  const blue = Math.max(inside(radius - petal), inside(Math.abs(fromCorner - 0.27) - 0.025), inside(fromCorner - 0.19));
+  const glaze = mix([0.97, 0.95, 0.9], [0.1, 0.25, 0.62], blue * (1 - inside(Math.abs(radius - 0.11) - 0.015)));
+  return mix(glaze, [0.95, 0.68, 0.18], Math.max(inside(radius - 0.07), inside(fromCorner - 0.08)));
+}
+
+const STUDS = 4;
+const fromStud = (u, v) => Math.hypot(fraction(u * STUDS) - 0.5, fraction(v * STUDS) - 0.5);
+
+/** Bevelled plates, each with a round stud. */
+function plateHeight(u, v) {
+  const stud = Math.max(1 - (fromStud(u, v) / 0.24) ** 2, 0);
+  return 0.4 * smoothstep(0, 0.08, fromEdge(u * STUDS, v * STUDS)) + 0.6 * stud;
+}
+
+/** Every other plate is dull, but for its stud. */
+function platePolish(u, v) {
+  const polished = (Math.floor(u * STUDS) + Math.floor(v * STUDS)) % 2;
+  return mix(0.25, 1, Math.max(polished, smoothstep(0.25, 0.23, fromStud(u, v))));
+}
+
+/** Courses of worn flagstones. */
+function stoneHeight(u, v) {
+  const row = Math.floor(v * 8);
+  const along = fraction(u + hash(row, 3)) * 4;
+  const joint = Math.min(0.5 - Math.abs(fraction(v * 8) - 0.5), 2 * (0.5 - Math.abs(fraction(along) - 0.5)));
+  const face = 0.55 + 0.25 * hash(Math.floor(along), row) + 0.14 * noise(u, v, 24) + 0.06 * noise(u, v, 64);
+  return mix(0.15, face, smoothstep(0.005, 0.08, joint));
+}
+
+/** The grain runs along u. */
+function wood(u, v) {
+  const rings = 0.5 + 0.5 * Math.sin(TURN * (9 * v + 1.6 * noise(u, v, 2, 5) + 0.3 * noise(u, v, 6, 14)));
+  const grain = 0.4 * rings ** 2 + 0.4 * noise(u, v, 8, 140) + 0.2 * noise(u, v, 2, 7);
+  return mix([0.62, 0.42, 0.25], [0.36, 0.21, 0.11], grain);
+}
+
+/** A dim room with two windows and a skylight, for things to mirror. It is equirectangular. */
+function room(u, v) {
+  const pane = (centerU, centerV, halfWidth, halfHeight) =>
+    smoothstep(0.003, -0.003, Math.max(Math.abs(u - centerU) - halfWidth, (Math.abs(v - centerV) - halfHeight) / 2));
+  const walls = mix([0.33, 0.32, 0.33], [0.2, 0.15, 0.11], smoothstep(0.5, 0.56, v));
+  const lit = mix(walls, [0.46, 0.44, 0.42], smoothstep(0.45, 0.1, v));
+  const left = [0.085, 0.135].flatMap((x) => [0.27, 0.385].map((y) => pane(x, y, 0.022, 0.051)));
+  const right = pane(0.79, 0.4, 0.02, 0.12);
+  return mix(mix(lit, [1, 0.97, 0.9], Math.max(...left)), [0.62, 0.7, 0.8], Math.max(right, pane(0.5, 0.1, 0.2, 0.04)));
+}
+
+export const PICTURES = {
+  'tile.png': { width: 256, height: 256, colorAt: tile },
+  'plates-bump.png': { width: 512, height: 512, colorAt: plateHeight },
+  'plates-specular.png': { width: 512, height: 512, colorAt: platePolish },
+  'stone.png': { width: 512, height: 512, colorAt: stoneHeight },
+  'wood.jpg': { width: 1024, height: 512, colorAt: wood },
+  'room.png': { width: 1024, height: 512, colorAt: room },
+};
+
+export async function paint({ width, height, colorAt }, path) {
+  const values = Array.from({ length: width * height }, (_, i) =>
+    colorAt(((i % width) + 0.5) / width, (Math.floor(i / width) + 0.5) / height),
+  );
+  const channels = Array.isArray(values[0]) ? 3 : 1;
+  const data = Uint8ClampedArray.from(values.flat(), (value) => value * 255);
+  const picture = sharp(data, { raw: { width, height, channels } }).toColourspace(channels === 1 ? 'b-w' : 'srgb');
+  await (path.endsWith('.jpg') ? picture.jpeg({ quality: 85 }) : picture.png({ compressionLevel: 9 })).toFile(path);
+}
