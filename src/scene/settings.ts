@@ -2,7 +2,7 @@ import { type Check, flag, oneOf, positive, type Vector2, vector2 } from './chec
 import type { ColorSpace } from './color.ts';
 import { invalid } from './errors.ts';
 import { checkLimit } from './limits.ts';
-import { assign, Tracked, track } from './tracked.ts';
+import { assign, clock, Tracked, track } from './tracked.ts';
 
 export const TERMS = ['emissive', 'ambient', 'diffuse', 'specular'] as const;
 export const VIEWS = [
@@ -52,6 +52,11 @@ export class RenderSettings extends Tracked {
   constructor(options: SettingsOptions = {}) {
     super();
     assign(this, options);
+  }
+
+  /** Settings are no resource: a change here makes nobody look through meshes and materials. */
+  override changed(): void {
+    this.version = ++clock.now;
   }
 }
 

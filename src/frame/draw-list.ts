@@ -1,0 +1,120 @@
+import { type Bounds, Light, Material, type Mesh, type Scene } from '../scene/index.ts';
+import { checkLimit } from '../scene/limits.ts';
+import type { MeshNode } from '../scene/measure.ts';
+import { clock } from '../scene/tracked.ts';
+import { Instances } from './instances.ts';
+
+/** Neighbouring instances that differ only in their transform, and so are drawn together. */
+export interface Batch {
+  readonly mesh: Mesh;
+  readonly material: Material;
+  readonly mirrored: boolean;
+  readonly castsShadow: boolean;
+  readonly first: number;
+  readonly count: number;
+}
+
+const DEFAULT_MATERIAL = /* @__PURE__ */ new Material({ name: 'default' });
+const lists = new WeakMap<Scene, DrawList>();
+
+/** A scene, flattened. Keeping it up to date costs what has changed, and every renderer of the scene shares it. */
+export class DrawList {
+  /** In the order of the hierarchy, so that `nodes[id - 1]` has that id. */
+  nodes: readonly MeshNode[] = [];
+  lights: readonly Light[] = [];
+  /** Whether the scene has lights at all. Switching them off does not bring the rig back. */
+  hasLights = false;
+  /** A new array whenever the batches change. */
+  batches: readonly Batch[] = [];
+  instances = new Instances(0);
+  /** Around everything, and around everything but floors, which cast no shadow from above. In world space. */
+  bounds!: Bounds;
+  raisedBounds!: Bounds;
+  readonly #scene: Scene;
+  #bySlot: MeshNode[] = [];
+  #updatedAt = -1;
+
+  static of(scene: Scene): DrawList {
+    const list = lists.get(scene) ?? new DrawList(scene);
+    lists.set(scene, list);
+    list.#update();
+    return list;
+  }
+
+  private constructor(scene: Scene) {
+    this.#scene = scene;
+  }
+
+  #update(): void {
+    const scene = this.#scene;
+    scene.deform();
+    if (scene.structureVersion > this.#updatedAt || !this.#followChanges()) this.#rebuild();
+    for (const node of scene.moved) node.queued = false;
+    scene.moved.length = 0;
+    if (this.instances.changedSince(this.#updatedAt)) [this.bounds, this.raisedBounds] = this.instances.measure();
+    this.#updatedAt = clock.now;
+  }
+
+  /** Rewrites the instances that moved or whose mesh changed. False where one now belongs in another batch. */
+  #followChanges(): boolean {
+    const { instances } = this;
+    const bySlot = this.#bySlot;
+    for (const node of this.#scene.moved) {
+      if (bySlot[node.slot] === node && !instances.move(node.slot, node.worldMatrix, bySlot[node.slot].mesh))
+        return false;
+    }
+    if (clock.lastResourceChange <= this.#updatedAt) return true;
+    for (const { mesh, first, count } of this.batches) {
+      if (mesh.version <= this.#updatedAt) continue;
+      for (let slot = first; slot < first + count; slot++) instances.move(slot, bySlot[slot].worldMatrix, mesh);
+    }
+    return true;
+  }
+
+  #rebuild(): void {
+    const visible = this.#scene.descendants((node) => node.visible);
+    // Parents come first, so that no matrix is computed through a long chain of stale ones.
+    for (const node of visible) node.worldMatrix;
+    this.lights = visible.filter((node) => node instanceof Light);
+    this.hasLights = this.lights.length > 0 || this.#scene.lights.length > 0;
+    checkLimit('lights', this.lights.length, 'the number of lights');
+    this.nodes = visible.filter((node): node is MeshNode => node.mesh !== undefined);
+    checkLimit('nodes', this.nodes.length, 'the number of nodes with a mesh');
+
+    const batches: Batch[] = [];
+    this.instances = new Instances(this.nodes.length);
+    this.#bySlot = [];
+    for (const members of this.#grouped()) {
+      const { mesh, material = DEFAULT_MATERIAL, castShadow = true, worldMatrix } = this.nodes[members[0]];
+      const mirrored = Instances.mirrors(worldMatrix);
+      batches.push({
+        mesh,
+        material,
+        mirrored,
+        castsShadow: castShadow,
+        first: this.#bySlot.length,
+        count: members.length,
+      });
+      for (const index of members) {
+        const node = this.nodes[index];
+        node.slot = this.#bySlot.push(node) - 1;
+        this.instances.place(node.slot, index + 1, node.worldMatrix, mesh);
+      }
+    }
+    this.batches = batches;
+  }
+
+  /** The indices of the nodes in each batch. Batches of one material follow each other. */
+  #grouped(): number[][] {
+    const byMaterial = new Map<Material | undefined, Map<Mesh, number[][]>>();
+    for (const [index, { mesh, material, castShadow, worldMatrix }] of this.nodes.entries()) {
+      const byMesh = byMaterial.get(material) ?? new Map<Mesh, number[][]>();
+      const variants = byMesh.get(mesh) ?? [];
+      const variant = Number(Instances.mirrors(worldMatrix)) * 2 + Number(castShadow === false);
+      variants[variant] ??= [];
+      variants[variant].push(index);
+      byMaterial.set(material, byMesh.set(mesh, variants));
+    }
+    return [...byMaterial.values()].flatMap((byMesh) => [...byMesh.values()].flat());
+  }
+}

@@ -1,0 +1,112 @@
+import type { Bounds, Matrix4, Mesh } from '../scene/index.ts';
+import { clock } from '../scene/tracked.ts';
+import { INSTANCE } from '../shading/layouts.ts';
+
+const { floats: STRIDE, at: AT } = INSTANCE;
+/** A box in `boxes` is its least x, y and z, and then its greatest. */
+const BOX = 6;
+/** A floor is thinner than this share of the scene's width. */
+const FLOOR_THICKNESS = 1e-6;
+
+/** The INSTANCE records of a draw list, and one spare slot after them for the ground. */
+export class Instances {
+  readonly data: Float32Array;
+  readonly count: number;
+  /** Each one's box in world space. */
+  readonly boxes: Float64Array;
+  /** When each one was last written. */
+  readonly #writtenAt: Float64Array;
+  #lastWrite = ++clock.now;
+  #spare: Readonly<Matrix4> = [];
+
+  constructor(count: number) {
+    this.count = count;
+    this.data = new Float32Array((count + 1) * STRIDE);
+    this.boxes = new Float64Array((count + 1) * BOX);
+    this.#writtenAt = new Float64Array(count + 1);
+  }
+
+  static mirrors(m: Readonly<Matrix4>): boolean {
+    const determinant =
+      m[0] * (m[5] * m[10] - m[6] * m[9]) + m[1] * (m[6] * m[8] - m[4] * m[10]) + m[2] * (m[4] * m[9] - m[5] * m[8]);
+    return determinant < 0;
+  }
+
+  place(slot: number, id: number, world: Readonly<Matrix4>, mesh: Mesh): void {
+    this.data[slot * STRIDE + AT.id] = id;
+    this.data[slot * STRIDE + AT.handedness] = Instances.mirrors(world) ? -1 : 1;
+    this.move(slot, world, mesh);
+  }
+
+  /** Fills the spare slot, which has no id and is in no bounds. */
+  placeSpare(world: Readonly<Matrix4>, mesh: Mesh): void {
+    if (world.every((value, i) => value === this.#spare[i])) return;
+    this.#spare = world;
+    this.place(this.count, 0, world, mesh);
+  }
+
+  /** Writes a new transform. False where it mirrors and the last one did not, or the other way round. */
+  move(slot: number, m: Readonly<Matrix4>, { origin, bounds }: Mesh): boolean {
+    const { data, boxes } = this;
+    const { min, max } = bounds;
+    const record = slot * STRIDE;
+    for (let axis = 0; axis < 3; axis++) {
+      const x = m[axis];
+      const y = m[4 + axis];
+      const z = m[8 + axis];
+      const offset = m[12 + axis] + x * origin[0] + y * origin[1] + z * origin[2];
+      data[record + AT.axisX + axis] = x;
+      data[record + AT.axisY + axis] = y;
+      data[record + AT.axisZ + axis] = z;
+      data[record + AT.originHigh + axis] = offset;
+      data[record + AT.originLow + axis] = offset - Math.fround(offset);
+
+      const middle = offset + (x * (min[0] + max[0]) + y * (min[1] + max[1]) + z * (min[2] + max[2])) / 2;
+      const width = Math.abs(x) * (max[0] - min[0]) + Math.abs(y) * (max[1] - min[1]) + Math.abs(z) * (max[2] - min[2]);
+      boxes[slot * BOX + axis] = middle - width / 2;
+      boxes[slot * BOX + 3 + axis] = middle + width / 2;
+    }
+    this.#writtenAt[slot] = this.#lastWrite = ++clock.now;
+    return Instances.mirrors(m) === data[record + AT.handedness] < 0;
+  }
+
+  changedSince(time: number): boolean {
+    return this.#lastWrite > time;
+  }
+
+  /** The stretch of `data` that holds every record written after `time`, and its offset in bytes. */
+  changesSince(time: number): { bytesBefore: number; records: Float32Array } | undefined {
+    if (!this.changedSince(time)) return undefined;
+    const first = Math.max(
+      0,
+      this.#writtenAt.findIndex((written) => written > time),
+    );
+    const last = this.#writtenAt.findLastIndex((written) => written > time);
+    const records = this.data.subarray(first * STRIDE, (last + 1) * STRIDE);
+    return { bytesBefore: records.byteOffset, records };
+  }
+
+  /** The box around all instances, and the one around those that are not floors: flat, level and at the bottom. */
+  measure(): [all: Bounds, raised: Bounds] {
+    const all = this.#union(-Infinity);
+    const width = Math.max(all.max[0] - all.min[0], all.max[2] - all.min[2]);
+    return [all, this.#union(all.min[1] + width * FLOOR_THICKNESS)];
+  }
+
+  /** Around the boxes that reach above a height. The box of an empty mesh is NaN, and so counts for nothing. */
+  #union(above: number): Bounds {
+    const { boxes } = this;
+    let [minX, minY, minZ] = [Infinity, Infinity, Infinity];
+    let [maxX, maxY, maxZ] = [-Infinity, -Infinity, -Infinity];
+    for (let box = 0; box < this.count * BOX; box += BOX) {
+      if (!(boxes[box + 4] > above)) continue;
+      if (boxes[box] < minX) minX = boxes[box];
+      if (boxes[box + 1] < minY) minY = boxes[box + 1];
+      if (boxes[box + 2] < minZ) minZ = boxes[box + 2];
+      if (boxes[box + 3] > maxX) maxX = boxes[box + 3];
+      if (boxes[box + 4] > maxY) maxY = boxes[box + 4];
+      if (boxes[box + 5] > maxZ) maxZ = boxes[box + 5];
+    }
+    return { min: [minX, minY, minZ], max: [maxX, maxY, maxZ] };
+  }
+}

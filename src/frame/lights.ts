@@ -1,0 +1,132 @@
+import {
+  type Bounds,
+  type ColorSpace,
+  centerOf,
+  colorToRgb,
+  type Light,
+  type Matrix4,
+  radiusOf,
+  type Vector3,
+} from '../scene/index.ts';
+import { RADIANS_PER_DEGREE, transformDirection } from '../scene/matrix.ts';
+import { lengthOf, minus, times, unit } from '../scene/vector.ts';
+import { luminance } from '../shading/color.ts';
+import { LIGHT } from '../shading/layouts.ts';
+import type { LightKind } from '../shading/shader.ts';
+import type { Viewpoint } from './viewpoint.ts';
+
+/** How many lights cast shadows, unless more say that they do. */
+const SHADOW_CASTERS = 4;
+/** The sharpness of a cone whose rim is not soft at all. */
+const HARD_RIM = 1e9;
+
+/** A light, in frame space. */
+export interface PlacedLight {
+  readonly light: Light;
+  readonly position: Vector3;
+  /** Against the way that the light travels. */
+  readonly backward: Vector3;
+  /** Its shadow maps, where it has any. */
+  shadows?: { readonly first: number; readonly count: number };
+}
+
+/** Neighbouring lights of one kind. */
+export interface LightGroup {
+  readonly kind: LightKind;
+  readonly first: number;
+  readonly count: number;
+}
+
+export interface PackedLights {
+  /** LIGHT records, group by group. At most one group is culled, and it is the last. */
+  readonly data: Float32Array;
+  readonly groups: readonly LightGroup[];
+  /** The light of each record. */
+  readonly sources: readonly Light[];
+}
+
+export function placeLight(light: Light, viewpoint: Viewpoint, world: Readonly<Matrix4>): PlacedLight {
+  return {
+    light,
+    position: viewpoint.point([world[12], world[13], world[14]]),
+    backward: light.type === 'point' ? [0, 0, 1] : times(unit(transformDirection(world, light.direction)), -1),
+  };
+}
+
+/** Those that say so, and then the strongest at the middle of the scene. `bounds` is in frame space. */
+export function shadowCasters(lights: readonly PlacedLight[], bounds: Bounds, scale: number): PlacedLight[] {
+  const chosen = lights.filter(({ light }) => light.castShadow);
+  const [middle, radius] = [centerOf(bounds), radiusOf(bounds)];
+  const ranked = lights
+    .filter(({ light }) => light.castShadow === undefined)
+    .map((placed) => {
+      const { light, position } = placed;
+      const distance = Math.max(lengthOf(minus(position, middle)), radius) / scale;
+      const [constant, linear, quadratic] = light.attenuation;
+      const divisor = light.type === 'directional' ? 1 : constant + (linear + quadratic * distance) * distance;
+      return { placed, strength: (light.luminousIntensity * (luminance(colorToRgb(light.color)) as number)) / divisor };
+    })
+    .filter(({ strength }) => strength > 0)
+    .sort((a, b) => b.strength - a.strength);
+  return [...chosen, ...ranked.slice(0, Math.max(0, SHADOW_CASTERS - chosen.length)).map(({ placed }) => placed)];
+}
+
+const GROUP = { directional: 0, local: 1, shadowedDirectional: 2, shadowedLocal: 3, culled: 4 } as const;
+
+function groupOf({ light, shadows }: PlacedLight): number {
+  if (light.type === 'directional') return shadows ? GROUP.shadowedDirectional : GROUP.directional;
+  return shadows ? GROUP.shadowedLocal : light.range ? GROUP.culled : GROUP.local;
+}
+
+export function packLights(lights: readonly PlacedLight[], scale: number, space: ColorSpace): PackedLights {
+  const members = Object.values(GROUP).map((): PlacedLight[] => []);
+  for (const placed of lights) members[groupOf(placed)].push(placed);
+
+  const data = new Float32Array(lights.length * LIGHT.floats);
+  const sources: Light[] = [];
+  const groups: LightGroup[] = [];
+  for (const [index, group] of members.entries()) {
+    if (group.length === 0) continue;
+    const directional = group[0].light.type === 'directional';
+    const kind: LightKind = {
+      directional,
+      shadowed: !!group[0].shadows,
+      culled: index === GROUP.culled,
+      ranged: !directional && group.some(({ light }) => light.range),
+      spot: group.some(({ light }) => light.type === 'spot'),
+      ambient: group.some(({ light }) => colorToRgb(light.ambient).some(Boolean)),
+    };
+    groups.push({ kind, first: sources.length, count: group.length });
+    for (const placed of group) writeLight(data, (sources.push(placed.light) - 1) * LIGHT.floats, placed, scale, space);
+  }
+  return { data, groups, sources };
+}
+
+function writeLight(data: Float32Array, record: number, placed: PlacedLight, scale: number, space: ColorSpace): void {
+  const { at } = LIGHT;
+  const { light, shadows } = placed;
+  const { luminousIntensity: intensity, attenuation, range, specular } = light;
+  const color = colorToRgb(light.color, space);
+  writeScaled(data, record + at.position, placed.position, 1);
+  writeScaled(data, record + at.backward, placed.backward, 1);
+  writeScaled(data, record + at.color, color, intensity);
+  writeScaled(data, record + at.specular, specular ? colorToRgb(specular, space) : color, intensity);
+  writeScaled(data, record + at.ambient, colorToRgb(light.ambient, space), intensity);
+  writeScaled(data, record + at.attenuation, [attenuation[0], attenuation[1] / scale, attenuation[2] / scale ** 2], 1);
+  data[record + at.inverseRangeSquared] = range ? 1 / (range * scale) ** 2 : 0;
+  data[record + at.firstShadowView] = shadows?.first ?? 0;
+  data[record + at.shadowViewCount] = shadows?.count ?? 0;
+
+  const spot = light.type === 'spot';
+  const edge = spot ? Math.cos(light.angle * RADIANS_PER_DEGREE) : -2;
+  const rim = spot ? Math.cos((light.innerAngle ?? light.angle) * RADIANS_PER_DEGREE) - edge : 0;
+  data[record + at.coneEdge] = edge;
+  data[record + at.coneSharpness] = rim > 0 ? 1 / rim : HARD_RIM;
+  data[record + at.exponent] = spot ? light.exponent : 0;
+}
+
+function writeScaled(data: Float32Array, at: number, vector: Vector3, factor: number): void {
+  data[at] = vector[0] * factor;
+  data[at + 1] = vector[1] * factor;
+  data[at + 2] = vector[2] * factor;
+}

@@ -1,0 +1,179 @@
+// Fits each light's shadow maps to what casts and to what the camera sees. All of it is in frame space.
+import { invert } from 'gl-matrix/esm/mat4.js';
+import { boundsOfPoints, cornersOf } from '../scene/bounds.ts';
+import { type Bounds, CatchlightError, centerOf, type Pose, radiusOf, type Vector3 } from '../scene/index.ts';
+import { identity, RADIANS_PER_DEGREE } from '../scene/matrix.ts';
+import { axesFrom, lengthOf, minus, times } from '../scene/vector.ts';
+import { SHADOW_VIEW } from '../shading/layouts.ts';
+import { SHADOW_MARGIN } from '../shading/shadow.ts';
+import { depthPerPixel, depthRange, type Lens, pointInView, seenFrom, viewProjection } from './lens.ts';
+import type { PlacedLight } from './lights.ts';
+import { NEAREST, type Viewpoint } from './viewpoint.ts';
+
+/** A map's side is this share of the picture's longer side, which makes a shadow's edge about four pixels soft. */
+const MAP_SHARE = 0.75;
+const SMALLEST_MAP = 256;
+const LARGEST_MAP = 4096;
+/** Sides are multiples of this. */
+const MAP_STEP = 64;
+/** Over all maps, at pictures up to 1080p. It bounds the time and memory that point lights take. */
+const TEXEL_BUDGET = 12 * 1024 * 1024;
+/** WebGPU's guaranteed number of array layers. */
+const MOST_MAPS = 256;
+/** Each cascade reaches this many times as far as the one inside it. */
+const CASCADE_RATIO = 3;
+const MOST_CASCADES = 8;
+/** A cascade is worth its cost where it is at most this share as wide as the one around it. */
+const WORTHWHILE = 0.6;
+/** One map serves a point or spot light up to this many degrees off its axis. Beyond it, a cube does. */
+const WIDEST_CONE = 55;
+const CUBE_FACES: Vector3[] = [
+  [1, 0, 0],
+  [-1, 0, 0],
+  [0, 1, 0],
+  [0, -1, 0],
+  [0, 0, 1],
+  [0, 0, -1],
+];
+
+export interface ShadowMaps {
+  /** SHADOW_VIEW records. */
+  readonly views: Float32Array;
+  readonly count: number;
+  /** Texels along each map's side. */
+  readonly size: number;
+}
+
+export const NO_SHADOWS: ShadowMaps = { views: /* @__PURE__ */ new Float32Array(), count: 0, size: 0 };
+
+export interface ShadowScene {
+  readonly viewpoint: Viewpoint;
+  /** Around all that a shadow can fall on. */
+  readonly receivers: Bounds;
+  /** Around all that can cast a shadow from a light. */
+  casters(light: PlacedLight): Bounds | undefined;
+  /** The picture's longer side. */
+  readonly pixels: number;
+}
+
+/** Also tells each light which maps are its own. */
+export function fitShadows(lights: readonly PlacedLight[], scene: ShadowScene): ShadowMaps {
+  const lenses: Lens[] = [];
+  for (const placed of lights) {
+    const casters = scene.casters(placed);
+    if (!casters) continue;
+    const own = placed.light.type === 'directional' ? cascades(placed, casters, scene) : cones(placed, casters, scene);
+    if (own.length > 0) placed.shadows = { first: lenses.length, count: own.length };
+    lenses.push(...own);
+  }
+  if (lenses.length > MOST_MAPS) {
+    const need = `the lights that cast shadows need ${lenses.length} shadow maps, up to six each`;
+    throw new CatchlightError('limit', `${need}, and the limit is ${MOST_MAPS}`);
+  }
+  const size = mapSize(scene.pixels, lenses.length);
+  const views = new Float32Array(lenses.length * SHADOW_VIEW.floats);
+  for (const [i, lens] of lenses.entries())
+    views.set(packView(steadied(lens, size, scene.viewpoint), size), i * SHADOW_VIEW.floats);
+  return { views, count: lenses.length, size };
+}
+
+function mapSize(pixels: number, count: number): number {
+  const budget = TEXEL_BUDGET * Math.min(Math.max(1, (pixels / 1920) ** 2), 4);
+  const side = Math.min(pixels * MAP_SHARE, LARGEST_MAP, Math.sqrt(budget / count));
+  return Math.max(SMALLEST_MAP, Math.round(side / MAP_STEP) * MAP_STEP);
+}
+
+/** Nested boxes around ever nearer parts of the view, sharpest first. */
+function cascades({ backward }: PlacedLight, casters: Bounds, { viewpoint, receivers }: ShadowScene): Lens[] {
+  const camera = viewpoint.lens;
+  const pose: Pose = { eye: [0, 0, 0], ...axesFrom(backward) };
+  const casting = boxSeenFrom(pose, cornersOf(casters));
+  const [nearest, farthest] = depthRange(camera, receivers);
+  const start = Math.max(nearest, camera.near);
+  const end = Math.min(farthest, camera.far);
+  const focus = viewpoint.focus ?? Math.min(end, 2 * radiusOf(casters)) / CASCADE_RATIO ** 2;
+  const closest = Math.max(depthRange(camera, casters)[0] * 1.5, focus / CASCADE_RATIO);
+
+  const lenses: Lens[] = [];
+  for (let reach = end; lenses.length < MOST_CASCADES; reach /= CASCADE_RATIO) {
+    const slice = cornersOf({ min: [-1, -1, start], max: [1, 1, reach] }).map((corner) =>
+      pointInView(camera, ...corner),
+    );
+    const window = overlap(casting, boxSeenFrom(pose, slice));
+    if (!window) break;
+    const side = Math.max(...window.spread);
+    if (lenses.length === 0 || side < lenses[0].spread[0] * WORTHWHILE) {
+      const [near, far] = [casting.min[2] - side, casting.max[2] + side];
+      lenses.unshift({ ...pose, perspective: false, center: window.center, spread: [side, side], near, far });
+    }
+    if (!camera.perspective || reach / CASCADE_RATIO < Math.max(closest, start)) break;
+  }
+  return lenses;
+}
+
+/** One cone where that holds all casters, and otherwise those faces of a cube that see any. */
+function cones({ light, position, backward }: PlacedLight, casters: Bounds, { viewpoint }: ShadowScene): Lens[] {
+  const far = light.range ? light.range * viewpoint.scale : Infinity;
+  const fit = (back: Vector3, degrees: number): Lens[] => {
+    const pose: Pose = { eye: position, ...axesFrom(back) };
+    const seen = cornersOf(casters).map((corner) => seenFrom(pose, corner));
+    if (seen.every(([, , depth]) => depth <= 0)) return [];
+    const tangent = Math.tan(degrees * RADIANS_PER_DEGREE);
+    const whole: Bounds = { min: [-tangent, -tangent, 0], max: [tangent, tangent, 0] };
+    const ahead = seen.every(([, , depth]) => depth > 0);
+    const window = overlap(whole, ahead ? boundsOfPoints(seen.flatMap((point) => times(point, 1 / point[2]))) : whole);
+    if (!window) return [];
+    const side = Math.max(...window.spread);
+    return [
+      {
+        ...pose,
+        perspective: true,
+        center: window.center,
+        spread: [side, side],
+        near: Math.min(NEAREST, far / 100),
+        far,
+      },
+    ];
+  };
+  const away = minus(position, centerOf(casters));
+  if (light.type === 'spot' && light.angle <= WIDEST_CONE) return fit(backward, light.angle);
+  if (radiusOf(casters) < lengthOf(away) * Math.sin(WIDEST_CONE * RADIANS_PER_DEGREE)) return fit(away, WIDEST_CONE);
+  return CUBE_FACES.flatMap((back) => fit(back, 45));
+}
+
+function boxSeenFrom(pose: Pose, points: readonly Vector3[]): Bounds {
+  return boundsOfPoints(points.flatMap((point) => seenFrom(pose, point)));
+}
+
+/** What two boxes share across and up. */
+function overlap(a: Bounds, b: Bounds): Pick<Lens, 'center' | 'spread'> | undefined {
+  const [left, bottom] = [0, 1].map((axis) => Math.max(a.min[axis], b.min[axis]));
+  const [right, top] = [0, 1].map((axis) => Math.min(a.max[axis], b.max[axis]));
+  if (!(left < right && bottom < top)) return undefined;
+  return { center: [(left + right) / 2, (bottom + top) / 2], spread: [(right - left) / 2, (top - bottom) / 2] };
+}
+
+/** Adds room for the filter, and moves the window in whole texels of the world, so that edges do not crawl. */
+function steadied(lens: Lens, size: number, { eye, scale }: Viewpoint): Lens {
+  const stepsPerDoubling = 8;
+  const roomy = (lens.spread[0] * size) / (size - 4 * SHADOW_MARGIN - 2);
+  const side = 2 ** (Math.ceil(Math.log2(roomy) * stepsPerDoubling) / stepsPerDoubling);
+  const texel = (2 * side) / size;
+  const anchor = lens.perspective ? [0, 0] : seenFrom(lens, times(eye, -scale));
+  const snapped = (axis: number): number =>
+    anchor[axis] + Math.round((lens.center[axis] - anchor[axis]) / texel) * texel;
+  return { ...lens, center: [snapped(0), snapped(1)], spread: [side, side] };
+}
+
+function packView(lens: Lens, size: number): Float32Array {
+  const matrix = viewProjection(lens);
+  const inverse = invert(identity(), matrix) ?? identity();
+  return SHADOW_VIEW.pack({
+    viewProjection: matrix,
+    inverseX: inverse.slice(0, 4),
+    inverseY: inverse.slice(4, 8),
+    inverseZ: inverse.slice(8, 12),
+    texelSize: (2 * lens.spread[0]) / size,
+    texelDepth: depthPerPixel(lens, size),
+  });
+}

@@ -1,0 +1,80 @@
+import type { Backend } from '../frame/backend.ts';
+import { buildFrame, type Frame } from '../frame/frame.ts';
+import { invalid } from '../scene/errors.ts';
+import { CatchlightError, type Picture, type Scene } from '../scene/index.ts';
+import { requestFor } from './request.ts';
+import type { BackendName, Renderer, RenderOptions, SceneData } from './types.ts';
+
+const BYTES_PER_PIXEL = 4;
+
+/** What both entry points' renderers share: taking turns, and the way from a scene to a backend. */
+export class BaseRenderer implements Renderer {
+  protected current: Backend;
+  #lastTurn: Promise<unknown> = Promise.resolve();
+  #disposed = false;
+
+  constructor(backend: Backend) {
+    this.current = backend;
+  }
+
+  get backend(): BackendName {
+    return this.current.name;
+  }
+
+  get description(): string {
+    return this.current.description;
+  }
+
+  render(scene: Scene, options: RenderOptions = {}): Promise<Picture<Uint8Array>> {
+    return this.takeTurn(scene, options, false, async (frame) => {
+      const { width, height } = frame;
+      const length = width * height * BYTES_PER_PIXEL;
+      const data = options.into ?? new Uint8Array(length);
+      if (data.length !== length) invalid('the length of into', `${length}`, data.length);
+      await this.drawPixels(frame, data, options.signal);
+      return { width, height, data };
+    });
+  }
+
+  renderData(scene: Scene, options: RenderOptions = {}): Promise<SceneData> {
+    return this.takeTurn(scene, options, true, async (frame) => {
+      const pixels = new Float32Array(frame.width * frame.height * 4);
+      await this.drawPixels(frame, new Uint8Array(pixels.buffer), options.signal);
+      const { unpackSceneData } = await import('./scene-data.ts');
+      return unpackSceneData(frame, pixels);
+    });
+  }
+
+  dispose(): void {
+    this.#disposed = true;
+    this.current.dispose();
+  }
+
+  protected drawPixels(frame: Frame, pixels: Uint8Array, signal?: AbortSignal): Promise<void> {
+    return this.current.draw(frame, pixels, signal);
+  }
+
+  /** Runs `job` after the calls before it. An aborted call rejects at once, wherever it is in the queue. */
+  protected takeTurn<T>(
+    scene: Scene,
+    options: RenderOptions,
+    data: boolean,
+    job: (frame: Frame) => Promise<T>,
+  ): Promise<T> {
+    const { signal } = options;
+    const turn = this.#lastTurn.then(() => {
+      signal?.throwIfAborted();
+      if (this.#disposed) throw new CatchlightError('disposed', 'the renderer has been disposed');
+      return job(buildFrame(requestFor(scene, options, data)));
+    });
+    const forget = (): void => {};
+    this.#lastTurn = turn.then(forget, forget);
+    if (!signal) return turn;
+    return new Promise((resolve, reject) => {
+      const abort = (): void => reject(signal.reason);
+      if (signal.aborted) abort();
+      signal.addEventListener('abort', abort);
+      turn.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+    });
+  }
+}

@@ -1,0 +1,23 @@
+import type { Request } from '../frame/frame.ts';
+import { instanceOf, positive } from '../scene/checks.ts';
+import { Camera, RenderSettings, Scene } from '../scene/index.ts';
+import { background as checkBackground } from '../scene/scene.ts';
+import type { RenderOptions } from './types.ts';
+
+/** Lays a call's options over the scene's own settings, and checks them. */
+export function requestFor(scene: Scene, options: RenderOptions, data = false): Request {
+  instanceOf(Scene, 'a Scene')(scene, 'the scene');
+  const { width, height, camera, background, time, pixelRatio = 1, into, signal, ...overrides } = options;
+  const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
+  const settings = new RenderSettings({ ...scene.settings.values, ...Object.fromEntries(given) });
+  settings.size = [width ?? settings.size[0], height ?? settings.size[1]];
+  if (time !== undefined) scene.time = time;
+  return {
+    scene,
+    settings,
+    camera: camera ? instanceOf(Camera, 'a Camera')(camera, 'camera') : scene.camera,
+    background: checkBackground(background ?? scene.background, 'background'),
+    pixelRatio: positive(pixelRatio, 'pixelRatio'),
+    data,
+  };
+}

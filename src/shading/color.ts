@@ -1,0 +1,75 @@
+// From light to the picture's pixels: tone-map each sample, average the samples, then `present`.
+import {
+  add,
+  atMost,
+  clamp,
+  div,
+  dot,
+  each,
+  type Float,
+  greater,
+  less,
+  max,
+  min,
+  mix,
+  mul,
+  polynomial,
+  saturate,
+  sqrt,
+  square,
+  sub,
+  type Vec3,
+  type Vec4,
+  when,
+  where,
+  xyz,
+} from '../trace/index.ts';
+import type { FrameFields, Look } from './shader.ts';
+
+/** Khronos PBR Neutral's constants: the reflection that it takes off, where it starts to compress, and how it pales. */
+const FRESNEL = 0.04;
+const KNEE = 0.8 - FRESNEL;
+const DESATURATION = 0.15;
+
+/** The largest value of a 16-bit float, which is what the GPU's samples are. */
+export const BRIGHTEST = 65_504;
+
+/** Rec. 709. */
+export function luminance(color: Vec3): Float {
+  return dot(color, [0.2126, 0.7152, 0.0722]);
+}
+
+/** Brings one premultiplied sample into 0 to 1. */
+export function toneMap(look: Look, sample: Vec4): Vec4 {
+  const color = look.toneMaps ? neutral(clamp(xyz(sample), 0, BRIGHTEST)) : saturate(xyz(sample));
+  return [...color, sample[3]];
+}
+
+/** Leaves base colours as they are up to the knee, and takes highlights smoothly to white. */
+function neutral(color: Vec3): Vec3 {
+  const darkest = min(min(color[0], color[1]), color[2]);
+  const toe = sub(darkest, mul(square(darkest), 1 / (4 * FRESNEL)));
+  const shifted = sub(color, where(less(darkest, 2 * FRESNEL), toe, FRESNEL));
+  const peak = max(max(shifted[0], shifted[1]), shifted[2]);
+  return when(greater(peak, KNEE), shifted, () => {
+    const newPeak = sub(1, div((1 - KNEE) ** 2, add(peak, 1 - 2 * KNEE)));
+    const paleness = sub(1, div(1, add(mul(sub(peak, newPeak), DESATURATION), 1)));
+    return mix(mul(shifted, div(newPeak, peak)), newPeak, paleness);
+  });
+}
+
+/** A pixel's averaged samples over the background, encoded, with straight alpha. */
+export function present(look: Look, frame: FrameFields, average: Vec4): Vec4 {
+  const alpha = saturate(average[3]);
+  const straight = look.transparent
+    ? mul(xyz(average), div(1, max(alpha, 1e-6)))
+    : add(xyz(average), mul(frame.background, sub(1, alpha)));
+  const color = saturate(straight);
+  return [...(look.encodes ? each(color, encodeSrgb) : color), look.transparent ? alpha : 1];
+}
+
+/** The piecewise sRGB curve on 0 to 1. Its power is a polynomial in the root, within a fifth of an 8-bit step. */
+function encodeSrgb(linear: Float): Float {
+  const curved = polynomial(sqrt(linear), [-0.0370047143, 1.44789973, -0.94486168, 0.842791418, -0.309571695]);
+  return where(atMost(linear, 0.0031308), mul(linear, 12.92), curved);
+}

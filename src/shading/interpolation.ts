@@ -1,0 +1,120 @@
+// From a primitive's corners to the point under a pixel, for those that have no hardware for it: the CPU backend and
+// the probe. Interpolation is perspective-correct, and the derivatives are analytic.
+import type { Topology } from '../scene/index.ts';
+import {
+  add,
+  cross,
+  div,
+  dot,
+  type Float,
+  greater,
+  type Mask,
+  mul,
+  negate,
+  project,
+  saturate,
+  sub,
+  TINY,
+  type Vec2,
+  type Vec3,
+} from '../trace/index.ts';
+import type { FrameFields, Sloped, SurfacePoint } from './shader.ts';
+
+/** What a vertex hands to the pixels, in frame space. */
+export interface Corner {
+  readonly position: Vec3;
+  readonly normal: Vec3;
+  readonly uvs: readonly Vec2[];
+  readonly color: SurfacePoint['color'];
+  readonly lit: readonly Float[];
+}
+
+/** What stays the same across a primitive. */
+export interface Setup {
+  /** The pixel that the planes are measured from. One close by keeps the precision for tiny triangles. */
+  readonly origin: Vec2;
+  /** Planes, as rows that multiply (x, y, 1). Corner i + 1 has the weight `weights[i] / total`. */
+  readonly weights: readonly Vec3[];
+  readonly total: Vec3;
+  /** Above 0 where the front is seen. */
+  readonly facing: Float;
+  /** The first corner, and each other one's difference from it. */
+  readonly first: Corner;
+  readonly steps: readonly Corner[];
+}
+
+export function setUp(frame: FrameFields, corners: readonly Corner[], handedness: Float, origin: Vec2): Setup {
+  const [first, ...others] = corners;
+  const steps = others.map((corner) => ({
+    position: sub(corner.position, first.position),
+    normal: sub(corner.normal, first.normal),
+    uvs: corner.uvs.map((uv, set) => sub(uv, first.uvs[set])),
+    color: sub(corner.color, first.color),
+    lit: sub(corner.lit, first.lit),
+  }));
+  const homogeneous = corners.map(({ position }) => aroundPixel(frame, position, origin));
+  const planes = [pointPlanes, linePlanes, trianglePlanes][others.length](homogeneous);
+  return { origin, first, steps, ...planes, facing: mul(planes.facing, handedness) };
+}
+
+/** (x w, y w, w), where x and y are pixels from `origin`. It needs no division, so it holds behind the eye too. */
+function aroundPixel({ viewProjection, size }: FrameFields, position: Vec3, origin: Vec2): Vec3 {
+  const [x, y, , w] = project(viewProjection, position);
+  const half = mul(size, 0.5);
+  const toCenter = sub(half, origin);
+  return [add(mul(x, half[0]), mul(w, toCenter[0])), sub(mul(w, toCenter[1]), mul(y, half[1])), w];
+}
+
+type Planes = Pick<Setup, 'weights' | 'total' | 'facing'>;
+
+/** Olano and Greer (1997): the rows of the adjugate of the corners' matrix are the barycentric planes. */
+function trianglePlanes([a, b, c]: readonly Vec3[]): Planes {
+  const [toB, toC] = [sub(b, a), sub(c, a)];
+  const total = cross(toB, toC);
+  // Pixels run down, so a counter-clockwise triangle has a negative determinant.
+  return { weights: [cross(toC, a), cross(a, toB)], total, facing: negate(dot(total, a)) };
+}
+
+/** A line is a triangle whose third corner lies at infinity, square to it on the screen. */
+function linePlanes([a, b]: readonly Vec3[]): Planes {
+  const [normalX, normalY] = cross(a, b);
+  const sideways: Vec3 = [normalX, normalY, 0];
+  return { weights: [cross(sideways, a)], total: cross(sub(b, a), sideways), facing: 1 };
+}
+
+function pointPlanes(): Planes {
+  return { weights: [], total: [0, 0, 1], facing: 1 };
+}
+
+/** The point at `pixel`. Outside a triangle it lies on the triangle's plane, as it does on a GPU. */
+export function interpolate(setup: Setup, topology: Topology, pixel: Vec2, id: Float): SurfacePoint {
+  const { first, steps, total } = setup;
+  const offset: Vec3 = [...sub(pixel, setup.origin), 1];
+  const inverseTotal = div(1, add(dot(total, offset), TINY));
+  const exact = setup.weights.map((plane) => mul(dot(plane, offset), inverseTotal));
+  const weights = topology === 'triangles' ? exact : saturate(exact);
+  const [perColumn, perRow] = [0, 1].map((axis) =>
+    setup.weights.map((plane, i) => mul(sub(plane[axis], mul(weights[i], total[axis])), inverseTotal)),
+  );
+
+  const blend = <T extends readonly Float[]>(pick: (corner: Corner) => T, by: readonly Float[], from: T | 0): T =>
+    pick(first).map((_, part) =>
+      steps.reduce<Float>((sum, step, i) => add(sum, mul(pick(step)[part], by[i])), from === 0 ? 0 : from[part]),
+    ) as unknown as T;
+  const value = <T extends readonly Float[]>(pick: (corner: Corner) => T): T => blend(pick, weights, pick(first));
+  const sloped = <T extends readonly Float[]>(pick: (corner: Corner) => T): Sloped<T> => ({
+    at: value(pick),
+    dx: blend(pick, perColumn, 0),
+    dy: blend(pick, perRow, 0),
+  });
+  const front: Mask = topology !== 'triangles' || greater(setup.facing, 0);
+  return {
+    position: sloped((corner) => corner.position),
+    normal: value((corner) => corner.normal),
+    uvs: first.uvs.map((_, set) => sloped((corner) => corner.uvs[set])),
+    color: value((corner) => corner.color),
+    lit: value((corner) => corner.lit),
+    front,
+    id,
+  };
+}

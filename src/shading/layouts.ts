@@ -1,0 +1,120 @@
+// The records that the frame packs and shaders read, on both backends.
+//
+// Shading happens in frame space: the world with the eye at the origin, scaled so that the scene measures about 1.
+// Far from the world's origin, and at any size of model, 32-bit floats then have all their precision where it shows.
+import { MAP_SLOTS } from '../scene/material.ts';
+import { Layout } from '../trace/layout.ts';
+
+export const FRAME = new Layout({
+  /** From frame space to clip space. Depth is reversed: 1 at the near plane and 0 at the far one. */
+  viewProjection: 16,
+  /** The eye in world space, as the sum of two floats. */
+  eyeHigh: 3,
+  /** Frame units in one world unit. */
+  scale: 1,
+  eyeLow: 3,
+  exposure: 1,
+  right: 3,
+  up: 3,
+  back: 3,
+  size: 2,
+  /** Tangents of half the field of view, across and up. */
+  spread: 2,
+  /** Added to a line's or point's clip-space depth for each pixel of its width, so that it shows on a surface. */
+  lineBias: 1,
+  pixelRatio: 1,
+  ambient: 3,
+  background: 3,
+  /** The scene's box, and the depths of its nearest and farthest corners. */
+  boundsMin: 3,
+  boundsSize: 3,
+  depthRange: 2,
+  shadowSize: 1,
+  /** Of the sky, or of the studio where there is no sky. */
+  environmentStrength: 1,
+  /** The cosine and sine of the sky's rotation. */
+  skyTurn: 2,
+  skyWidth: 1,
+  skyZenith: 3,
+  skyHorizon: 3,
+  skyGround: 3,
+  skySun: 3,
+  skyClouds: 1,
+});
+
+/** One node's mesh. It does not depend on the camera, so it is written only when the node moves. */
+export const INSTANCE = new Layout({
+  axisX: 3,
+  id: 1,
+  axisY: 3,
+  /** -1 where the transform mirrors, and otherwise 1. */
+  handedness: 1,
+  axisZ: 3,
+  unused: 1,
+  /** The translation in world space, as the sum of two floats. */
+  originHigh: 4,
+  originLow: 4,
+});
+
+/** How one map lies on the surface. */
+export const PLACEMENT = new Layout({
+  /** The picture's x and y, from 0 to 1 and top down, as rows that multiply (u, v, 1). */
+  x: 3,
+  width: 1,
+  y: 3,
+  height: 1,
+});
+
+export const MATERIAL = new Layout({
+  diffuse: 3,
+  opacity: 1,
+  ambient: 3,
+  alphaCutoff: 1,
+  specular: 3,
+  shininess: 1,
+  emissive: 3,
+  reflectivity: 1,
+  metallic: 1,
+  roughness: 1,
+  mapMix: 1,
+  normalScale: 1,
+  bumpScale: 1,
+  occlusionStrength: 1,
+  /** Of a line or a point, in pixels. */
+  width: 1,
+  unused: 1,
+  /** A PLACEMENT for each of MAP_SLOTS. */
+  placements: PLACEMENT.floats * MAP_SLOTS.length,
+});
+
+/** The colours are multiplied by the intensity, and lengths are in frame units. */
+export const LIGHT = new Layout({
+  position: 3,
+  /** 0 without a range. */
+  inverseRangeSquared: 1,
+  color: 3,
+  /** The cosine at the cone's edge. Below -1 for a point light. */
+  coneEdge: 1,
+  specular: 3,
+  exponent: 1,
+  attenuation: 3,
+  /** One over the width, in cosines, of the cone's soft rim. */
+  coneSharpness: 1,
+  /** Against the way that the light travels. */
+  backward: 3,
+  firstShadowView: 1,
+  ambient: 3,
+  shadowViewCount: 1,
+});
+
+/** One shadow map: a cascade, a cube's face or a spot light's cone. */
+export const SHADOW_VIEW = new Layout({
+  viewProjection: 16,
+  /** The first three columns of its inverse, which carry planes into clip space. */
+  inverseX: 4,
+  inverseY: 4,
+  inverseZ: 4,
+  /** A texel's side in frame units, and the change of depth over that distance, each where clip-space w is 1. */
+  texelSize: 1,
+  texelDepth: 1,
+});

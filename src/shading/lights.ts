@@ -1,0 +1,106 @@
+import {
+  add,
+  atLeast,
+  div,
+  dot,
+  type Float,
+  greater,
+  inverseSqrt,
+  max,
+  mul,
+  pow,
+  saturate,
+  square,
+  sub,
+  TINY,
+  type Vec3,
+  when,
+  where,
+} from '../trace/index.ts';
+import { REFLECTION_MODELS } from './models/index.ts';
+import type { Incidence } from './models/reflection.ts';
+import type { LightFields, LightKind, Shader } from './shader.ts';
+import { shadowAt } from './shadow.ts';
+import { BLACK, type LitSurface, shown } from './surface.ts';
+
+/** Keeps a point that touches an inverse-square light finite. */
+const SMALLEST_DIVISOR = 1e-12;
+
+/** How a light reaches a point. */
+export interface Arrival {
+  /** Towards the light, of length `1 / inverseDistance`. Cosines scale one dot product, and not three parts. */
+  readonly offset: Vec3;
+  readonly inverseDistance: Float;
+  readonly falloff: Float;
+  readonly window: Float;
+  readonly cone: Float;
+}
+
+/** What one light adds to a point, term by term. */
+export interface Contribution {
+  /** The share of the light's intensity that arrives, before shadows. */
+  readonly attenuation: Float;
+  readonly shadow: Float;
+  readonly ambient: Vec3;
+  readonly diffuse: Vec3;
+  readonly specular: Vec3;
+}
+
+export function arrival(position: Vec3, light: LightFields, kind: LightKind): Arrival {
+  if (kind.directional) return { offset: light.backward, inverseDistance: 1, falloff: 1, window: 1, cone: 1 };
+  const offset = sub(light.position, position);
+  const distanceSquared = add(dot(offset, offset), TINY);
+  const inverseDistance = inverseSqrt(distanceSquared);
+  const [constant, linear, quadratic] = light.attenuation;
+  const divisor = add(
+    max(constant, SMALLEST_DIVISOR),
+    mul(distanceSquared, add(quadratic, mul(linear, inverseDistance))),
+  );
+  const window = kind.ranged ? square(max(sub(1, square(mul(distanceSquared, light.inverseRangeSquared))), 0)) : 1;
+  const cone = kind.spot ? spotCone(light, mul(dot(offset, light.backward), inverseDistance)) : 1;
+  return { offset, inverseDistance, falloff: div(1, divisor), window, cone };
+}
+
+function spotCone({ coneEdge, coneSharpness, exponent }: LightFields, cosOffAxis: Float): Float {
+  const rim = square(saturate(mul(sub(cosOffAxis, coneEdge), coneSharpness)));
+  const [focus] = when(greater(exponent, 0), [1], () => [pow(cosOffAxis, exponent)]);
+  return where(atLeast(cosOffAxis, coneEdge), mul(rim, focus), 0);
+}
+
+export function incidenceOf(surface: LitSurface, { offset, inverseDistance }: Arrival): Incidence {
+  return {
+    ...surface,
+    toLight: mul(offset, inverseDistance),
+    cosLight: mul(dot(surface.normal, offset), inverseDistance),
+    cosBetween: mul(dot(surface.toEye, offset), inverseDistance),
+  };
+}
+
+/** One light's line of the lighting equation. */
+export function lightContribution(
+  shader: Shader,
+  surface: LitSurface,
+  light: LightFields,
+  kind: LightKind,
+  arriving: Arrival = arrival(surface.position, light, kind),
+): Contribution {
+  const { model } = shader.features;
+  const incidence = incidenceOf(surface, arriving);
+  const reflection = (typeof model === 'function' ? model : REFLECTION_MODELS[model])(incidence);
+  const attenuation = mul(mul(arriving.falloff, arriving.window), arriving.cone);
+  const shadow = kind.shadowed ? shadowAt(shader, surface, light, greater(mul(incidence.cosLight, attenuation), 0)) : 1;
+  const direct = mul(attenuation, shadow);
+
+  // The two colours are multiplied first: where both are uniforms, that leaves the loop over pixels.
+  const term = (lightColor: Vec3, materialColor: Vec3, reflected: Float | Vec3): Vec3 =>
+    Array.isArray(reflected)
+      ? mul(mul(lightColor, direct), reflected as Vec3)
+      : mul(mul(lightColor, materialColor), mul(direct, reflected as Float));
+  return {
+    attenuation,
+    shadow,
+    ambient: kind.ambient ? shown(shader, 'ambient', mul(mul(light.ambient, surface.ambient), attenuation)) : BLACK,
+    diffuse: shown(shader, 'diffuse', term(light.color, surface.diffuse, reflection.diffuse)),
+    specular: shown(shader, 'specular', term(light.specular, surface.specular, reflection.specular)),
+  };
+}

@@ -1,0 +1,125 @@
+import {
+  abs,
+  add,
+  addIndex,
+  and,
+  atLeast,
+  atMost,
+  clamp,
+  div,
+  dot,
+  each,
+  type Float,
+  floor,
+  fromIndex,
+  greater,
+  less,
+  loop,
+  type Mask,
+  max,
+  mul,
+  negate,
+  project,
+  sub,
+  TINY,
+  toIndex,
+  type Vec2,
+  type Vec4,
+  when,
+  where,
+} from '../trace/index.ts';
+import type { LightFields, Shader, ShadowViewFields } from './shader.ts';
+import type { LitSurface } from './surface.ts';
+
+/** Texels along a side of the filter. */
+const TAPS = 4;
+/** Texels at a map's edge that are read but hold no looked-up point. Views overlap by this much. */
+export const SHADOW_MARGIN = 3;
+/** Texels by which a point is lifted off its surface. It covers curvature; the slope has its own correction. */
+const LIFT = 1;
+/** The steepest slope, as a tangent, that a surface is believed to keep across the filter. */
+const STEEPEST = 10;
+/** In texel depths, for the rasteriser's snapping and the floats' rounding. */
+const ROUNDING = 0.25;
+const NOT_FOUND = -1;
+
+/** A point in a shadow map: the layer, the texel, its depth, and how the depth changes for each texel right and down. */
+type Lookup = readonly [layer: Float, x: Float, y: Float, depth: Float, slopeX: Float, slopeY: Float];
+
+/** 1 in full light and 0 in full shadow. Only points where `needed` holds are looked up. */
+export function shadowAt(shader: Shader, surface: LitSurface, light: LightFields, needed: Mask): Float {
+  const [share] = when(needed, [1], () => {
+    const lookup = findView(shader, surface, light);
+    return when(atLeast(lookup[0], 0), [1], () => [filter(shader, lookup)]);
+  });
+  return share;
+}
+
+/** A light's views are ordered from sharpest to widest, and the first that holds the point serves it. */
+function findView({ frame, fetch }: Shader, surface: LitSurface, light: LightFields): Lookup {
+  const first = toIndex(light.firstShadowView);
+  const reach = sub(1, div(2 * SHADOW_MARGIN, frame.shadowSize));
+  const missing: Lookup = [NOT_FOUND, 0, 0, 0, 0, 0];
+  return loop(toIndex(light.shadowViewCount), missing, (i, found) =>
+    when(less(found[0], 0), found, () => {
+      const layer = addIndex(first, i);
+      const view = fetch.shadowView(layer);
+      const texel = mul(view.texelSize, project(view.viewProjection, surface.position)[3]);
+      const lifted = add(surface.position, mul(surface.normal, mul(texel, LIFT)));
+      const [x, y, z, w] = project(view.viewProjection, lifted);
+      const inside = and(greater(w, 0), atMost(max(abs(x), abs(y)), mul(w, reach)));
+      return when(inside, found, () => {
+        const half = mul(frame.shadowSize, 0.5);
+        const [across, down, depth, texelDepth] = mul([x, negate(y), z, view.texelDepth], div(1, w));
+        const slopes = planeSlopes(view, [...surface.faceNormal, negate(dot(surface.faceNormal, lifted))], half);
+        const steepest = mul(texelDepth, STEEPEST);
+        const [slopeX, slopeY] = clamp(slopes, negate(steepest), steepest);
+        const biased = add(max(depth, 0), mul(texelDepth, ROUNDING));
+        return [fromIndex(layer), mul(add(across, 1), half), mul(add(down, 1), half), biased, slopeX, slopeY];
+      });
+    }),
+  );
+}
+
+/** A plane stays a plane in clip space, so its depth changes by the same amount from each texel to the next. */
+function planeSlopes({ inverseX, inverseY, inverseZ }: ShadowViewFields, plane: Vec4, halfSize: Float): Vec2 {
+  const perTexel = div(1, add(mul(dot(plane, inverseZ), halfSize), TINY));
+  return mul([negate(dot(plane, inverseX)), dot(plane, inverseY)], perTexel);
+}
+
+/**
+ * The share of a box three texels wide that the light reaches. Each texel is compared with the depth that the
+ * surface's own plane has there (Isidoro 2006), which is why there is no bias to adjust.
+ */
+function filter({ frame, fetch }: Shader, [layer, x, y, depth, slopeX, slopeY]: Lookup): Float {
+  const start = sub([x, y], (TAPS - 1) / 2);
+  const corner = clamp(each(start, floor), 0, sub(frame.shadowSize, TAPS));
+  const [columns, rows] = [slopeX, slopeY].map((slope, axis) => {
+    const inward = sub(start[axis], corner[axis]);
+    const weights = [sub(1, inward), 1, 1, inward];
+    // Only a rise towards the light counts: where the plane falls away, it may have ended in an inner corner.
+    const rises = weights.map((_, tap) => max(mul(slope, sub(tap + 1 - TAPS / 2, inward)), 0));
+    return { weights, rises };
+  });
+  const stored = fetch.shadowDepths(max(layer, 0), corner);
+  const litRows = rows.rises.map((rowRise, row) => {
+    const rowDepth = add(depth, rowRise);
+    const lit = columns.weights.map((weight, column) =>
+      where(atMost(stored[row * TAPS + column], add(rowDepth, columns.rises[column])), weight, 0),
+    );
+    return dot(lit, [1, 1, 1, 1]);
+  });
+  return mul(dot(litRows, rows.weights), 1 / (TAPS - 1) ** 2);
+}
+
+/**
+ * The opacity that a see-through surface needs to be drawn into a texel of a shadow map. The pattern repeats with
+ * the width of the filter, which therefore sees an even tint.
+ */
+export function shadowThreshold(texel: Vec2): Float {
+  const period = TAPS - 1;
+  const wrapped = (value: Float): Float => sub(value, mul(floor(mul(add(value, 0.5), 1 / period)), period));
+  const [x, y] = each(texel, floor);
+  const rank = add(mul(wrapped(add(x, y)), period), wrapped(x));
+  return mul(add(rank, 0.5), 1 / period ** 2);
+}

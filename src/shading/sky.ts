@@ -1,0 +1,128 @@
+import {
+  add,
+  addInt,
+  and,
+  andBits,
+  atan2,
+  clamp,
+  div,
+  dot,
+  each,
+  exp2,
+  type Float,
+  floor,
+  greater,
+  type Int,
+  length,
+  less,
+  log2,
+  max,
+  mix,
+  mul,
+  mulInt,
+  negate,
+  saturate,
+  shiftRight,
+  smoothstep,
+  square,
+  sub,
+  toFloat,
+  toInt,
+  type Vec2,
+  type Vec3,
+  type Vec4,
+  when,
+} from '../trace/index.ts';
+import type { FrameFields, Shader } from './shader.ts';
+import { viewRay } from './vertex.ts';
+
+type SkyShader = Pick<Shader, 'look' | 'frame' | 'fetch'>;
+
+/** The width of the sky map's last level, which holds the light that a matt surface gathers. */
+export const SKY_IRRADIANCE_WIDTH = 16;
+
+const SUN_COLOR: Vec3 = [1, 0.9, 0.72];
+const SUN_RADIUS = 0.015;
+const CLOUD_OCTAVES = 4;
+
+/** The sky in a unit direction, averaged over about `blur` radians around it. */
+export function skyRadiance(shader: SkyShader, [x, y, z]: Vec3, blur: Float): Vec3 {
+  const { look, frame } = shader;
+  const [cos, sin] = frame.skyTurn;
+  const turned: Vec3 = [sub(mul(x, cos), mul(z, sin)), y, add(mul(x, sin), mul(z, cos))];
+  const radiance = look.sky === 'picture' ? pictureSky(shader, turned, blur) : daylight(frame, turned, blur);
+  return mul(radiance, frame.environmentStrength);
+}
+
+/** The sky behind a pixel. It depends on the direction alone, so it never comes closer. */
+export function skyBackground(shader: SkyShader, pixel: Vec2): Vec4 {
+  const { frame } = shader;
+  const pixelAngle = div(frame.spread[1], frame.size[1]);
+  return [...mul(skyRadiance(shader, viewRay(frame, pixel), pixelAngle), frame.exposure), 1];
+}
+
+/** The middle of the picture lies along -Z. */
+function pictureSky({ frame, fetch }: SkyShader, [x, y, z]: Vec3, blur: Float): Vec3 {
+  const longitude = add(mul(atan2(x, negate(z)), 0.5 / Math.PI), 0.5);
+  const colatitude = mul(atan2(length([x, z]), y), 1 / Math.PI);
+  const texels = mul(blur, mul(frame.skyWidth, 1 / Math.PI));
+  return fetch.sky([longitude, colatitude], log2(clamp(texels, 1, div(frame.skyWidth, SKY_IRRADIANCE_WIDTH))));
+}
+
+/** A round patch of light that keeps its energy as it is blurred: a spherical Gaussian with a peak of 1. */
+export function glow(cosOffCenter: Float, radius: number, blur: Float): Float {
+  const variance = add(radius ** 2, square(blur));
+  const sharpness = div(1, variance);
+  return mul(exp2(mul(sub(cosOffCenter, 1), mul(sharpness, Math.LOG2E))), mul(radius ** 2, sharpness));
+}
+
+function daylight(frame: FrameFields, direction: Vec3, blur: Float): Vec3 {
+  const height = direction[1];
+  const haze = exp2(div(mul(max(height, 0), -5), add(1, mul(blur, 3))));
+  const clear = mix(frame.skyZenith, frame.skyHorizon, haze);
+  const towardsSun = dot(direction, frame.skySun);
+  const sun = add(mul(glow(towardsSun, SUN_RADIUS, blur), 12), mul(glow(towardsSun, 0.22, blur), 0.3));
+  const above = clouded(frame, direction, blur, add(clear, mul(SUN_COLOR, sun)));
+  const below = mix(frame.skyGround, frame.skyHorizon, exp2(sub(mul(clamp(height, -1, 0), 25), 0.3)));
+  const horizonWidth = add(0.004, blur);
+  return mix(below, above, smoothstep(negate(horizonWidth), horizonWidth, height));
+}
+
+/** A flat layer of cloud overhead, which thins out towards the horizon and with blur. */
+function clouded(frame: FrameFields, [x, y, z]: Vec3, blur: Float, clear: Vec3): Vec3 {
+  const sharpness = sub(1, mul(blur, 4));
+  return when(and(greater(y, 0), and(greater(frame.skyClouds, 0), less(0, sharpness))), clear, () => {
+    const density = fractalNoise(mul([x, z], div(1.6, add(max(y, 0), 0.12))));
+    const excess = sub(density, sub(0.68, mul(frame.skyClouds, 0.45)));
+    const cover = mul(mul(smoothstep(0, 0.2, excess), smoothstep(0, 0.2, y)), sharpness);
+    const brightness = mul(dot(frame.skyHorizon, [0.4, 0.45, 0.45]), sub(1, mul(saturate(excess), 0.9)));
+    return mix(clear, brightness, mul(cover, 0.92));
+  });
+}
+
+/** From 0 to 1. Each octave is turned against the last, so that their grids do not line up. */
+function fractalNoise(start: Vec2): Float {
+  let sum: Float = 0;
+  let [x, y] = start;
+  for (let octave = 1; octave <= CLOUD_OCTAVES; octave++) {
+    sum = add(sum, mul(valueNoise([x, y]), 0.5 ** octave));
+    [x, y] = [add(mul(x, 1.7), mul(y, 1.3)), sub(mul(y, 1.7), mul(x, 1.3))];
+  }
+  return mul(sum, 1 / (1 - 0.5 ** CLOUD_OCTAVES));
+}
+
+function valueNoise(at: Vec2): Float {
+  const cell = each(at, floor);
+  const [across, down] = each(sub(at, cell), (t) => smoothstep(0, 1, t));
+  const rowStride = 7919;
+  const corner = addInt(toInt(cell[0]), mulInt(toInt(cell[1]), rowStride));
+  const row = (offset: number): Float => mix(hash(addInt(corner, offset)), hash(addInt(corner, offset + 1)), across);
+  return mix(row(0), row(rowStride), down);
+}
+
+/** A repeatable number from 0 to 1 for each integer. */
+export function hash(seed: Int): Float {
+  const scattered = mulInt(seed, 0x2c1b3c6d);
+  const mixed = mulInt(addInt(scattered, shiftRight(scattered, 15)), addInt(scattered, 0x297a2d39));
+  return mul(toFloat(andBits(shiftRight(mixed, 16), 0xffff)), 1 / 0xffff);
+}

@@ -1,0 +1,61 @@
+// Gouraud shading: the same equation, run for each side of each vertex.
+import { add, type Float, saturate, sub, type Vec3, type Vec4 } from '../trace/index.ts';
+import { addLight, type Sum, type Tally, unlitColor } from './lighting.ts';
+import type { Features, LightFields, LightKind, Shader } from './shader.ts';
+import { surface } from './surface.ts';
+
+export interface Vertex {
+  /** In frame space. */
+  readonly position: Vec3;
+  readonly normal: Vec3;
+  readonly color: Vec4;
+}
+
+export interface VertexLighting {
+  /** The front side's sum, then the back's. */
+  readonly start: Sum;
+  addLight(light: LightFields, kind: LightKind, sum: Sum): Sum;
+}
+
+/** With a map, the light that the map multiplies is kept apart from the rest. */
+function keepsApart({ maps, mixesMap }: Features): boolean {
+  return !!maps.map && !mixesMap;
+}
+
+/** How many values each vertex hands to the pixels. */
+export function vertexLightCount(features: Features): number {
+  if (features.shading !== 'vertex') return 0;
+  return keepsApart(features) ? 12 : 6;
+}
+
+export function vertexLighting(pixelShader: Shader, { position, normal, color }: Vertex): VertexLighting {
+  const shader: Shader = { ...pixelShader, features: { ...pixelShader.features, shading: 'pixel', maps: {} } };
+  const apart = keepsApart(pixelShader.features);
+  const tally: Tally | undefined = apart
+    ? (terms) => [...add(terms.ambient, terms.diffuse), ...terms.specular]
+    : undefined;
+  const flat: Vec3 = [0, 0, 0];
+  const sides = (shader.features.doubleSided ? [true, false] : [true]).map((front) => {
+    const point = { position: { at: position, dx: flat, dy: flat }, normal, color, front, uvs: [], lit: [], id: 0 };
+    const side = surface(shader, point);
+    return { ...side, faceNormal: side.normal };
+  });
+  const bothSides = (sums: Sum[]): Sum => [...sums[0], ...sums[sums.length - 1]];
+  const perSide = vertexLightCount(pixelShader.features) / 2;
+  return {
+    start: bothSides(
+      sides.map((side) =>
+        apart ? [...side.sceneAmbient, ...sub(unlitColor(side), side.sceneAmbient)] : unlitColor(side),
+      ),
+    ),
+    addLight: (light, kind, sum) =>
+      bothSides(
+        sides.map((side, i) => addLight(shader, side, light, kind, sum.slice(i * perSide, (i + 1) * perSide), tally)),
+      ),
+  };
+}
+
+/** What is interpolated between the vertices. OpenGL clamps it first. */
+export function finishVertex(sum: Sum): readonly Float[] {
+  return saturate(sum);
+}

@@ -1,0 +1,43 @@
+import {
+  add,
+  combine,
+  cross,
+  div,
+  dot,
+  type Float,
+  mul,
+  negate,
+  normalize,
+  sub,
+  type Vec2,
+  type Vec3,
+  xyz,
+} from '../trace/index.ts';
+import type { FrameFields, InstanceFields } from './shader.ts';
+
+/** From a mesh's own space to frame space. */
+export function placePosition(frame: FrameFields, instance: InstanceFields, position: Vec3): Vec3 {
+  // The high parts cancel exactly where both are large, and the low parts keep what rounding took from them.
+  const offset = add(sub(xyz(instance.originHigh), frame.eyeHigh), sub(xyz(instance.originLow), frame.eyeLow));
+  const turned = combine([instance.axisX, instance.axisY, instance.axisZ], position);
+  return mul(add(turned, offset), frame.scale);
+}
+
+/** A unit normal in frame space. The cofactors are the inverse transpose, but for a factor whose sign is restored. */
+export function placeNormal({ axisX, axisY, axisZ, handedness }: InstanceFields, normal: Vec3): Vec3 {
+  const cofactor = (a: Vec3, b: Vec3): Vec3 => mul(cross(a, b), handedness);
+  return normalize(combine([cofactor(axisY, axisZ), cofactor(axisZ, axisX), cofactor(axisX, axisY)], normal));
+}
+
+/** The unit direction in which the camera looks through a point of the picture, given in pixels. */
+export function viewRay({ size, spread, right, up, back }: FrameFields, [x, y]: Vec2): Vec3 {
+  const fromCenter = (pixel: Float, extent: Float): Float => sub(mul(pixel, div(2, extent)), 1);
+  const across = mul(fromCenter(x, size[0]), spread[0]);
+  const upward = mul(negate(fromCenter(y, size[1])), spread[1]);
+  return normalize(combine([right, up, back], [across, upward, -1]));
+}
+
+/** A direction or a position along the camera's own axes. */
+export function toViewSpace({ right, up, back }: FrameFields, vector: Vec3): Vec3 {
+  return [dot(vector, right), dot(vector, up), dot(vector, back)];
+}

@@ -1,0 +1,43 @@
+import { currentSerial, type Float, type Index, type Mask, placeholder, type Region, Traced } from './graph.ts';
+import { where } from './scalar.ts';
+
+type Floats = readonly Float[];
+type Like<T extends Floats> = { readonly [K in keyof T]: Float };
+
+function resultsOf<T extends Floats>(region: Region): Like<T> {
+  return region.variables.map((variable) => {
+    const result = new Traced(variable.operation, [variable]);
+    result.region = region;
+    return result;
+  }) as unknown as Like<T>;
+}
+
+/**
+ * `compute()` where the mask holds, and `otherwise` elsewhere. Unlike `where`, it skips the work for pixels that do
+ * not need it, at the price of a branch.
+ */
+export function when<const T extends Floats>(mask: Mask, otherwise: T, compute: () => Like<T>): Like<T> {
+  if (typeof mask === 'boolean') return mask ? compute() : (otherwise as Like<T>);
+  const firstSerial = currentSerial();
+  const variables = otherwise.map(() => placeholder('float'));
+  const next = (compute() as Floats).map((value, i) => where(mask, value, otherwise[i]));
+  return resultsOf({ kind: 'when', firstSerial, control: mask, initial: otherwise, variables, next });
+}
+
+/** Runs `step` for the indices from 0 below `count`, handing each turn the values that the last one gave. */
+export function loop<const T extends Floats>(
+  count: Index,
+  initial: T,
+  step: (index: Index, values: Like<T>) => Like<T>,
+): Like<T> {
+  if (typeof count === 'number') {
+    let values = initial as Like<T>;
+    for (let index = 0; index < count; index++) values = step(index, values);
+    return values;
+  }
+  const firstSerial = currentSerial();
+  const counter = placeholder('index');
+  const variables = initial.map(() => placeholder('float'));
+  const next = step(counter, variables as unknown as Like<T>) as Floats;
+  return resultsOf({ kind: 'loop', firstSerial, control: count, counter, initial, variables, next });
+}

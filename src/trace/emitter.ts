@@ -1,0 +1,79 @@
+import { dependencies, isTraced, type Operation, type Region, type Traced, type Type, type Value } from './graph.ts';
+
+/**
+ * Turns a graph into straight-line code with nested blocks. A value is computed once, when it is first needed, and is
+ * forgotten when its block ends, so that no branch can read what another one wrote.
+ *
+ * `Ref` is how the target language names a value.
+ */
+export abstract class Emitter<Ref> {
+  readonly #scopes = [new Map<Traced | Region, Ref | undefined>()];
+
+  protected abstract constant(value: number | boolean, type: Type): Ref;
+  /** Emits an operation and names its result. `undefined` means that the target has no instruction for it. */
+  protected abstract compute(operation: Operation, args: Ref[]): Ref | undefined;
+  protected abstract declare(initial: Ref): Ref;
+  protected abstract assign(variable: Ref, value: Ref): void;
+  protected abstract emitIf(mask: Ref, body: () => void): void;
+  protected abstract emitLoop(count: Ref, body: (counter: Ref) => void): void;
+
+  /** Emits whatever `value` still needs, and names it. */
+  value(value: Value, type: Type = 'float'): Ref {
+    if (!isTraced(value)) return this.constant(value, type);
+    return this.#scopes.find((scope) => scope.has(value))?.get(value) ?? this.bind(value, this.#define(value));
+  }
+
+  /** Gives a placeholder its meaning, until the current block ends. */
+  bind(value: Traced | Region, ref: Ref): Ref {
+    this.#scopes[this.#scopes.length - 1].set(value, ref);
+    return ref;
+  }
+
+  /** Runs `body` in a block of its own. */
+  protected scoped(body: () => void): void {
+    this.#scopes.push(new Map());
+    body();
+    this.#scopes.pop();
+  }
+
+  /** Emits, here, the values older than `firstSerial` that `results` depend on. */
+  protected hoist(results: readonly Value[], firstSerial: number, seen = new Set<Value>()): void {
+    for (const value of results) {
+      if (!isTraced(value) || seen.has(value)) continue;
+      seen.add(value);
+      if (value.serial < firstSerial) this.value(value);
+      else this.hoist(dependencies(value), firstSerial, seen);
+    }
+  }
+
+  #define({ operation, args, region }: Traced): Ref {
+    if (region) {
+      if (!this.#scopes.some((scope) => scope.has(region))) this.#emitRegion(region);
+      return this.value(args[0]);
+    }
+    const refs = args.map((arg, i) => this.value(arg, operation.inputs[i]));
+    const computed = this.compute(operation, refs);
+    if (computed !== undefined) return computed;
+    if (!operation.expand) throw new Error('a traced value is used outside the function or loop that it belongs to');
+    return this.value(operation.expand(...(args as never[])));
+  }
+
+  #emitRegion(region: Region): void {
+    this.hoist(region.next, region.firstSerial);
+    const control = this.value(region.control, region.counter ? 'index' : 'mask');
+    const variables = region.variables.map((variable, i) =>
+      this.bind(variable, this.declare(this.value(region.initial[i]))),
+    );
+    const body = (counter?: Ref): void =>
+      this.scoped(() => {
+        if (region.counter) this.bind(region.counter, counter as Ref);
+        // A result that is itself a variable is copied first, in case that variable is assigned before it is read.
+        const next = region.next.map((value) => this.value(value));
+        const safe = next.map((ref) => (variables.includes(ref) ? this.declare(ref) : ref));
+        for (const [i, variable] of variables.entries()) this.assign(variable, safe[i]);
+      });
+    if (region.counter) this.emitLoop(control, body);
+    else this.emitIf(control, body);
+    this.bind(region, control);
+  }
+}

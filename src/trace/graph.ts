@@ -1,0 +1,87 @@
+/**
+ * A `float`, `int` or `mask` has its own value in each pixel. An `index` is one integer for all the pixels that run
+ * together. `opaque` is for what a backend's own operations pass to each other.
+ */
+export type Type = 'float' | 'int' | 'mask' | 'index' | 'opaque';
+
+/** Bytes of WebAssembly. */
+export type Code = readonly number[];
+
+/** An operation's type and meanings. One that only a single backend uses has only that backend's meaning. */
+export interface Operation {
+  readonly inputs: readonly Type[];
+  readonly output: Type;
+  readonly evaluate?: (...args: never[]) => number | boolean;
+  readonly wgsl?: (...args: string[]) => string;
+  readonly wasm?: (...args: Code[]) => Code;
+  /** The same in terms of other operations, where WebAssembly has no instruction for it. */
+  readonly expand?: (...args: never[]) => Value;
+}
+
+/** A part of the graph that runs once or not at all (`when`), or a number of times (`loop`). */
+export interface Region {
+  readonly kind: 'when' | 'loop';
+  /** Values with a lower serial number were made before the region, and are computed outside it. */
+  readonly firstSerial: number;
+  /** The mask or the count. */
+  readonly control: Value;
+  readonly counter?: Traced<'index'>;
+  readonly initial: readonly Float[];
+  /** Inside the region these hold the running values, and after it the results. */
+  readonly variables: readonly Traced<'float'>[];
+  readonly next: readonly Float[];
+}
+
+let nextSerial = 0;
+
+/** A value that is not known until the shader runs. It records the operation that makes it. */
+export class Traced<T extends Type = Type> {
+  declare readonly type: T;
+  readonly serial = nextSerial++;
+  readonly operation: Operation;
+  readonly args: readonly Value[];
+  /** Set on a region's results: the value is `args[0]` once that region has run. */
+  region: Region | undefined;
+
+  constructor(operation: Operation, args: readonly Value[] = []) {
+    this.operation = operation;
+    this.args = args;
+  }
+
+  /** Catches `a * b` and `a < b`, which JavaScript would otherwise turn into NaN and false. */
+  valueOf(): never {
+    throw new TypeError('a traced value has no number yet: use add, mul, less and the like in place of operators');
+  }
+}
+
+/** Plain numbers and booleans are values too. Operations on them alone are worked out at once. */
+export type Float = number | Traced<'float'>;
+export type Int = number | Traced<'int'>;
+export type Index = number | Traced<'index'>;
+export type Mask = boolean | Traced<'mask'>;
+export type Value = number | boolean | Traced;
+
+/** Records an operation, or evaluates it where all of its arguments are known. */
+export function apply<T extends Value>(operation: Operation, ...args: Value[]): T {
+  if (operation.evaluate && !args.some(isTraced)) return operation.evaluate(...(args as never[])) as T;
+  return new Traced(operation, args) as T;
+}
+
+export function isTraced(value: unknown): value is Traced {
+  return value instanceof Traced;
+}
+
+/** A value that gets its meaning from whoever emits the code: a parameter, a counter or a variable. */
+export function placeholder<T extends Type>(type: T): Traced<T> {
+  return new Traced({ inputs: [], output: type });
+}
+
+/** The serial number of the next value to be made. */
+export function currentSerial(): number {
+  return nextSerial;
+}
+
+/** The values that a traced value is computed from. */
+export function dependencies({ region, args }: Traced): readonly Value[] {
+  return region ? [region.control, ...region.initial, ...region.next] : args;
+}

@@ -1,0 +1,132 @@
+// Every operation of the language, with its type and its meaning on numbers, in WGSL and in WebAssembly SIMD.
+import { exp2Series, log2Series, roundByAddition } from './approximations.ts';
+import { apply, type Code, type Float, type Operation, type Type } from './graph.ts';
+
+/** A SIMD instruction after its operands. Opcodes from 128 up take two bytes. */
+export function simd(opcode: number, ...operands: Code[]): Code {
+  const instruction = opcode < 128 ? [0xfd, opcode] : [0xfd, opcode, 1];
+  return ([] as number[]).concat(...operands, instruction);
+}
+
+const instruction =
+  (opcode: number) =>
+  (...operands: Code[]): Code =>
+    simd(opcode, ...operands);
+const infix = (symbol: string) => (a: string, b: string) => `${a} ${symbol} ${b}`;
+const call =
+  (name: string) =>
+  (...args: string[]): string =>
+    `${name}(${args.join(', ')})`;
+
+function define(signature: Type[], meanings: Omit<Operation, 'inputs' | 'output'>): Operation {
+  return { inputs: signature.slice(0, -1), output: signature[signature.length - 1], ...meanings };
+}
+
+const UNARY: Type[] = ['float', 'float'];
+const BINARY: Type[] = ['float', 'float', 'float'];
+const COMPARISON: Type[] = ['float', 'float', 'mask'];
+const LOGIC: Type[] = ['mask', 'mask', 'mask'];
+const INTEGER: Type[] = ['int', 'int', 'int'];
+const SHIFT: Type[] = ['int', 'index', 'int'];
+
+const asFloat = new Float32Array(1);
+const asInt = new Int32Array(asFloat.buffer);
+
+function bitsOf(value: number): number {
+  asFloat[0] = value;
+  return asInt[0];
+}
+
+function floatOf(bits: number): number {
+  asInt[0] = bits;
+  return asFloat[0];
+}
+
+type N = number;
+
+export const OPERATIONS = {
+  add: define(BINARY, { evaluate: (a: N, b: N) => a + b, wgsl: infix('+'), wasm: instruction(0xe4) }),
+  sub: define(BINARY, { evaluate: (a: N, b: N) => a - b, wgsl: infix('-'), wasm: instruction(0xe5) }),
+  mul: define(BINARY, { evaluate: (a: N, b: N) => a * b, wgsl: infix('*'), wasm: instruction(0xe6) }),
+  div: define(BINARY, { evaluate: (a: N, b: N) => a / b, wgsl: infix('/'), wasm: instruction(0xe7) }),
+  // pmin and pmax are one x86 instruction each. With the operands swapped they give `b` where `a` is NaN.
+  min: define(BINARY, {
+    evaluate: (a: N, b: N) => (a < b ? a : b),
+    wgsl: call('min'),
+    wasm: (a, b) => simd(0xea, b, a),
+  }),
+  max: define(BINARY, {
+    evaluate: (a: N, b: N) => (a > b ? a : b),
+    wgsl: call('max'),
+    wasm: (a, b) => simd(0xeb, b, a),
+  }),
+  negate: define(UNARY, { evaluate: (a: N) => -a, wgsl: (a) => `-${a}`, wasm: instruction(0xe1) }),
+  abs: define(UNARY, { evaluate: Math.abs, wgsl: call('abs'), wasm: instruction(0xe0) }),
+  floor: define(UNARY, { evaluate: Math.floor, wgsl: call('floor'), wasm: instruction(0x68) }),
+  sqrt: define(UNARY, { evaluate: Math.sqrt, wgsl: call('sqrt'), wasm: instruction(0xe3) }),
+  inverseSqrt: define(UNARY, {
+    evaluate: (a: N) => 1 / Math.sqrt(a),
+    wgsl: call('inverseSqrt'),
+    expand: (a: Float): Float => apply(OPERATIONS.div, 1, apply(OPERATIONS.sqrt, a)),
+  }),
+  log2: define(UNARY, { evaluate: Math.log2, wgsl: call('log2'), expand: (a: Float): Float => log2Series(a) }),
+  exp2: define(UNARY, { evaluate: (a: N) => 2 ** a, wgsl: call('exp2'), expand: (a: Float): Float => exp2Series(a) }),
+
+  less: define(COMPARISON, { evaluate: (a: N, b: N) => a < b, wgsl: infix('<'), wasm: instruction(0x43) }),
+  atMost: define(COMPARISON, { evaluate: (a: N, b: N) => a <= b, wgsl: infix('<='), wasm: instruction(0x45) }),
+  equal: define(COMPARISON, { evaluate: (a: N, b: N) => a === b, wgsl: infix('=='), wasm: instruction(0x41) }),
+  and: define(LOGIC, { evaluate: (a: boolean, b: boolean) => a && b, wgsl: infix('&'), wasm: instruction(0x4e) }),
+  or: define(LOGIC, { evaluate: (a: boolean, b: boolean) => a || b, wgsl: infix('|'), wasm: instruction(0x50) }),
+  not: define(['mask', 'mask'], { evaluate: (a: boolean) => !a, wgsl: (a) => `!${a}`, wasm: instruction(0x4d) }),
+  where: define(['mask', 'float', 'float', 'float'], {
+    evaluate: (mask: boolean, a: N, b: N) => (mask ? a : b),
+    wgsl: (mask, a, b) => `select(${b}, ${a}, ${mask})`,
+    wasm: (mask, a, b) => simd(0x52, a, b, mask),
+  }),
+  /** `where(mask, a, 0)`, which is one instruction and not three. */
+  keep: define(['mask', 'float', 'float'], {
+    evaluate: (mask: boolean, a: N) => (mask ? a : 0),
+    wgsl: (mask, a) => `select(0f, ${a}, ${mask})`,
+    wasm: instruction(0x4e),
+  }),
+
+  addInt: define(INTEGER, { evaluate: (a: N, b: N) => (a + b) | 0, wgsl: infix('+'), wasm: instruction(0xae) }),
+  mulInt: define(INTEGER, { evaluate: Math.imul, wgsl: infix('*'), wasm: instruction(0xb5) }),
+  andBits: define(INTEGER, { evaluate: (a: N, b: N) => a & b, wgsl: infix('&'), wasm: instruction(0x4e) }),
+  shiftLeft: define(SHIFT, {
+    evaluate: (a: N, b: N) => a << b,
+    wgsl: (a, b) => `${a} << u32(${b})`,
+    wasm: instruction(0xab),
+  }),
+  shiftRight: define(SHIFT, {
+    evaluate: (a: N, b: N) => a >> b,
+    wgsl: (a, b) => `${a} >> u32(${b})`,
+    wasm: instruction(0xac),
+  }),
+  toFloat: define(['int', 'float'], { evaluate: (a: N) => a, wgsl: call('f32'), wasm: instruction(0xfa) }),
+  /** To the nearest integer, for values within 2^22 of zero. */
+  toInt: define(['float', 'int'], {
+    evaluate: Math.round,
+    wgsl: (a) => `i32(round(${a}))`,
+    expand: (a: Float) => roundByAddition(a),
+  }),
+  bitsOf: define(['float', 'int'], { evaluate: bitsOf, wgsl: call('bitcast<i32>'), wasm: (a) => a }),
+  floatOf: define(['int', 'float'], { evaluate: floatOf, wgsl: call('bitcast<f32>'), wasm: (a) => a }),
+
+  addIndex: define(['index', 'index', 'index'], {
+    evaluate: (a: N, b: N) => a + b,
+    wgsl: infix('+'),
+    wasm: (a, b) => [...a, ...b, 0x6a],
+  }),
+  /** A whole number that is the same in every pixel, such as a uniform, as an index. */
+  toIndex: define(['float', 'index'], {
+    evaluate: Math.trunc,
+    wgsl: call('i32'),
+    wasm: (a) => [...simd(0x1f, a), 0, 0xfc, 0],
+  }),
+  fromIndex: define(['index', 'float'], {
+    evaluate: (a: N) => a,
+    wgsl: call('f32'),
+    wasm: (a) => simd(0x13, [...a, 0xb2]),
+  }),
+} satisfies Record<string, Operation>;

@@ -1,0 +1,92 @@
+// The parts of the WebAssembly binary format that traced functions need.
+import type { Code } from './graph.ts';
+
+export const OP = {
+  loop: 0x03,
+  if: 0x04,
+  end: 0x0b,
+  branchIf: 0x0d,
+  localGet: 0x20,
+  localSet: 0x21,
+  loadI32: 0x28,
+  constI32: 0x41,
+  lessI32: 0x48,
+  lessU32: 0x49,
+  addI32: 0x6a,
+  mulI32: 0x6c,
+} as const;
+
+export const SIMD = {
+  load: 0x00,
+  loadSplat: 0x09,
+  store: 0x0b,
+  const: 0x0c,
+  shuffle: 0x0d,
+  splatInt: 0x11,
+  extractInt: 0x1b,
+  unequalInts: 0x38,
+  anyTrue: 0x53,
+  loadLane: 0x56,
+  loadFirstLane: 0x5c,
+} as const;
+
+export const VALUE_TYPE = { i32: 0x7f, v128: 0x7b, none: 0x40 } as const;
+
+/** The most pages of 64 KiB that a memory can have. */
+export const MAX_PAGES = 65_536;
+
+/** LEB128. */
+export function unsigned(value: number): Code {
+  return value < 128 ? [value] : [(value & 127) | 128, ...unsigned(value >>> 7)];
+}
+
+export function signed(value: number): Code {
+  return value >= -64 && value < 64 ? [value & 127] : [(value & 127) | 128, ...signed(value >> 7)];
+}
+
+/** What follows a load or a store: it claims four-byte alignment, and adds a constant offset. */
+export function memoryAt(offset: number): Code {
+  return [2, ...unsigned(offset)];
+}
+
+function join(parts: readonly Code[]): Code {
+  return ([] as number[]).concat(...parts);
+}
+
+const list = (items: readonly Code[]): Code => join([unsigned(items.length), ...items]);
+const sized = (bytes: Code): Code => join([unsigned(bytes.length), bytes]);
+const name = (text: string): Code => sized([...new TextEncoder().encode(text)]);
+const section = (id: number, items: readonly Code[]): Code => join([[id], sized(list(items))]);
+
+const MAGIC_AND_VERSION = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
+const SECTION = { type: 1, import: 2, function: 3, export: 7, code: 10 } as const;
+const FUNCTION_TYPE = 0x60;
+const KIND = { function: 0, memory: 2 } as const;
+const SHARED_WITH_MAXIMUM = 3;
+
+export interface FunctionBody {
+  /** The types of the locals after the parameters. */
+  readonly locals: readonly number[];
+  readonly code: Code;
+}
+
+/** A module that imports `env.memory`, shared, and exports functions of two addresses under the names "0", "1"... */
+export function encodeModule(functions: readonly FunctionBody[]): Uint8Array<ArrayBuffer> {
+  const signature = [FUNCTION_TYPE, ...list([[VALUE_TYPE.i32], [VALUE_TYPE.i32]]), ...list([])];
+  const memory = [...name('env'), ...name('memory'), KIND.memory, SHARED_WITH_MAXIMUM, 1, ...unsigned(MAX_PAGES)];
+  const signatureIndices = functions.map(() => [0]);
+  const exported = functions.map((_, i) => [...name(`${i}`), KIND.function, ...unsigned(i)]);
+  const bodies = functions.map(({ locals, code }) =>
+    sized(join([list(locals.map((type) => [1, type])), code, [OP.end]])),
+  );
+  return new Uint8Array(
+    join([
+      MAGIC_AND_VERSION,
+      section(SECTION.type, [signature]),
+      section(SECTION.import, [memory]),
+      section(SECTION.function, signatureIndices),
+      section(SECTION.export, exported),
+      section(SECTION.code, bodies),
+    ]),
+  );
+}

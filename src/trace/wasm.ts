@@ -1,0 +1,142 @@
+import { Emitter } from './emitter.ts';
+import {
+  type Code,
+  currentSerial,
+  type Index,
+  type Mask,
+  type Operation,
+  placeholder,
+  type Traced,
+  type Type,
+  type Value,
+} from './graph.ts';
+import { simd } from './operations.ts';
+import { type FunctionBody, memoryAt, OP, SIMD, signed, unsigned, VALUE_TYPE } from './wasm-encoding.ts';
+
+const LANES = 4;
+const PARAMETERS = 2;
+
+/** Something that a function does. It names the values that it needs, so that loops can compute them beforehand. */
+export interface Statement {
+  readonly needs: readonly Value[];
+  emit(body: WasmBody): void;
+}
+
+/** Writes a value's four lanes to memory. */
+export function store(address: Index, offset: number, value: Value, type: Type = 'float'): Statement {
+  return {
+    needs: [address, value],
+    emit: (body) =>
+      body.push(simd(SIMD.store, body.value(address, 'index'), body.value(value, type)), memoryAt(offset)),
+  };
+}
+
+/** Runs the statements if the mask holds in any lane. */
+export function ifAny(mask: Mask, statements: readonly Statement[]): Statement {
+  return {
+    needs: [mask, ...statements.flatMap(({ needs }) => needs)],
+    emit: (body) => body.emitIf(body.value(mask, 'mask'), () => body.run(statements)),
+  };
+}
+
+/** Runs the statements for each address from `start`, in steps, below `end`. There must be at least one. */
+export function forEach(start: Index, end: Index, step: number, each: (address: Index) => Statement[]): Statement {
+  const firstSerial = currentSerial();
+  const address = placeholder('index');
+  const statements = each(address);
+  return {
+    needs: [start, end],
+    emit: (body) => body.emitForEach({ start, end, step, address, firstSerial, statements }),
+  };
+}
+
+interface ForEach {
+  start: Index;
+  end: Index;
+  step: number;
+  address: Traced;
+  firstSerial: number;
+  statements: readonly Statement[];
+}
+
+/** Compiles a function of two addresses, which works on four pixels at a time. */
+export function wasmFunction(parameters: readonly Traced<'index'>[], statements: readonly Statement[]): FunctionBody {
+  const body = new WasmBody();
+  for (const [i, parameter] of parameters.entries()) body.bind(parameter, [OP.localGet, i]);
+  body.run(statements);
+  return body;
+}
+
+/** A value is named by the code that puts it on the stack. */
+class WasmBody extends Emitter<Code> implements FunctionBody {
+  readonly locals: number[] = [];
+  readonly code: number[] = [];
+
+  push(...parts: Code[]): void {
+    for (const part of parts) for (let i = 0; i < part.length; i++) this.code.push(part[i]);
+  }
+
+  run(statements: readonly Statement[]): void {
+    this.scoped(() => {
+      for (const statement of statements) statement.emit(this);
+    });
+  }
+
+  emitIf(mask: Code, body: () => void): void {
+    this.push(simd(SIMD.anyTrue, mask), [OP.if, VALUE_TYPE.none]);
+    body();
+    this.push([OP.end]);
+  }
+
+  /** The test is at the bottom, because V8 moves invariant work out of a loop only if every turn would do it. */
+  emitForEach({ start, end, step, address, firstSerial, statements }: ForEach): void {
+    this.hoist(
+      statements.flatMap(({ needs }) => needs),
+      firstSerial,
+    );
+    const limit = this.value(end, 'index');
+    const cursor = this.bind(address, this.#local('index', this.value(start, 'index')));
+    this.push([OP.loop, VALUE_TYPE.none]);
+    this.run(statements);
+    this.#repeatWhile(cursor, step, OP.lessU32, limit);
+  }
+
+  protected emitLoop(count: Code, body: (counter: Code) => void): void {
+    const counter = this.#local('index', this.constant(0, 'index'));
+    this.push(counter, count, [OP.lessI32, OP.if, VALUE_TYPE.none, OP.loop, VALUE_TYPE.none]);
+    body(counter);
+    this.#repeatWhile(counter, 1, OP.lessI32, count);
+    this.push([OP.end]);
+  }
+
+  protected constant(value: number | boolean, type: Type): Code {
+    if (type === 'index') return [OP.constI32, ...signed(value as number)];
+    const lanes = type === 'float' ? new Float32Array(LANES) : new Int32Array(LANES);
+    lanes.fill(type === 'mask' ? -value : (value as number));
+    return [...simd(SIMD.const), ...new Uint8Array(lanes.buffer)];
+  }
+
+  protected compute(operation: Operation, args: Code[]): Code | undefined {
+    return operation.wasm && this.#local(operation.output, operation.wasm(...args));
+  }
+
+  protected declare(initial: Code): Code {
+    return this.#local('float', initial);
+  }
+
+  protected assign(variable: Code, value: Code): void {
+    this.push(value, [OP.localSet], variable.slice(1));
+  }
+
+  #repeatWhile(counter: Code, step: number, comparison: number, limit: Code): void {
+    this.assign(counter, [...counter, ...this.constant(step, 'index'), OP.addI32]);
+    this.push(counter, limit, [comparison, OP.branchIf, 0, OP.end]);
+  }
+
+  #local(type: Type, value: Code): Code {
+    const local = [OP.localGet, ...unsigned(PARAMETERS + this.locals.length)];
+    this.locals.push(type === 'index' ? VALUE_TYPE.i32 : VALUE_TYPE.v128);
+    this.assign(local, value);
+    return local;
+  }
+}

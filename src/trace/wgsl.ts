@@ -1,0 +1,76 @@
+import { Emitter } from './emitter.ts';
+import { apply, type Float, type Operation, type Traced, type Type, type Value } from './graph.ts';
+
+/** A value that is written in WGSL, from a template whose `$0`, `$1`... are its arguments. */
+export function wgsl<T extends Type>(output: T, template: string, ...args: (readonly [Type, Value])[]): Traced<T> {
+  const operation: Operation = {
+    inputs: args.map(([type]) => type),
+    output,
+    wgsl: (...names) => template.replace(/\$(\d)/g, (_, i) => names[i]),
+  };
+  return apply(operation, ...args.map(([, value]) => value));
+}
+
+/** The body of one WGSL function. */
+export class WgslBody extends Emitter<string> {
+  readonly #lines: string[] = [];
+  #names = 0;
+
+  /** Adds a statement. */
+  line(statement: string): void {
+    this.#lines.push(statement);
+  }
+
+  /** Emits the parts and spells them as a WGSL vector. */
+  vector(parts: readonly Float[]): string {
+    return `vec${parts.length}f(${parts.map((part) => this.value(part)).join(', ')})`;
+  }
+
+  /** Adds a block, such as a loop. What is first computed inside it is not visible after it. */
+  block(head: string, body: () => void): void {
+    this.line(`${head} {`);
+    this.scoped(body);
+    this.line('}');
+  }
+
+  /** Computes now what `results` need of the values made before `firstSerial`: ahead of a loop, say. */
+  prepare(results: readonly Value[], firstSerial: number): void {
+    this.hoist(results, firstSerial);
+  }
+
+  override toString(): string {
+    return this.#lines.join('\n');
+  }
+
+  protected constant(value: number | boolean, type: Type): string {
+    const literal = type === 'float' ? `${Math.fround(value as number)}f` : type === 'mask' ? `${value}` : `${value}i`;
+    return literal.startsWith('-') ? `(${literal})` : literal;
+  }
+
+  protected compute(operation: Operation, args: string[]): string | undefined {
+    return operation.wgsl && this.#name('let', operation.wgsl(...args));
+  }
+
+  declare(initial: string): string {
+    return this.#name('var', initial);
+  }
+
+  protected assign(variable: string, value: string): void {
+    this.line(`${variable} = ${value};`);
+  }
+
+  protected emitIf(mask: string, body: () => void): void {
+    this.block(`if ${mask}`, body);
+  }
+
+  protected emitLoop(count: string, body: (counter: string) => void): void {
+    const counter = `i${this.#names++}`;
+    this.block(`for (var ${counter} = 0i; ${counter} < ${count}; ${counter}++)`, () => body(counter));
+  }
+
+  #name(keyword: 'let' | 'var', expression: string): string {
+    const name = `v${this.#names++}`;
+    this.line(`${keyword} ${name} = ${expression};`);
+    return name;
+  }
+}
