@@ -4,6 +4,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 import { buildCommand } from './build-command.mjs';
 import { buildCodecs } from './codecs.mjs';
+import { generate } from './generate.mjs';
 import { writeSceneSchema } from './scene-schema.mjs';
 
 const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -32,5 +33,6 @@ const steps = {
 };
 
 await buildCodecs();
+await generate();
 const asked = process.argv.slice(2);
 for (const name of asked.length > 0 ? asked : Object.keys(steps)) await steps[name]();

@@ -8,3 +8,6 @@ export * from './look/index.ts';
 export type * from './probe/types.ts';
 export type * from './renderer/types.ts';
 export * from './scene/index.ts';
+export { blinnPhong, lambert, phong } from './shading/models/classic.ts';
+export type { Incidence, Reflection, ReflectionModel } from './shading/models/reflection.ts';
+export * as shader from './trace/index.ts';

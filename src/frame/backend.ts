@@ -4,6 +4,8 @@ import type { Frame } from './frame.ts';
 export interface Backend {
   readonly name: 'cpu' | 'gpu';
   readonly description: string;
+  /** Settles when a device that the backend cannot replace is lost. */
+  readonly lost?: Promise<void>;
   /** Fills `pixels`, top row first: with RGBA bytes, or in the data view with four floats for each pixel. */
   draw(frame: Frame, pixels: Uint8Array, signal?: AbortSignal): Promise<void>;
   /** Draws straight to a canvas, where that is quicker than going through pixels. */

@@ -114,7 +114,7 @@ function cascades({ backward }: PlacedLight, casters: Bounds, { viewpoint, recei
 /** One cone where that holds all casters, and otherwise those faces of a cube that see any. */
 function cones({ light, position, backward }: PlacedLight, casters: Bounds, { viewpoint }: ShadowScene): Lens[] {
   const far = light.range ? light.range * viewpoint.scale : Infinity;
-  const fit = (back: Vector3, degrees: number): Lens[] => {
+  const cone = (back: Vector3, degrees: number): Lens[] => {
     const pose: Pose = { eye: position, ...axesFrom(back) };
     const seen = cornersOf(casters).map((corner) => seenFrom(pose, corner));
     if (seen.every(([, , depth]) => depth <= 0)) return [];
@@ -136,9 +136,9 @@ function cones({ light, position, backward }: PlacedLight, casters: Bounds, { vi
     ];
   };
   const away = minus(position, centerOf(casters));
-  if (light.type === 'spot' && light.angle <= WIDEST_CONE) return fit(backward, light.angle);
-  if (radiusOf(casters) < lengthOf(away) * Math.sin(WIDEST_CONE * RADIANS_PER_DEGREE)) return fit(away, WIDEST_CONE);
-  return CUBE_FACES.flatMap((back) => fit(back, 45));
+  if (light.type === 'spot' && light.angle <= WIDEST_CONE) return cone(backward, light.angle);
+  if (radiusOf(casters) < lengthOf(away) * Math.sin(WIDEST_CONE * RADIANS_PER_DEGREE)) return cone(away, WIDEST_CONE);
+  return CUBE_FACES.flatMap((back) => cone(back, 45));
 }
 
 function boxSeenFrom(pose: Pose, points: readonly Vector3[]): Bounds {

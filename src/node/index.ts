@@ -1,6 +1,7 @@
 export * from '../index.ts';
 export { writeAtomically } from './atomic.ts';
 export type { BatchOptions, FileResult, JobOptions } from './batch/options.ts';
+export { usableCores } from './cores.ts';
 export {
   type EncodeOptions,
   encodeJpeg,
@@ -12,4 +13,5 @@ export {
 export { openSource } from './files.ts';
 export * from './load.ts';
 export { encodePng } from './png.ts';
+export { createRenderer } from './renderer.ts';
 export { saveScene } from './save.ts';

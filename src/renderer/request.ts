@@ -1,8 +1,9 @@
 import type { Request } from '../frame/frame.ts';
-import { instanceOf, positive } from '../scene/checks.ts';
+import { instanceOf, oneOf, positive } from '../scene/checks.ts';
+import { invalid } from '../scene/errors.ts';
 import { Camera, RenderSettings, Scene } from '../scene/index.ts';
 import { background as checkBackground } from '../scene/scene.ts';
-import type { RenderOptions } from './types.ts';
+import type { RendererOptions, RenderOptions } from './types.ts';
 
 /** Lays a call's options over the scene's own settings, and checks them. */
 export function requestFor(scene: Scene, options: RenderOptions, data = false): Request {
@@ -20,4 +21,13 @@ export function requestFor(scene: Scene, options: RenderOptions, data = false): 
     pixelRatio: positive(pixelRatio, 'pixelRatio'),
     data,
   };
+}
+
+const MOST_THREADS = 256;
+
+export function checkRendererOptions(options: RendererOptions): RendererOptions {
+  const { backend = 'auto', threads = 1 } = options;
+  oneOf(['auto', 'cpu', 'gpu'])(backend, 'backend');
+  const usable = Number.isInteger(threads) && threads >= 1 && threads <= MOST_THREADS;
+  return usable ? options : invalid('threads', `a whole number from 1 to ${MOST_THREADS}`, threads);
 }

@@ -78,6 +78,8 @@ export interface Renderer {
 }
 
 export interface CanvasRenderer extends Renderer {
+  /** Settles when the GPU's device is lost. Calls then reject with `device-lost`: make a new renderer. */
+  readonly lost: Promise<void>;
   /** Draws at the size of the canvas. A canvas stays with the backend that first drew on it. */
   draw(scene: Scene, canvas: HTMLCanvasElement | OffscreenCanvas, options?: RenderOptions): Promise<void>;
 }

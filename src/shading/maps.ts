@@ -46,10 +46,10 @@ function footprint({ features, material }: Shader, slot: MapSlot, point: Surface
   return { at, dx, dy, size, level: mul(log2(max(longestSquared, 1)), 0.5) };
 }
 
-function read({ features, fetch }: Shader, slot: MapSlot, { at, size, level }: Footprint): Vec4 {
-  if (!features.maps[slot]?.nearest) return fetch.map(slot, at, level);
+function read({ features, fetchMap }: Shader, slot: MapSlot, { at, size, level }: Footprint): Vec4 {
+  if (!features.maps[slot]?.nearest) return fetchMap(slot, at, level);
   const center = (axis: number): Float => div(add(floor(mul(at[axis], size[axis])), 0.5), size[axis]);
-  return fetch.map(slot, where(atMost(level, 0), [center(0), center(1)], at), level);
+  return fetchMap(slot, where(atMost(level, 0), [center(0), center(1)], at), level);
 }
 
 /** The map in a slot at a point, or white where the slot is empty. */
@@ -75,10 +75,10 @@ export function mappedNormal(shader: Shader, point: SurfacePoint, normal: Vec3):
 }
 
 /** The rise of the bump map over one picture's width, by central differences at the mip level in use. */
-function heightSlope({ fetch }: Shader, { at, size, level }: Footprint): Vec2 {
+function heightSlope({ fetchMap }: Shader, { at, size, level }: Footprint): Vec2 {
   const texel = exp2(level);
   const rise = (step: Vec2): Float =>
-    sub(fetch.map('bumpMap', add(at, step), level)[0], fetch.map('bumpMap', sub(at, step), level)[0]);
+    sub(fetchMap('bumpMap', add(at, step), level)[0], fetchMap('bumpMap', sub(at, step), level)[0]);
   const rises: Vec2 = [rise([div(texel, size[0]), 0]), rise([0, div(texel, size[1])])];
   return mul(rises, div(size[0], mul(2, texel)));
 }

@@ -63,22 +63,26 @@ export interface Features {
 
 /** The memory that a backend reads for the shading functions. */
 export interface Fetches {
-  /** A trilinear sample of a map, in linear light. `at` runs from 0 to 1, top down. */
-  map(slot: MapSlot, at: Vec2, level: Float): Vec4;
-  /** The same from the sky's equirectangular map. */
+  /** A trilinear sample of the sky's equirectangular map. `at` runs from 0 to 1, top down. */
   sky(at: Vec2, level: Float): Vec3;
   shadowView(index: Index): ShadowViewFields;
   /** The 4x4 depths, row by row, whose top left is the texel `corner` of shadow map `layer`. */
   shadowDepths(layer: Float, corner: Vec2): readonly Float[];
 }
 
-/** All that shading reads, apart from the point and the light. */
-export interface Shader {
+/** What shading reads that belongs to no material. */
+export interface FrameShader {
   readonly look: Look;
-  readonly features: Features;
   readonly frame: FrameFields;
-  readonly material: MaterialFields;
   readonly fetch: Fetches;
+}
+
+/** All that shading reads, apart from the point and the light. */
+export interface Shader extends FrameShader {
+  readonly features: Features;
+  readonly material: MaterialFields;
+  /** A trilinear sample of a map, in linear light. `at` runs from 0 to 1, top down. */
+  fetchMap(slot: MapSlot, at: Vec2, level: Float): Vec4;
 }
 
 /** A value, and how much it changes from one pixel to the next on the right and to the next below. */

@@ -33,10 +33,8 @@ import {
   type Vec4,
   when,
 } from '../trace/index.ts';
-import type { FrameFields, Shader } from './shader.ts';
+import type { FrameFields, FrameShader } from './shader.ts';
 import { viewRay } from './vertex.ts';
-
-type SkyShader = Pick<Shader, 'look' | 'frame' | 'fetch'>;
 
 /** The width of the sky map's last level, which holds the light that a matt surface gathers. */
 export const SKY_IRRADIANCE_WIDTH = 16;
@@ -46,7 +44,7 @@ const SUN_RADIUS = 0.015;
 const CLOUD_OCTAVES = 4;
 
 /** The sky in a unit direction, averaged over about `blur` radians around it. */
-export function skyRadiance(shader: SkyShader, [x, y, z]: Vec3, blur: Float): Vec3 {
+export function skyRadiance(shader: FrameShader, [x, y, z]: Vec3, blur: Float): Vec3 {
   const { look, frame } = shader;
   const [cos, sin] = frame.skyTurn;
   const turned: Vec3 = [sub(mul(x, cos), mul(z, sin)), y, add(mul(x, sin), mul(z, cos))];
@@ -55,14 +53,14 @@ export function skyRadiance(shader: SkyShader, [x, y, z]: Vec3, blur: Float): Ve
 }
 
 /** The sky behind a pixel. It depends on the direction alone, so it never comes closer. */
-export function skyBackground(shader: SkyShader, pixel: Vec2): Vec4 {
+export function skyBackground(shader: FrameShader, pixel: Vec2): Vec4 {
   const { frame } = shader;
   const pixelAngle = div(frame.spread[1], frame.size[1]);
   return [...mul(skyRadiance(shader, viewRay(frame, pixel), pixelAngle), frame.exposure), 1];
 }
 
 /** The middle of the picture lies along -Z. */
-function pictureSky({ frame, fetch }: SkyShader, [x, y, z]: Vec3, blur: Float): Vec3 {
+function pictureSky({ frame, fetch }: FrameShader, [x, y, z]: Vec3, blur: Float): Vec3 {
   const longitude = add(mul(atan2(x, negate(z)), 0.5 / Math.PI), 0.5);
   const colatitude = mul(atan2(length([x, z]), y), 1 / Math.PI);
   const texels = mul(blur, mul(frame.skyWidth, 1 / Math.PI));

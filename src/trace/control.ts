@@ -1,15 +1,11 @@
-import { currentSerial, type Float, type Index, type Mask, placeholder, type Region, Traced } from './graph.ts';
+import { currentSerial, type Float, type Index, type Mask, type Region, Traced, variable } from './graph.ts';
 import { where } from './scalar.ts';
 
 type Floats = readonly Float[];
 type Like<T extends Floats> = { readonly [K in keyof T]: Float };
 
 function resultsOf<T extends Floats>(region: Region): Like<T> {
-  return region.variables.map((variable) => {
-    const result = new Traced(variable.operation, [variable]);
-    result.region = region;
-    return result;
-  }) as unknown as Like<T>;
+  return region.variables.map((held) => new Traced(held.operation, [held], region)) as unknown as Like<T>;
 }
 
 /**
@@ -19,7 +15,7 @@ function resultsOf<T extends Floats>(region: Region): Like<T> {
 export function when<const T extends Floats>(mask: Mask, otherwise: T, compute: () => Like<T>): Like<T> {
   if (typeof mask === 'boolean') return mask ? compute() : (otherwise as Like<T>);
   const firstSerial = currentSerial();
-  const variables = otherwise.map(() => placeholder('float'));
+  const variables = otherwise.map(() => variable('float'));
   const next = (compute() as Floats).map((value, i) => where(mask, value, otherwise[i]));
   return resultsOf({ kind: 'when', firstSerial, control: mask, initial: otherwise, variables, next });
 }
@@ -36,8 +32,8 @@ export function loop<const T extends Floats>(
     return values;
   }
   const firstSerial = currentSerial();
-  const counter = placeholder('index');
-  const variables = initial.map(() => placeholder('float'));
+  const counter = variable('index');
+  const variables = initial.map(() => variable('float'));
   const next = step(counter, variables as unknown as Like<T>) as Floats;
   return resultsOf({ kind: 'loop', firstSerial, control: count, counter, initial, variables, next });
 }

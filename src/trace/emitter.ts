@@ -1,4 +1,4 @@
-import { dependencies, isTraced, type Operation, type Region, type Traced, type Type, type Value } from './graph.ts';
+import { frontier, isTraced, type Operation, type Region, type Traced, type Type, type Value } from './graph.ts';
 
 /**
  * Turns a graph into straight-line code with nested blocks. A value is computed once, when it is first needed, and is
@@ -23,7 +23,7 @@ export abstract class Emitter<Ref> {
     return this.#scopes.find((scope) => scope.has(value))?.get(value) ?? this.bind(value, this.#define(value));
   }
 
-  /** Gives a placeholder its meaning, until the current block ends. */
+  /** Gives a value its name, until the current block ends. */
   bind(value: Traced | Region, ref: Ref): Ref {
     this.#scopes[this.#scopes.length - 1].set(value, ref);
     return ref;
@@ -36,14 +36,9 @@ export abstract class Emitter<Ref> {
     this.#scopes.pop();
   }
 
-  /** Emits, here, the values older than `firstSerial` that `results` depend on. */
-  protected hoist(results: readonly Value[], firstSerial: number, seen = new Set<Value>()): void {
-    for (const value of results) {
-      if (!isTraced(value) || seen.has(value)) continue;
-      seen.add(value);
-      if (value.serial < firstSerial) this.value(value);
-      else this.hoist(dependencies(value), firstSerial, seen);
-    }
+  /** Emits now what `results` need of the values made before `firstSerial`, so that a block does not repeat it. */
+  hoist(results: readonly Value[], firstSerial: number): void {
+    for (const value of frontier(results, ({ serial }) => serial < firstSerial)) this.value(value);
   }
 
   #define({ operation, args, region }: Traced): Ref {

@@ -41,11 +41,15 @@ export class Traced<T extends Type = Type> {
   readonly operation: Operation;
   readonly args: readonly Value[];
   /** Set on a region's results: the value is `args[0]` once that region has run. */
-  region: Region | undefined;
+  readonly region: Region | undefined;
+  /** Whether it depends on a loop's counter or variables. If not, it is the same throughout a function. */
+  varying: boolean;
 
-  constructor(operation: Operation, args: readonly Value[] = []) {
+  constructor(operation: Operation, args: readonly Value[] = [], region?: Region) {
     this.operation = operation;
     this.args = args;
+    this.region = region;
+    this.varying = dependencies(this).some(isVarying);
   }
 
   /** Catches `a * b` and `a < b`, which JavaScript would otherwise turn into NaN and false. */
@@ -71,9 +75,18 @@ export function isTraced(value: unknown): value is Traced {
   return value instanceof Traced;
 }
 
-/** A value that gets its meaning from whoever emits the code: a parameter, a counter or a variable. */
-export function placeholder<T extends Type>(type: T): Traced<T> {
+function isVarying(value: Value): boolean {
+  return isTraced(value) && value.varying;
+}
+
+/** A function's parameter. Whoever emits the function binds it. */
+export function parameter<T extends Type>(type: T): Traced<T> {
   return new Traced({ inputs: [], output: type });
+}
+
+/** A loop's counter or variable. */
+export function variable<T extends Type>(type: T): Traced<T> {
+  return Object.assign(parameter(type), { varying: true });
 }
 
 /** The serial number of the next value to be made. */
@@ -82,6 +95,20 @@ export function currentSerial(): number {
 }
 
 /** The values that a traced value is computed from. */
-export function dependencies({ region, args }: Traced): readonly Value[] {
+function dependencies({ region, args }: Traced): readonly Value[] {
   return region ? [region.control, ...region.initial, ...region.next] : args;
+}
+
+/** Walks back from `results`, and gives the first values on each path that satisfy `stops`. */
+export function frontier(results: readonly Value[], stops: (value: Traced) => boolean): Traced[] {
+  const seen = new Set<Traced>();
+  const found: Traced[] = [];
+  const visit = (value: Value): void => {
+    if (!isTraced(value) || seen.has(value)) return;
+    seen.add(value);
+    if (stops(value)) found.push(value);
+    else dependencies(value).forEach(visit);
+  };
+  results.forEach(visit);
+  return found;
 }

@@ -1,6 +1,5 @@
 // Reading WebAssembly memory from traced code. Addresses and offsets are in bytes.
 import { apply, type Code, type Index, type Int, type Mask, type Traced, type Type, type Value } from './graph.ts';
-import type { Vec4 } from './math.ts';
 import { simd } from './operations.ts';
 import { memoryAt, OP, SIMD } from './wasm-encoding.ts';
 
@@ -50,13 +49,13 @@ export function gather<T extends Type>(type: T, addresses: Int): Traced<T> {
 }
 
 /** Picks four of the eight words of `a` and `b`. */
-function shuffle<T extends Type>(type: T, a: Traced, b: Traced, words: number[]): Traced<T> {
+function shuffle<T extends Type>(type: T, a: Value, b: Value, words: number[]): Traced<T> {
   const bytes = words.flatMap((word) => [word * 4, word * 4 + 1, word * 4 + 2, word * 4 + 3]);
   return instruction(type, [type, type], (x, y) => [...simd(SIMD.shuffle, x, y), ...bytes], a, b);
 }
 
 /** Turns four rows, one for each lane, into four values. */
-export function transpose<T extends Type>(type: T, [a, b, c, d]: readonly Traced[]): Traced<T>[] {
+export function transpose<T extends Type>(type: T, [a, b, c, d]: readonly Value[]): Traced<T>[] {
   const [low, high] = [
     [0, 4, 1, 5],
     [2, 6, 3, 7],
@@ -74,7 +73,6 @@ export function gatherRow<T extends Type>(type: T, addresses: Int): Traced<T>[] 
   return transpose(type, [0, 1, 2, 3].map(row));
 }
 
-export function gatherVec4(addresses: Int): Vec4 {
-  const [x, y, z, w] = gatherRow('float', addresses);
-  return [x, y, z, w];
+export function splatIndex(value: Index): Int {
+  return instruction('int', ['index'], (index) => simd(SIMD.splatInt, index), value);
 }

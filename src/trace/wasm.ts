@@ -1,11 +1,10 @@
 import { Emitter } from './emitter.ts';
 import {
   type Code,
-  currentSerial,
+  frontier,
   type Index,
   type Mask,
   type Operation,
-  placeholder,
   type Traced,
   type Type,
   type Value,
@@ -39,24 +38,25 @@ export function ifAny(mask: Mask, statements: readonly Statement[]): Statement {
   };
 }
 
-/** Runs the statements for each address from `start`, in steps, below `end`. There must be at least one. */
-export function forEach(start: Index, end: Index, step: number, each: (address: Index) => Statement[]): Statement {
-  const firstSerial = currentSerial();
-  const address = placeholder('index');
-  const statements = each(address);
+/** From here on, `value` is not computed but read from where another function has stored it. */
+export function restore(value: Traced, address: Index, offset: number): Statement {
   return {
-    needs: [start, end],
-    emit: (body) => body.emitForEach({ start, end, step, address, firstSerial, statements }),
+    needs: [address],
+    emit: (body) => body.bind(value, [...simd(SIMD.load, body.value(address, 'index')), ...memoryAt(offset)]),
   };
 }
 
-interface ForEach {
-  start: Index;
-  end: Index;
-  step: number;
-  address: Traced;
-  firstSerial: number;
-  statements: readonly Statement[];
+/** The addresses from `start`, in steps, below `end`. There must be at least one. */
+export interface Sweep {
+  readonly address: Traced<'index'>;
+  readonly start: Index;
+  readonly end: Index;
+  readonly step: Index;
+}
+
+/** Runs the statements for each address. What does not vary is computed once, beforehand. */
+export function forEach(sweep: Sweep, statements: readonly Statement[]): Statement {
+  return { needs: [], emit: (body) => body.emitForEach(sweep, statements) };
 }
 
 /** Compiles a function of two addresses, which works on four pixels at a time. */
@@ -89,23 +89,21 @@ class WasmBody extends Emitter<Code> implements FunctionBody {
   }
 
   /** The test is at the bottom, because V8 moves invariant work out of a loop only if every turn would do it. */
-  emitForEach({ start, end, step, address, firstSerial, statements }: ForEach): void {
-    this.hoist(
-      statements.flatMap(({ needs }) => needs),
-      firstSerial,
-    );
-    const limit = this.value(end, 'index');
+  emitForEach({ address, start, end, step }: Sweep, statements: readonly Statement[]): void {
+    const needs = statements.flatMap((statement) => statement.needs);
+    for (const invariant of frontier(needs, ({ varying }) => !varying)) this.value(invariant);
+    const [limit, stride] = [this.value(end, 'index'), this.value(step, 'index')];
     const cursor = this.bind(address, this.#local('index', this.value(start, 'index')));
     this.push([OP.loop, VALUE_TYPE.none]);
     this.run(statements);
-    this.#repeatWhile(cursor, step, OP.lessU32, limit);
+    this.#repeatWhile(cursor, stride, OP.lessU32, limit);
   }
 
   protected emitLoop(count: Code, body: (counter: Code) => void): void {
     const counter = this.#local('index', this.constant(0, 'index'));
     this.push(counter, count, [OP.lessI32, OP.if, VALUE_TYPE.none, OP.loop, VALUE_TYPE.none]);
     body(counter);
-    this.#repeatWhile(counter, 1, OP.lessI32, count);
+    this.#repeatWhile(counter, this.constant(1, 'index'), OP.lessI32, count);
     this.push([OP.end]);
   }
 
@@ -128,8 +126,8 @@ class WasmBody extends Emitter<Code> implements FunctionBody {
     this.push(value, [OP.localSet], variable.slice(1));
   }
 
-  #repeatWhile(counter: Code, step: number, comparison: number, limit: Code): void {
-    this.assign(counter, [...counter, ...this.constant(step, 'index'), OP.addI32]);
+  #repeatWhile(counter: Code, step: Code, comparison: number, limit: Code): void {
+    this.assign(counter, [...counter, ...step, OP.addI32]);
     this.push(counter, limit, [comparison, OP.branchIf, 0, OP.end]);
   }
 

@@ -33,11 +33,6 @@ export class WgslBody extends Emitter<string> {
     this.line('}');
   }
 
-  /** Computes now what `results` need of the values made before `firstSerial`: ahead of a loop, say. */
-  prepare(results: readonly Value[], firstSerial: number): void {
-    this.hoist(results, firstSerial);
-  }
-
   override toString(): string {
     return this.#lines.join('\n');
   }

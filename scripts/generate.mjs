@@ -1,0 +1,110 @@
+// Writes what the CPU backend needs built: the structs for AssemblyScript, the compiled fixed stages, and the worker's script.
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { buildSync } from 'esbuild';
+
+const FOLDER = 'src/cpu/generated';
+const STRUCTS_FOLDER = 'src/cpu/assembly/generated';
+const INPUT_FOLDERS = ['src/cpu', 'src/cpu/assembly', 'src/shading', 'src/scene', 'scripts'];
+const PRIMITIVES = ['f32', 'i32', 'u32', 'usize', 'v128'];
+
+function bundle(entry, options) {
+  return buildSync({ entryPoints: [entry], bundle: true, write: false, target: 'es2023', ...options }).outputFiles[0]
+    .text;
+}
+
+function importSource(entry) {
+  return import(`data:text/javascript,${encodeURIComponent(bundle(entry, { format: 'esm' }))}`);
+}
+
+function constant(name, value) {
+  return `  @inline static readonly ${name}: i32 = ${value};`;
+}
+
+function field(name, kind, offset) {
+  const self = 'changetype<usize>(this)';
+  const lines = [constant(`${name}Offset`, offset)];
+  if (typeof kind === 'number') {
+    return [...lines, constant(`${name}Bytes`, kind), `  @inline get ${name}(): usize { return ${self} + ${offset}; }`];
+  }
+  const stored = PRIMITIVES.includes(kind) ? kind : 'usize';
+  return [
+    ...lines,
+    `  @inline get ${name}(): ${kind} { return changetype<${kind}>(load<${stored}>(${self}, ${offset})); }`,
+    `  @inline set ${name}(value: ${kind}) { store<${stored}>(${self}, changetype<${stored}>(value), ${offset}); }`,
+  ];
+}
+
+function structClass(name, { fields, at, bytes }) {
+  const members = Object.entries(fields).flatMap(([key, kind]) => field(key, kind, at[key]));
+  return [`@unmanaged export class ${name} {`, constant('BYTES', bytes), ...members, '}'].join('\n');
+}
+
+/** A layout of floats, seen as a struct. */
+function asStruct({ sizes, at, floats }) {
+  const mapValues = (object, change) =>
+    Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
+  return {
+    fields: mapValues(sizes, (size) => (size === 1 ? 'f32' : size * 4)),
+    at: mapValues(at, (i) => i * 4),
+    bytes: floats * 4,
+  };
+}
+
+async function writeStructs() {
+  const { FRAME, INSTANCE, LIGHT, MATERIAL } = await importSource('src/shading/layouts.ts');
+  const records = { FrameRecord: FRAME, InstanceRecord: INSTANCE, LightRecord: LIGHT, MaterialRecord: MATERIAL };
+  const declarations = [
+    ...Object.entries(await importSource('src/cpu/structs.ts')).map(([name, value]) =>
+      typeof value === 'number' ? `export const ${name}: i32 = ${value};` : structClass(name, value),
+    ),
+    ...Object.entries(records).map(([name, layout]) => structClass(name, asStruct(layout))),
+  ];
+  writeFileSync(`${STRUCTS_FOLDER}/structs.ts`, `${declarations.join('\n')}\n`);
+}
+
+/** TypeScript's tools cannot parse a decorator on a function, so the source has a tag at the end of its comment. */
+function readAssemblyScript(name, base) {
+  try {
+    return readFileSync(resolve(base, name), 'utf8').replaceAll('@inline */', '*/ @inline');
+  } catch {
+    return null;
+  }
+}
+
+async function compileStages() {
+  const asc = await import('assemblyscript/asc');
+  let wasm;
+  const flags =
+    '-O3 --noAssert --runtime stub --enable simd,threads --importTable --importMemory --noExportMemory --sharedMemory';
+  // The warnings are about 64-bit memory, and about functions that the module does not export.
+  const limits = '--initialMemory 1 --maximumMemory 65536 --disableWarning 112,201';
+  const { error, stderr } = await asc.main(
+    ['src/cpu/assembly/index.ts', '-o', 'stages.wasm', ...flags.split(' '), ...limits.split(' ')],
+    {
+      readFile: readAssemblyScript,
+      writeFile: (_name, bytes) => {
+        wasm = bytes;
+      },
+    },
+  );
+  if (error) throw new Error(stderr.toString());
+  const base64 = Buffer.from(wasm).toString('base64');
+  const decode = `Uint8Array.from(atob('${base64}'), (character) => character.charCodeAt(0))`;
+  writeFileSync(`${FOLDER}/stages.ts`, `export const STAGES_WASM: Uint8Array<ArrayBuffer> = ${decode};\n`);
+}
+
+function isUpToDate() {
+  const made = statSync(`${FOLDER}/worker.ts`, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const sources = INPUT_FOLDERS.flatMap((folder) => readdirSync(folder).map((name) => `${folder}/${name}`));
+  return sources.every((path) => path.endsWith('/generated') || statSync(path).mtimeMs < made);
+}
+
+export async function generate() {
+  if (isUpToDate()) return;
+  for (const folder of [FOLDER, STRUCTS_FOLDER]) mkdirSync(folder, { recursive: true });
+  await writeStructs();
+  await compileStages();
+  const source = bundle('src/cpu/worker.ts', { format: 'iife', globalName: 'catchlightWorker', minify: true });
+  writeFileSync(`${FOLDER}/worker.ts`, `export const WORKER_SOURCE: string = ${JSON.stringify(source)};\n`);
+}

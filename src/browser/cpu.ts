@@ -1,0 +1,12 @@
+import { CpuBackend } from '../cpu/backend.ts';
+import type { Backend } from '../frame/backend.ts';
+import type { RendererOptions } from '../renderer/types.ts';
+import { startThread } from './threads.ts';
+
+/** More threads than this gain little on a picture of a screen's size, and each takes memory. */
+const MOST_THREADS = 16;
+
+export function createCpuBackend({ threads, blocking = false }: RendererOptions): Backend {
+  const count = crossOriginIsolated ? (threads ?? Math.min(navigator.hardwareConcurrency, MOST_THREADS)) : 1;
+  return new CpuBackend({ threads: count, blocking, sharesMemory: crossOriginIsolated || blocking, startThread });
+}

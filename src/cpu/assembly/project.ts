@@ -1,0 +1,234 @@
+// From a primitive's id to triangles on the screen. Binning and rasterising both come this way, and get the same
+// numbers: projecting a triangle again costs less than storing it and reading it back.
+//
+// A sink has `take(a, b, c, doubleArea, firstCell, lastCell, id)`. It gets triangles that run clockwise, whose corners
+// have x and y in fixed point and z as a float.
+import { Draw, Slot } from './generated/structs';
+import { add, intX, intY, lowHalves, mix, mul, splat, sub, wwww, xxxx, yyyy, zzzz } from './simd';
+import { antialias, job, pass, SUBPIXEL_BITS, workspace } from './thread';
+
+/** Triangles are clipped only this far, in subpixels, from the picture's middle. Their edges then fit 24 bits. */
+const GUARD_BAND: f32 = 4_000_000;
+/** 1.5 * 2^23. Adding it rounds a float, and leaves the integer in the low bits. */
+const ROUNDER: f32 = 12_582_912;
+const POLYGON_BYTES: usize = 16 * 16;
+const CLIP_PLANES = 5;
+
+// From the mesh's space to (x w, y w, z, w), with x and y in subpixels from the picture's middle.
+let columnX = splat(0);
+let columnY = splat(0);
+let columnZ = splat(0);
+let columnW = splat(0);
+let halfSize = splat(0);
+let roundedToScreen = splat(0);
+let culledSign: i64 = 0;
+// Samples lie on a square grid. These are the first and last of its lines, across and down, that may be drawn to.
+let firstLines = splat(0);
+let lastLines = splat(0);
+let gridShift = 0;
+let linesToCellsShift = 0;
+
+/** Limits drawing to a rectangle of pixels in the current pass. */
+export function setWindow(left: i32, top: i32, right: i32, bottom: i32): void {
+  const linesShift = antialias ? 2 : 0;
+  gridShift = SUBPIXEL_BITS - linesShift;
+  linesToCellsShift = antialias ? 2 : 1;
+  firstLines = i32x4.shl(i32x4(left, top, 0, 0), linesShift);
+  const ends = i32x4(min(right, i32(pass.width)), min(bottom, i32(pass.height)), 1, 1);
+  lastLines = i32x4.sub(i32x4.shl(ends, linesShift), i32x4.splat(1));
+
+  const halfPixel = f32(1 << (SUBPIXEL_BITS - 1));
+  halfSize = f32x4(pass.width * halfPixel, pass.height * halfPixel, 1, 1);
+  roundedToScreen = i32x4.sub(i32x4.trunc_sat_f32x4_s(halfSize), splat(ROUNDER));
+}
+
+/** Prepares to project an instance's primitives. */
+export function aimAt(slot: Slot): void {
+  const instance = slot.instance;
+  const frame = job.frame;
+  const high = sub(v128.load(instance.originHigh), v128.load(frame.eyeHigh));
+  const low = sub(v128.load(instance.originLow), v128.load(frame.eyeLow));
+  const toScreen = mul(halfSize, f32x4(1, -1, 1, 1));
+  columnX = mul(projectDirection(v128.load(instance.axisX)), toScreen);
+  columnY = mul(projectDirection(v128.load(instance.axisY)), toScreen);
+  columnZ = mul(projectDirection(v128.load(instance.axisZ)), toScreen);
+  columnW = mul(add(projectDirection(add(high, low)), v128.load(pass.viewProjection, 48)), toScreen);
+  culledSign = pass.shadowMap ? 0 : slot.draw.culledSign;
+}
+
+/** @inline */
+function projectDirection(world: v128): v128 {
+  const matrix = pass.viewProjection;
+  const x = mul(v128.load(matrix), xxxx(world));
+  const y = mul(v128.load(matrix, 16), yyyy(world));
+  const z = mul(v128.load(matrix, 32), zzzz(world));
+  return mul(add(add(x, y), z), splat(job.frame.scale));
+}
+
+/** @inline */
+function projectPoint(x: v128, y: v128, z: v128): v128 {
+  return add(add(mul(columnX, x), mul(columnY, y)), add(mul(columnZ, z), columnW));
+}
+
+/** The vertex whose index is stored at an address. @inline */
+function projectVertex(positions: usize, index: usize): v128 {
+  const at = positions + load<u32>(index) * 12;
+  return projectPoint(v128.load32_splat(at), v128.load32_splat(at, 4), v128.load32_splat(at, 8));
+}
+
+/** A bit for each side of the view that a point is beyond. @inline */
+function outcode(point: v128): i32 {
+  const limits = mul(wwww(point), halfSize);
+  const beyondLow = f32x4.lt(point, mul(limits, f32x4(-1, -1, 0, 0)));
+  return i32x4.bitmask(f32x4.gt(point, limits)) | (i32x4.bitmask(beyondLow) << 4);
+}
+
+/** Whether a box in the aimed instance lies wholly outside the view. */
+export function isOutOfView(least: v128, greatest: v128): bool {
+  let beyond = -1;
+  for (let corner = 0; corner < 8 && beyond !== 0; corner++) {
+    const x = xxxx(corner & 1 ? greatest : least);
+    const y = yyyy(corner & 2 ? greatest : least);
+    const z = zzzz(corner & 4 ? greatest : least);
+    beyond &= outcode(projectPoint(x, y, z));
+  }
+  return beyond !== 0;
+}
+
+/** Hands the sink what shows of a primitive of the aimed instance. @inline */
+export function projectPrimitive<Sink>(sink: Sink, draw: Draw, index: u32, id: u32): void {
+  if (draw.corners !== 3) {
+    projectWide<Sink>(sink, draw, index, id);
+    return;
+  }
+  const corners = draw.indices + index * 12;
+  const a = projectVertex(draw.positions, corners);
+  const b = projectVertex(draw.positions, corners + 4);
+  const c = projectVertex(draw.positions, corners + 8);
+  projectTriangle<Sink>(sink, a, b, c, id);
+}
+
+/** @inline */
+function projectTriangle<Sink>(sink: Sink, a: v128, b: v128, c: v128, id: u32): void {
+  if (i32x4.all_true(v128.and(v128.and(needsNoClip(a), needsNoClip(b)), needsNoClip(c)))) {
+    submit<Sink>(sink, toScreen(a), toScreen(b), toScreen(c), id);
+  } else {
+    clipTriangle<Sink>(sink, a, b, c, id);
+  }
+}
+
+/** @inline */
+function needsNoClip(point: v128): v128 {
+  return f32x4.le(f32x4.abs(point), mul(wwww(point), f32x4(GUARD_BAND, GUARD_BAND, 1, 1)));
+}
+
+/** @inline */
+function toScreen(point: v128): v128 {
+  const divided = f32x4.div(point, wwww(point));
+  const fixed = i32x4.add(add(divided, splat(ROUNDER)), roundedToScreen);
+  return v128.shuffle<u32>(fixed, divided, 0, 1, 6, 7);
+}
+
+/** Drops a triangle that is culled or falls between the samples. @inline */
+function submit<Sink>(sink: Sink, a: v128, b: v128, c: v128, id: u32): void {
+  const ab = i32x4.sub(b, a);
+  const ac = i32x4.sub(c, a);
+  const doubleArea = i64(intX(ab)) * i64(intY(ac)) - i64(intY(ab)) * i64(intX(ac));
+  if (doubleArea === 0 || doubleArea * culledSign > 0) return;
+
+  const halfStep = 1 << (gridShift - 1);
+  const least = i32x4.add(i32x4.min_s(i32x4.min_s(a, b), c), i32x4.splat(halfStep - 1));
+  const greatest = i32x4.sub(i32x4.max_s(i32x4.max_s(a, b), c), i32x4.splat(halfStep));
+  const first = i32x4.max_s(i32x4.shr_s(least, gridShift), firstLines);
+  const last = i32x4.min_s(i32x4.shr_s(greatest, gridShift), lastLines);
+  if (i32x4.bitmask(i32x4.gt_s(first, last)) & 0b11) return;
+
+  const clockwise = doubleArea > 0;
+  const firstCell = i32x4.shr_s(first, linesToCellsShift);
+  const lastCell = i32x4.shr_s(last, linesToCellsShift);
+  sink.take(a, clockwise ? b : c, clockwise ? c : b, abs(doubleArea), firstCell, lastCell, id);
+}
+
+/** Above 0 inside: the near plane first, then the guard band's four sides. @inline */
+function distanceInside(point: v128, plane: i32): f32 {
+  const w = f32x4.extract_lane(point, 3);
+  if (plane === 0) return w - f32x4.extract_lane(point, 2);
+  const along = plane > 2 ? f32x4.extract_lane(point, 1) : f32x4.extract_lane(point, 0);
+  return w * GUARD_BAND + (plane & 1 ? along : -along);
+}
+
+/** Always from the inner end, so that both triangles on an edge get the same point. @inline */
+function crossing(inner: v128, innerDistance: f32, outer: v128, outerDistance: f32): v128 {
+  return mix(inner, outer, splat(innerDistance / (innerDistance - outerDistance)));
+}
+
+/** Sutherland and Hodgman (1974). Shading goes back to the whole triangle, so no attribute needs clipping. */
+function clipTriangle<Sink>(sink: Sink, a: v128, b: v128, c: v128, id: u32): void {
+  const sum = add(add(a, b), c);
+  const finite = i32x4.all_true(f32x4.eq(sub(sum, sum), splat(0)));
+  if (!finite || outcode(a) & outcode(b) & outcode(c)) return;
+  let polygon = workspace.polygons;
+  let spare = polygon + POLYGON_BYTES;
+  v128.store(polygon, a);
+  v128.store(polygon, b, 16);
+  v128.store(polygon, c, 32);
+  let bytes: usize = 48;
+  for (let plane = 0; plane < CLIP_PLANES && bytes > 0; plane++) {
+    bytes = clipPolygon(polygon, bytes, spare, plane);
+    const clipped = spare;
+    spare = polygon;
+    polygon = clipped;
+  }
+  const hub = toScreen(v128.load(polygon));
+  for (let at = polygon + 32; at < polygon + bytes; at += 16) {
+    submit<Sink>(sink, hub, toScreen(v128.load(at - 16)), toScreen(v128.load(at)), id);
+  }
+}
+
+/** Returns the size of what is left. */
+function clipPolygon(polygon: usize, bytes: usize, clipped: usize, plane: i32): usize {
+  let end = clipped;
+  let previous = v128.load(polygon + bytes - 16);
+  for (let at = polygon; at < polygon + bytes; at += 16) {
+    const point = v128.load(at);
+    const before = distanceInside(previous, plane);
+    const now = distanceInside(point, plane);
+    if (before >= 0 !== now >= 0) {
+      v128.store(end, now >= 0 ? crossing(point, now, previous, before) : crossing(previous, before, point, now));
+      end += 16;
+    }
+    if (now >= 0) {
+      v128.store(end, point);
+      end += 16;
+    }
+    previous = point;
+  }
+  return end - clipped;
+}
+
+/** A line is a rectangle that reaches half its width past each end, and a point is a line of no length. */
+function projectWide<Sink>(sink: Sink, draw: Draw, index: u32, id: u32): void {
+  const ends = draw.indices + index * draw.corners * 4;
+  let start = projectVertex(draw.positions, ends);
+  let end = projectVertex(draw.positions, ends + (draw.corners - 1) * 4);
+  const startDistance = distanceInside(start, 0);
+  const endDistance = distanceInside(end, 0);
+  if (startDistance < 0 && endDistance < 0) return;
+  if (startDistance < 0) start = crossing(end, endDistance, start, startDistance);
+  else if (endDistance < 0) end = crossing(start, startDistance, end, endDistance);
+
+  const span = lowHalves(sub(f32x4.div(end, wwww(end)), f32x4.div(start, wwww(start))), splat(0));
+  const squares = mul(span, span);
+  const length = sqrt(f32x4.extract_lane(squares, 0) + f32x4.extract_lane(squares, 1));
+  const width = draw.material.width * job.frame.pixelRatio;
+  const direction = length > 0 ? f32x4.div(span, splat(length)) : f32x4(1, 0, 0, 0);
+  const along = mul(direction, splat(width * f32(1 << (SUBPIXEL_BITS - 1))));
+  const across = mul(v128.shuffle<u32>(along, along, 1, 0, 2, 3), f32x4(-1, 1, 0, 0));
+  const lift = f32x4(0, 0, job.frame.lineBias * width, 0);
+
+  const a = add(sub(start, mul(add(along, across), wwww(start))), lift);
+  const b = add(sub(start, mul(sub(along, across), wwww(start))), lift);
+  const c = add(add(end, mul(add(along, across), wwww(end))), lift);
+  const d = add(add(end, mul(sub(along, across), wwww(end))), lift);
+  for (let half = 0; half < 2; half++) projectTriangle<Sink>(sink, a, half ? c : b, half ? d : c, id);
+}

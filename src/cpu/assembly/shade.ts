@@ -1,0 +1,118 @@
+// Runs the traced kernels over packets, draw by draw, with the lights in the outer loop.
+//
+// A delivery has `run(draw, end, step)`, which shades the records before `end` and takes their colours where they belong.
+import {
+  BATCH_PACKETS,
+  Draw,
+  LightGroup,
+  LightRecord,
+  LightSpheres,
+  Packet,
+  Program,
+  Shading,
+  Slot,
+} from './generated/structs';
+import { packetsEnd } from './packets';
+import { add, greatestLane, leastLane, mul, splat, sub } from './simd';
+import { job, sweep, sweepAgain, workspace } from './thread';
+
+/** Shades the packets in batches that share a draw. */
+export function shadePackets<Delivery>(): void {
+  const delivery = changetype<Delivery>(workspace);
+  let first = workspace.packets;
+  while (first < packetsEnd) {
+    const draw = changetype<Packet>(first).slot.draw;
+    const step = draw.pixelProgram.recordBytes;
+    const full = workspace.records + BATCH_PACKETS * step;
+    let end = workspace.records;
+    let firstLeft = packetsEnd;
+    for (let at = first; at < packetsEnd; at += Packet.BYTES) {
+      const packet = changetype<Packet>(at);
+      if (!changetype<usize>(packet.slot)) continue;
+      if (packet.slot.draw !== draw) {
+        firstLeft = min(firstLeft, at);
+        continue;
+      }
+      if (end === full) {
+        delivery.run(draw, end, step);
+        end = workspace.records;
+      }
+      beginRecord(end, packet.slot, packet.ids, packet.spots);
+      end += step;
+      packet.slot = changetype<Slot>(0);
+    }
+    delivery.run(draw, end, step);
+    first = firstLeft;
+  }
+}
+
+/** @inline */
+export function beginRecord(at: usize, slot: Slot, ids: v128, spots: v128): void {
+  const record = changetype<Shading>(at);
+  record.ids = ids;
+  record.spots = spots;
+  record.slot = slot;
+}
+
+/** Runs a kernel that starts from triangles, on the records before `end`. @inline */
+export function startKernel(kernel: u32, draw: Draw, end: usize, step: u32): void {
+  workspace.draw = draw;
+  workspace.setupIds = i32x4.splat(0);
+  sweep(kernel, workspace.records, end, step);
+}
+
+export function runProgram(program: Program, draw: Draw, end: usize): void {
+  startKernel(program.start, draw, end, program.recordBytes);
+  if (!program.finish) return;
+  for (let index = 0; index < job.lightGroupCount; index++) {
+    const group = changetype<LightGroup>(job.lightGroups + index * LightGroup.BYTES);
+    const kernel = load<u32>(program.lights + index * 4);
+    if (group.culled) addLightsInReach(kernel, group, end, program.recordBytes);
+    else for (let light = 0; light < group.count; light++) sweepAgain(kernel, group.first + light * LightRecord.BYTES);
+  }
+  sweepAgain(program.finish, 0);
+}
+
+/** Runs only the lights whose spheres touch the box around the batch's points. */
+function addLightsInReach(kernel: u32, group: LightGroup, end: usize, step: u32): void {
+  const points = changetype<Shading>(workspace.records).position;
+  const bytes = end - workspace.records;
+  const leastX = least(points, bytes, step);
+  const leastY = least(points + 16, bytes, step);
+  const leastZ = least(points + 32, bytes, step);
+  const greatestX = greatest(points, bytes, step);
+  const greatestY = greatest(points + 16, bytes, step);
+  const greatestZ = greatest(points + 32, bytes, step);
+  for (let four = 0; four * 4 < group.count; four++) {
+    const spheres = changetype<LightSpheres>(job.spheres + four * LightSpheres.BYTES);
+    const acrossAndUp = add(gapSquared(spheres.x, leastX, greatestX), gapSquared(spheres.y, leastY, greatestY));
+    const distanceSquared = add(acrossAndUp, gapSquared(spheres.z, leastZ, greatestZ));
+    for (
+      let touching = i32x4.bitmask(f32x4.lt(distanceSquared, spheres.rangeSquared));
+      touching;
+      touching &= touching - 1
+    ) {
+      sweepAgain(kernel, group.first + (four * 4 + ctz(touching)) * LightRecord.BYTES);
+    }
+  }
+}
+
+/** @inline */
+function least(values: usize, bytes: usize, step: u32): v128 {
+  let found = splat(Infinity);
+  for (let at = values; at < values + bytes; at += step) found = f32x4.pmin(found, v128.load(at));
+  return leastLane(found);
+}
+
+/** @inline */
+function greatest(values: usize, bytes: usize, step: u32): v128 {
+  let found = splat(-Infinity);
+  for (let at = values; at < values + bytes; at += step) found = f32x4.pmax(found, v128.load(at));
+  return greatestLane(found);
+}
+
+/** @inline */
+function gapSquared(center: v128, low: v128, high: v128): v128 {
+  const gap = sub(center, f32x4.pmin(f32x4.pmax(center, low), high));
+  return mul(gap, gap);
+}

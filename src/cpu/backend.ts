@@ -1,0 +1,79 @@
+import type { Backend } from '../frame/backend.ts';
+import type { Frame } from '../frame/frame.ts';
+import { CatchlightError } from '../scene/index.ts';
+import { RESERVED_BYTES } from './engine.ts';
+import { STAGES_WASM } from './generated/stages.ts';
+import { ALIGNMENT, Heap } from './heap.ts';
+import { Crew, type Machine, type StartThread, separateMachine, sharedMachine, ThreadDied } from './machine.ts';
+import { Pipeline } from './pipeline.ts';
+import { roundUp } from './struct.ts';
+import { Job, Workspace } from './structs.ts';
+
+export interface CpuOptions {
+  readonly threads: number;
+  /** Whether the calling thread is one of them. */
+  readonly blocking: boolean;
+  /** Without shared memory there is one thread. */
+  readonly sharesMemory: boolean;
+  readonly startThread: StartThread;
+}
+
+let stages: WebAssembly.Module | undefined;
+
+/** Draws with WebAssembly SIMD on worker threads. They start at once, so that they are ready when the scene is. */
+export class CpuBackend implements Backend {
+  readonly name = 'cpu';
+  readonly description: string;
+  readonly #options: CpuOptions;
+  #running: { machine: Machine; pipeline: Pipeline } | undefined;
+  #disposed = false;
+
+  constructor(options: CpuOptions) {
+    this.#options = options;
+    this.description = `CPU, ${options.threads} ${options.threads === 1 ? 'thread' : 'threads'}`;
+    this.#start();
+  }
+
+  /** When a worker dies, the frame is drawn again by new ones, once. */
+  async draw(frame: Frame, pixels: Uint8Array, signal?: AbortSignal, retries = 1): Promise<void> {
+    try {
+      await (this.#running ?? this.#start()).pipeline.draw(frame, pixels, signal);
+    } catch (error) {
+      if (this.#disposed) throw new CatchlightError('disposed', 'the renderer was disposed while it drew');
+      if (error instanceof WebAssembly.RuntimeError || error instanceof ThreadDied) this.#stop();
+      if (!(error instanceof ThreadDied)) throw error;
+      if (retries > 0) return this.draw(frame, pixels, signal, retries - 1);
+      throw new CatchlightError('device-lost', "the CPU backend's worker threads could not run", {
+        cause: error.cause,
+      });
+    }
+  }
+
+  dispose(): void {
+    this.#disposed = true;
+    this.#stop();
+  }
+
+  #start(): { machine: Machine; pipeline: Pipeline } {
+    const { threads, blocking, sharesMemory, startThread } = this.#options;
+    const crew = new Crew(blocking ? threads - 1 : threads, startThread);
+    stages ??= new WebAssembly.Module(STAGES_WASM);
+    const job = RESERVED_BYTES;
+    const workspaceAt = (index: number): number =>
+      job + roundUp(Job.bytes, ALIGNMENT) + index * roundUp(Workspace.bytes, ALIGNMENT);
+    const seats = Array.from({ length: threads }, (_, index) => ({
+      stages: stages as WebAssembly.Module,
+      job,
+      workspace: workspaceAt(index),
+      index,
+    }));
+    const machine = (sharesMemory ? sharedMachine : separateMachine)(crew, seats);
+    this.#running = { machine, pipeline: new Pipeline(machine, new Heap(machine, workspaceAt(threads)), threads, job) };
+    return this.#running;
+  }
+
+  #stop(): void {
+    this.#running?.machine.stop();
+    this.#running = undefined;
+  }
+}

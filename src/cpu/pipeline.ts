@@ -1,0 +1,198 @@
+// One frame on the CPU, from start to end: upload, bin, draw the shadow maps, light the vertices, draw the tiles.
+import type { Frame } from '../frame/frame.ts';
+import { srgbToLinear } from '../scene/index.ts';
+import { clock } from '../scene/tracked.ts';
+import { FRAME, SHADOW_VIEW } from '../shading/layouts.ts';
+import type { Task } from './engine.ts';
+import type { Heap } from './heap.ts';
+import type { Machine } from './machine.ts';
+import { Programs } from './programs.ts';
+import { roundUp } from './struct.ts';
+import { Bin, CHUNK_BYTES, Job, PAGE_BYTES, Pass, Progress, TILE_CELLS, VertexRun } from './structs.ts';
+import { type DrawTables, writeDrawTables, writeLights } from './tables.ts';
+import { Uploads } from './uploads.ts';
+
+/** The picture leaves the machine in bands of about this size. */
+const BAND_BYTES = 16 * 2 ** 20;
+/** More slices share the binning more evenly, but every tile looks into each. */
+const SLICES_PER_THREAD = 6;
+const MOST_SLICES = 64;
+const IDS_PER_SLICE = 4096;
+/** First guesses, which grow when they prove too small. */
+const MOST_FIRST_POOL_BYTES = 256 * 2 ** 20;
+const FIRST_FRAGMENT_BYTES = 2 * 2 ** 20;
+const REGROWTH = 3;
+
+type JobFields = Partial<Record<keyof typeof Job.fields, number>>;
+
+function tilesAcross(pixels: number, antialias: boolean): number {
+  return Math.ceil(pixels / tilePixels(antialias));
+}
+
+function tilePixels(antialias: boolean): number {
+  return antialias ? TILE_CELLS : 2 * TILE_CELLS;
+}
+
+export class Pipeline {
+  readonly #machine: Machine;
+  readonly #heap: Heap;
+  readonly #threads: number;
+  readonly #jobAddress: number;
+  readonly #uploads: Uploads;
+  readonly #programs: Programs;
+  #job: JobFields = {};
+  #signal: AbortSignal | undefined;
+  #tables: (DrawTables & Pick<Frame, 'draws' | 'lookKey' | 'skyMap'>) | undefined;
+  #instances: { source: Frame['instances']; address: number; copiedAt: number } | undefined;
+  #poolGrowth = 1;
+  #fragmentBytes = FIRST_FRAGMENT_BYTES;
+
+  constructor(machine: Machine, heap: Heap, threads: number, jobAddress: number) {
+    this.#machine = machine;
+    this.#heap = heap;
+    this.#threads = threads;
+    this.#jobAddress = jobAddress;
+    this.#uploads = new Uploads(machine, heap);
+    this.#programs = new Programs(machine, heap);
+  }
+
+  async draw(frame: Frame, pixels: Uint8Array, signal?: AbortSignal): Promise<void> {
+    const tables = this.#upload(frame);
+    const { shadows } = frame;
+    this.#signal = undefined;
+    await this.#buildMipmaps();
+    this.#signal = signal;
+    await this.#bin(frame, tables.idCount);
+    await this.#run('drawShadowTile', shadows.count * tilesAcross(shadows.size, false) ** 2);
+    const { vertexRuns } = tables;
+    await this.#run('lightVertices', vertexRuns.length / VertexRun.bytes, {
+      items: this.#heap.put('items', vertexRuns),
+    });
+    await this.#drawBands(frame, pixels);
+  }
+
+  /** Copies what has changed of the scene, all before the first wait. */
+  #upload(frame: Frame): DrawTables {
+    const heap = this.#heap;
+    const { draws, lookKey, skyMap, shadows } = frame;
+    const instances = this.#uploadInstances(frame);
+    let tables = this.#tables;
+    if (tables?.draws !== draws || tables.lookKey !== lookKey || tables.skyMap !== skyMap) {
+      this.#tables = undefined;
+      const context = { heap, instances, uploads: this.#uploads, programs: this.#programs };
+      tables = { ...writeDrawTables(frame, context), draws, lookKey, skyMap };
+      this.#tables = tables;
+    }
+    const { toneMap, present } = this.#programs.forLook(frame);
+    this.#programs.install();
+    this.#job = {
+      ...writeLights(frame, heap),
+      frame: heap.put('frame', frame.uniforms),
+      progress: heap.reserve('progress', Progress.bytes),
+      owners: tables.owners,
+      idCount: tables.idCount,
+      shadowViews: heap.put('shadow views', shadows.views),
+      shadowMaps: heap.reserve('shadow maps', shadows.count * shadows.size ** 2 * 4),
+      sky: frame.showsSky ? tables.background : 0,
+      skyMap: skyMap && this.#uploads.sky(skyMap),
+      toneMap,
+      present,
+      ...this.#reserveFragments(),
+    };
+    return tables;
+  }
+
+  #uploadInstances({ instances: source }: Frame): number {
+    if (this.#instances?.source !== source) {
+      this.#instances = { source, address: this.#heap.reserve('instances', source.data.byteLength), copiedAt: -1 };
+    }
+    const { address, copiedAt } = this.#instances;
+    const changes = source.changesSince(copiedAt);
+    if (changes) this.#machine.write(address + changes.bytesBefore, changes.records);
+    this.#instances.copiedAt = clock.now;
+    return address;
+  }
+
+  #reserveFragments(): JobFields {
+    const fragmentBytes = this.#fragmentBytes;
+    return { fragmentBytes, fragments: this.#heap.reserve('fragments', fragmentBytes * this.#threads) };
+  }
+
+  /** Runs a task, and tells which pools proved too small for it. */
+  async #run(task: Task, items: number, changes: JobFields = {}): Promise<{ chunks: boolean; fragments: boolean }> {
+    const progress = new Uint8Array(Progress.bytes);
+    if (items > 0) {
+      const job = Object.assign(this.#job, changes);
+      this.#signal?.throwIfAborted();
+      this.#machine.write(this.#jobAddress, Job.pack([job]));
+      this.#machine.write(job.progress as number, progress);
+      await this.#machine.run(task, items, this.#signal);
+      this.#signal?.throwIfAborted();
+      await this.#machine.read(job.progress as number, progress);
+    }
+    return { chunks: progress[Progress.at.outOfChunks] > 0, fragments: progress[Progress.at.outOfFragments] > 0 };
+  }
+
+  /** Never aborted, since a texture that is half converted could be neither used nor converted again. */
+  async #buildMipmaps(): Promise<void> {
+    const mipmaps = Uint32Array.from(this.#uploads.unfinished);
+    if (mipmaps.length === 0) return;
+    this.#uploads.unfinished.clear();
+    const roots = Uint8Array.from({ length: 256 }, (_, byte) => Math.round(Math.sqrt(srgbToLinear(byte / 255)) * 255));
+    const fields = { items: this.#heap.put('items', mipmaps), srgbToRoot: this.#heap.put('roots', roots) };
+    await this.#run('buildMipmap', mipmaps.length, fields);
+  }
+
+  async #bin(frame: Frame, idCount: number): Promise<void> {
+    const sliceCount = Math.min(Math.ceil(idCount / IDS_PER_SLICE), this.#threads * SLICES_PER_THREAD, MOST_SLICES);
+    const { passes, count, bins } = this.#writePasses(frame, sliceCount);
+    const guess = idCount * 5 * count + bins * CHUNK_BYTES + count * sliceCount * PAGE_BYTES;
+    for (; ; this.#poolGrowth *= REGROWTH) {
+      const poolBytes = roundUp(Math.min(guess, MOST_FIRST_POOL_BYTES) * this.#poolGrowth, PAGE_BYTES);
+      const pool = this.#heap.reserve('pool', poolBytes);
+      if (!(await this.#run('binSlice', count * sliceCount, { passes, sliceCount, pool, poolBytes })).chunks) return;
+    }
+  }
+
+  #writePasses(frame: Frame, sliceCount: number): { passes: number; count: number; bins: number } {
+    const { uniforms, width, height, antialias, shadows } = frame;
+    const matrixAt = (floats: Float32Array, start: number): Float32Array => floats.subarray(start, start + 16);
+    const views = Array.from({ length: shadows.count }, (_, i) => ({
+      viewProjection: matrixAt(shadows.views, i * SHADOW_VIEW.floats + SHADOW_VIEW.at.viewProjection),
+      ...{ width: shadows.size, height: shadows.size, antialias: false },
+      shadowMap: (this.#job.shadowMaps as number) + i * shadows.size ** 2 * 4,
+    }));
+    const camera = { viewProjection: matrixAt(uniforms, FRAME.at.viewProjection), width, height, antialias };
+    let bins = 0;
+    const passes = [camera, ...views].map((pass) => {
+      const tileColumns = tilesAcross(pass.width, pass.antialias);
+      const tileCount = tileColumns * tilesAcross(pass.height, pass.antialias);
+      bins += tileCount * sliceCount;
+      return {
+        ...pass,
+        antialias: Number(pass.antialias),
+        tileColumns,
+        tileCount,
+        bins: bins - tileCount * sliceCount,
+      };
+    });
+    const binsAt = this.#heap.reserve('bins', bins * Bin.bytes);
+    const placed = passes.map((pass) => ({ ...pass, bins: binsAt + pass.bins * Bin.bytes }));
+    return { passes: this.#heap.put('passes', Pass.pack(placed)), count: passes.length, bins };
+  }
+
+  async #drawBands({ width, height, antialias }: Frame, pixels: Uint8Array): Promise<void> {
+    const tileRows = tilesAcross(height, antialias);
+    const tileRowBytes = (pixels.length / height) * tilePixels(antialias);
+    const bandRows = Math.min(Math.ceil(BAND_BYTES / tileRowBytes), tileRows);
+    const band = this.#heap.reserve('band', bandRows * tileRowBytes);
+    for (let bandStart = 0; bandStart < tileRows; bandStart += bandRows) {
+      const tiles = Math.min(bandRows, tileRows - bandStart) * tilesAcross(width, antialias);
+      while ((await this.#run('drawTile', tiles, { pixels: band, bandStart })).fragments) {
+        this.#fragmentBytes *= REGROWTH;
+        Object.assign(this.#job, this.#reserveFragments());
+      }
+      await this.#machine.read(band, pixels.subarray(bandStart * tileRowBytes, (bandStart + bandRows) * tileRowBytes));
+    }
+  }
+}

@@ -1,0 +1,198 @@
+// The memory that the host, the fixed stages (assembly/) and the traced kernels share. Every number and struct
+// that is exported here is also given to the AssemblyScript side.
+import { MAP_SLOTS } from '../scene/material.ts';
+import { Struct } from './struct.ts';
+
+/** A cell is four samples in one vector: a pixel's with anti-aliasing, and otherwise those of 2x2 pixels. */
+export const TILE_SHIFT = 5;
+export const TILE_CELLS = 1 << TILE_SHIFT;
+/** A tile is shaded in blocks of this many pixels each way, and each block has its own list of lights. */
+export const BLOCK_PIXELS = 16;
+/** The most packets, of four fragments each, that one call of a kernel works on. They should fit the L1 cache. */
+export const BATCH_PACKETS = 96;
+/** The most bytes of a packet's record, and of a triangle's setup. */
+export const MOST_RECORD_BYTES = 2048;
+/** Each instance's primitives get ids from a multiple of 2^this on, so that a small table tells an id's owner. */
+export const ID_GROUP_SHIFT = 5;
+/** Bins are chains of chunks, and threads take the chunks from the pool a page at a time. */
+export const CHUNK_BYTES = 64;
+export const PAGE_BYTES = 4096;
+export const MOST_LIGHT_GROUPS = 5;
+export const MOST_MIP_LEVELS = 15;
+/** Vertex shading hands out this many vertices at a time. */
+export const VERTEX_RUN = 256;
+
+/** A spot is a pixel of a tile, the samples of it that a fragment covers, and for a layer the fragment's number. */
+export const SPOT_Y_SHIFT = 6;
+export const SPOT_COORDINATE_MASK = 63;
+export const SPOT_SAMPLES_SHIFT = 12;
+export const SPOT_FRAGMENT_SHIFT = 16;
+
+export const OPAQUE = 0;
+export const MASK = 1;
+export const BLEND = 2;
+
+/** A kernel's index in the table of functions. */
+const KERNEL = 'u32';
+const ADDRESS = 'usize';
+const CELLS = TILE_CELLS * TILE_CELLS;
+const BLOCK_AREA = BLOCK_PIXELS * BLOCK_PIXELS;
+const RGBA_VECTORS = 64;
+/** Each sample of a block may show another triangle. The rest is room to write past the end. */
+const MOST_REQUESTS = BLOCK_AREA * 4 + 16;
+
+/** What changes while a frame is drawn. */
+export const Progress = new Struct({ poolUsed: 'u32', outOfChunks: 'i32', outOfFragments: 'i32' });
+
+/** One frame. */
+export const Job = new Struct({
+  frame: 'FrameRecord',
+  progress: 'Progress',
+  /** The Slot of each group of ids. */
+  owners: ADDRESS,
+  idCount: 'u32',
+  /** The camera's, and then one for each shadow map. */
+  passes: ADDRESS,
+  /** The ids are binned in this many stretches, each by one thread. */
+  sliceCount: 'u32',
+  pool: ADDRESS,
+  poolBytes: 'u32',
+  /** Each thread's room for see-through fragments. */
+  fragments: ADDRESS,
+  fragmentBytes: 'u32',
+  lightGroups: ADDRESS,
+  lightGroupCount: 'i32',
+  /** LightSpheres for the culled group. */
+  spheres: ADDRESS,
+  shadowViews: ADDRESS,
+  shadowMaps: ADDRESS,
+  /** What is drawn where no triangle is, or null. */
+  sky: 'Slot',
+  skyMap: 'Mipmap',
+  /** Both are 0 in the data view, whose pixels are four floats. */
+  toneMap: KERNEL,
+  present: KERNEL,
+  /** A band of the picture, from the row of tiles `bandStart` on. */
+  pixels: ADDRESS,
+  bandStart: 'i32',
+  /** The Mipmaps to build, or the VertexRuns to light. */
+  items: ADDRESS,
+  /** 256 bytes: each sRGB value as the root of its linear one. */
+  srgbToRoot: ADDRESS,
+});
+
+/** The picture or a shadow map, and the bins of its tiles. */
+export const Pass = new Struct({
+  viewProjection: 64,
+  width: 'f32',
+  height: 'f32',
+  antialias: 'i32',
+  tileColumns: 'i32',
+  tileCount: 'i32',
+  /** Slice by slice, a Bin for each tile. */
+  bins: ADDRESS,
+  /** 0 for the camera's pass. */
+  shadowMap: ADDRESS,
+});
+
+/** A chain of chunks of ids. A chunk's last word leads to the next. */
+export const Bin = new Struct({ first: ADDRESS, end: ADDRESS });
+
+/** A mesh with a style. */
+export const Draw = new Struct({
+  boundsMin: 'v128',
+  boundsMax: 'v128',
+  corners: 'i32',
+  primitiveCount: 'u32',
+  vertexCount: 'u32',
+  indices: ADDRESS,
+  positions: ADDRESS,
+  normals: ADDRESS,
+  uvs: ADDRESS,
+  uvs2: ADDRESS,
+  colors: ADDRESS,
+  material: 'MaterialRecord',
+  /** A triangle is culled where its area on the screen has this sign. */
+  culledSign: 'i32',
+  alpha: 'i32',
+  castsShadow: 'i32',
+  /** Writes 1 or 0 as the alpha: whether a cut-out is there, or whether a surface blocks light. */
+  cover: KERNEL,
+  /** The Programs that shade pixels and vertices. */
+  pixelProgram: 'Program',
+  vertexProgram: 'Program',
+  mipmaps: MAP_SLOTS.length * 4,
+});
+
+/** The kernels that run on a batch, in this order. Without lights there is only `start`. */
+export const Program = new Struct({
+  recordBytes: 'u32',
+  start: KERNEL,
+  finish: KERNEL,
+  lights: MOST_LIGHT_GROUPS * 4,
+});
+
+/** One instance. */
+export const Slot = new Struct({ draw: 'Draw', firstId: 'u32', instance: 'InstanceRecord', vertexLight: ADDRESS });
+
+export const VertexRun = new Struct({ slot: 'Slot', firstVertex: 'u32' });
+
+export const LightGroup = new Struct({ first: ADDRESS, count: 'i32', culled: 'i32' });
+
+/** Four lights' centres and squared ranges. */
+export const LightSpheres = new Struct({ x: 'v128', y: 'v128', z: 'v128', rangeSquared: 'v128' });
+
+export const MipLevel = new Struct({ texels: ADDRESS, width: 'i32', height: 'i32' });
+
+export const Mipmap = new Struct({
+  lastLevel: 'f32',
+  /** Whether the colours are stored as roots, which spends 8 bits almost as well as sRGB and decodes by one product. */
+  roots: 'i32',
+  levels: MOST_MIP_LEVELS * MipLevel.bytes,
+});
+
+/** Four fragments of one instance, to be shaded together. */
+export const Packet = new Struct({ ids: 'v128', spots: 'v128', slot: 'Slot', filled: 'i32' });
+
+/** A packet while it is shaded. What one kernel hands to the next follows it. */
+export const Shading = new Struct({
+  ids: 'v128',
+  spots: 'v128',
+  slot: 'Slot',
+  color: RGBA_VECTORS,
+  position: 48,
+});
+
+/** A see-through triangle in one cell. Samples that it does not cover have depth 0 and no colour. */
+export const Fragment = new Struct({ color: RGBA_VECTORS, depth: 'v128', id: 'u32', cell: 'i32', next: 'Fragment' });
+
+/** One thread's memory. It is the first argument of every kernel. */
+export const Workspace = new Struct({
+  job: 'Job',
+  pass: 'Pass',
+  draw: 'Draw',
+  tileX: 'f32',
+  tileY: 'f32',
+  /** What the next kernel sweeps over. */
+  sweepStart: ADDRESS,
+  sweepEnd: ADDRESS,
+  sweepStep: 'u32',
+  /** The triangles that `setup` holds, one in each lane. */
+  setupIds: 'v128',
+  setup: MOST_RECORD_BYTES,
+  depths: CELLS * 16,
+  ids: CELLS * 16,
+  /** Each cell's latest Fragment. */
+  layers: CELLS * 4,
+  /** A block's pixels, each as r, g, b, a; and its cells, each as four vectors. */
+  pixels: BLOCK_AREA * 16,
+  samples: BLOCK_AREA * RGBA_VECTORS,
+  requestIds: MOST_REQUESTS * 4,
+  requestSpots: MOST_REQUESTS * 4,
+  /** The packet that each of a few instances is still filling. */
+  openPackets: 64 * 4,
+  /** Two polygons, for clipping. */
+  polygons: 2 * 16 * 16,
+  packets: MOST_REQUESTS * Packet.bytes,
+  records: BATCH_PACKETS * MOST_RECORD_BYTES,
+});

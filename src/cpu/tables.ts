@@ -1,0 +1,129 @@
+// Writes a frame's draws and lights as the structs that the fixed stages walk.
+import type { Draw as FrameDraw } from '../frame/draws.ts';
+import type { Frame } from '../frame/frame.ts';
+import { CatchlightError } from '../scene/index.ts';
+import { CORNERS } from '../scene/mesh.ts';
+import { INSTANCE, LIGHT } from '../shading/layouts.ts';
+import { vertexLightStride } from './corners.ts';
+import type { Heap } from './heap.ts';
+import type { Programs } from './programs.ts';
+import { roundUp } from './struct.ts';
+import {
+  BLEND,
+  Draw,
+  ID_GROUP_SHIFT,
+  LightGroup,
+  LightSpheres,
+  MASK,
+  OPAQUE,
+  Slot,
+  VERTEX_RUN,
+  VertexRun,
+} from './structs.ts';
+import type { Uploads } from './uploads.ts';
+
+const ID_GROUP = 1 << ID_GROUP_SHIFT;
+/** Ids are 32 bits, and a run of them must not wrap around. */
+const MOST_IDS = 2 ** 32 - 2 ** 16;
+const ALPHA_CODES = { opaque: OPAQUE, mask: MASK, blend: BLEND };
+
+export interface DrawTables {
+  readonly owners: number;
+  readonly idCount: number;
+  /** The Slot of id 0. */
+  readonly background: number;
+  readonly vertexRuns: Uint8Array;
+}
+
+export interface TableContext {
+  readonly heap: Heap;
+  readonly uploads: Uploads;
+  readonly programs: Programs;
+  /** The address of the INSTANCE records. */
+  readonly instances: number;
+}
+
+export function writeDrawTables(frame: Frame, { heap, uploads, programs, instances }: TableContext): DrawTables {
+  uploads.keepFor(frame);
+  const sky = { primitiveCount: 1, pixelProgram: programs.forLook(frame).skyProgram };
+  const records = frame.draws.map(({ mesh, style, mirrored, castsShadow }) => ({
+    ...uploads.mesh(mesh),
+    ...programs.forStyle(frame, style),
+    boundsMin: Float32Array.from(mesh.bounds.min),
+    boundsMax: Float32Array.from(mesh.bounds.max),
+    corners: CORNERS[mesh.topology],
+    primitiveCount: mesh.primitiveCount,
+    vertexCount: mesh.vertexCount,
+    material: uploads.material(style),
+    mipmaps: uploads.mipmaps(frame, style),
+    culledSign: style.features.doubleSided || mesh.topology !== 'triangles' ? 0 : mirrored ? -1 : 1,
+    alpha: ALPHA_CODES[style.features.alpha],
+    castsShadow: Number(castsShadow),
+  }));
+  return writeSlots(frame.draws, heap, heap.put('draws', Draw.pack([sky, ...records])), instances);
+}
+
+/** Gives each instance its ids, and its room for vertex light. The first draw and the first slot are the sky's. */
+function writeSlots(draws: readonly FrameDraw[], heap: Heap, drawsAt: number, instancesAt: number): DrawTables {
+  const total = (each: (draw: FrameDraw) => number): number =>
+    draws.reduce((sum, draw) => sum + each(draw) * draw.count, 0);
+  const idsOf = ({ mesh }: FrameDraw): number => roundUp(mesh.primitiveCount, ID_GROUP);
+  const lightBytesOf = ({ mesh, style }: FrameDraw): number =>
+    roundUp(mesh.vertexCount, 4) * vertexLightStride(style) * 4;
+  const idCount = ID_GROUP + total(idsOf);
+  if (idCount > MOST_IDS)
+    throw new CatchlightError('limit', `the scene draws over ${MOST_IDS} triangles, the CPU's limit`);
+
+  const slots: Record<keyof typeof Slot.fields, number>[] = [
+    { draw: drawsAt, firstId: 0, instance: 0, vertexLight: 0 },
+  ];
+  const slotsAt = heap.reserve('slots', (1 + total(() => 1)) * Slot.bytes);
+  const owners = new Uint32Array(idCount / ID_GROUP).fill(slotsAt, 0, 1);
+  const runs: { slot: number; firstVertex: number }[] = [];
+  let firstId = ID_GROUP;
+  let vertexLight = heap.reserve('vertex light', total(lightBytesOf));
+  for (const [index, draw] of draws.entries()) {
+    const [ids, lightBytes] = [idsOf(draw), lightBytesOf(draw)];
+    for (let i = draw.first; i < draw.first + draw.count; i++, firstId += ids, vertexLight += lightBytes) {
+      const slot = slotsAt + slots.length * Slot.bytes;
+      slots.push({
+        draw: drawsAt + (index + 1) * Draw.bytes,
+        firstId,
+        instance: instancesAt + i * INSTANCE.floats * 4,
+        vertexLight,
+      });
+      owners.fill(slot, firstId / ID_GROUP, (firstId + ids) / ID_GROUP);
+      if (lightBytes === 0) continue;
+      for (let firstVertex = 0; firstVertex < draw.mesh.vertexCount; firstVertex += VERTEX_RUN)
+        runs.push({ slot, firstVertex });
+    }
+  }
+  heap.put('slots', Slot.pack(slots));
+  return { owners: heap.put('owners', owners), idCount, background: slotsAt, vertexRuns: VertexRun.pack(runs) };
+}
+
+export function writeLights(
+  { lights }: Frame,
+  heap: Heap,
+): { lightGroups: number; lightGroupCount: number; spheres: number } {
+  const records = heap.put('lights', lights.data);
+  const groups = lights.groups.map(({ kind, first, count }) => ({
+    first: records + first * LIGHT.floats * 4,
+    count,
+    culled: Number(kind.culled),
+  }));
+  const { first = 0, count = 0 } = lights.groups.find(({ kind }) => kind.culled) ?? {};
+  const floatsPerFour = LightSpheres.bytes / 4;
+  const spheres = new Float32Array(Math.ceil(count / 4) * floatsPerFour);
+  for (let i = 0; i < count; i++) {
+    const light = (first + i) * LIGHT.floats;
+    const lane = (i >> 2) * floatsPerFour + (i & 3);
+    for (let axis = 0; axis < 3; axis++) spheres[lane + axis * 4] = lights.data[light + LIGHT.at.position + axis];
+    spheres[lane + LightSpheres.at.rangeSquared / 4] = 1 / lights.data[light + LIGHT.at.inverseRangeSquared];
+  }
+  return {
+    lightGroups: heap.put('light groups', LightGroup.pack(groups)),
+    lightGroupCount: groups.length,
+    spheres: heap.put('light spheres', spheres),
+  };
+}

@@ -1,0 +1,101 @@
+import { Residents } from '../frame/backend.ts';
+import type { Frame } from '../frame/frame.ts';
+import { type MapImage, mapImage, mipSizes } from '../frame/images.ts';
+import type { SkyMap } from '../frame/sky-map.ts';
+import type { Style } from '../frame/styles.ts';
+import { MAP_SLOTS, type Mesh } from '../scene/index.ts';
+import type { Block, Heap } from './heap.ts';
+import type { Machine } from './machine.ts';
+import { MipLevel, Mipmap } from './structs.ts';
+
+const MESH_ARRAYS = ['indices', 'positions', 'normals', 'uvs', 'uvs2', 'colors'] as const;
+const TEXEL_BYTES = 4;
+
+export type MeshAddresses = Record<(typeof MESH_ARRAYS)[number], number>;
+
+/** A block, and the version of what was copied into it. */
+type Copy = Block & { version: number };
+
+/** The copies of meshes, materials and textures in the machine's memory. */
+export class Uploads {
+  /** The textures whose mip levels are still to be built. */
+  readonly unfinished = new Set<number>();
+  readonly #machine: Machine;
+  readonly #heap: Heap;
+  readonly #copies: Residents<Mesh | Style | MapImage | SkyMap, Copy>;
+
+  constructor(machine: Machine, heap: Heap) {
+    this.#machine = machine;
+    this.#heap = heap;
+    this.#copies = new Residents((copy) => {
+      this.unfinished.delete(copy.address);
+      heap.free(copy);
+    });
+  }
+
+  /** Frees what a frame does not use. */
+  keepFor({ draws, look, skyMap }: Frame): void {
+    const styles = new Set(draws.map(({ style }) => style));
+    const images = [...styles].flatMap(({ textures }) => [...textures].map(([slot, map]) => mapImage(look, slot, map)));
+    this.#copies.keepOnly([...draws.map(({ mesh }) => mesh), ...styles, ...images, ...(skyMap ? [skyMap] : [])]);
+  }
+
+  mesh(mesh: Mesh): MeshAddresses {
+    const sizes = MESH_ARRAYS.map((name) => mesh[name]?.byteLength ?? 0);
+    const create = (): Copy => ({ ...this.#heap.allocate(sizes.reduce((a, b) => a + b)), version: 0 });
+    const copy = this.#copies.get(mesh, create, ({ version }) => version >= mesh.layoutVersion);
+    const addresses = {} as MeshAddresses;
+    let address = copy.address;
+    for (const [i, name] of MESH_ARRAYS.entries()) {
+      const array = mesh[name];
+      const changedAt = name === 'indices' ? mesh.layoutVersion : mesh.version;
+      if (array && copy.version < changedAt) this.#machine.write(address, array);
+      addresses[name] = address;
+      address += sizes[i];
+    }
+    copy.version = mesh.version;
+    return addresses;
+  }
+
+  material(style: Style): number {
+    return this.#copies.get(style, () => {
+      const block = this.#heap.allocate(style.uniforms.byteLength);
+      this.#machine.write(block.address, style.uniforms);
+      return { ...block, version: 0 };
+    }).address;
+  }
+
+  /** The Mipmap in each of a style's slots. */
+  mipmaps({ look }: Frame, { textures }: Style): Uint32Array {
+    return Uint32Array.from(MAP_SLOTS, (slot) => {
+      const texture = textures.get(slot);
+      if (!texture) return 0;
+      const image = mapImage(look, slot, texture);
+      return this.#copies.get(image, () => {
+        const copy = this.#mipmap(mipSizes(image.picture), [image.picture.data], image.decoded);
+        this.unfinished.add(copy.address);
+        return copy;
+      }).address;
+    });
+  }
+
+  sky(skyMap: SkyMap): number {
+    const sizes = mipSizes({ width: skyMap.width, height: skyMap.width / 2 }).slice(0, skyMap.levels.length);
+    return this.#copies.get(skyMap, () => this.#mipmap(sizes, skyMap.levels, false)).address;
+  }
+
+  #mipmap(sizes: { width: number; height: number }[], given: readonly ArrayBufferView[], roots: boolean): Copy {
+    const levelBytes = sizes.map(({ width, height }) => width * height * TEXEL_BYTES);
+    const block = this.#heap.allocate(levelBytes.reduce((a, b) => a + b, Mipmap.bytes));
+    let end = block.address + Mipmap.bytes;
+    const levels = sizes.map((size, i) => {
+      const texels = end;
+      end += levelBytes[i];
+      if (given[i]) this.#machine.write(texels, given[i]);
+      return { ...size, texels };
+    });
+    const header = { lastLevel: sizes.length - 1, roots: Number(roots), levels: MipLevel.pack(levels) };
+    this.#machine.write(block.address, Mipmap.pack([header]));
+    return { ...block, version: 0 };
+  }
+}
