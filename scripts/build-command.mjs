@@ -29,7 +29,7 @@ const AS_COMMON_JS = {
 };
 const IMPORT_META_URL = `const importMetaUrl = require('node:url').pathToFileURL(__filename).href;\n`;
 
-export async function buildCommand(outdir, external) {
+export async function buildCommand(outdir, external, alias) {
   // esbuild splits only modules, so each chunk is made CommonJS afterwards.
   const { outputFiles } = await build({
     entryPoints: ['src/cli/main.ts'],
@@ -41,6 +41,7 @@ export async function buildCommand(outdir, external) {
     platform: 'node',
     target: 'es2023',
     external,
+    alias,
     plugins: [withoutChildProcess],
     write: false,
     logLevel: 'warning',

@@ -11,7 +11,9 @@ const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json
 const external = [...Object.keys({ ...dependencies, ...peerDependencies }), '#codecs/*'];
 // glTF-Transform's NodeIO names these, and is shaken out.
 const unusedInBrowser = ['node:fs', 'node:path'];
-const shared = { bundle: true, format: 'esm', splitting: true, target: 'es2023', logLevel: 'warning' };
+// Its sources shake to a third of what its one built file does.
+const alias = { '@gltf-transform/extensions': './node_modules/@gltf-transform/extensions/src/index.ts' };
+const shared = { alias, bundle: true, format: 'esm', splitting: true, target: 'es2023', logLevel: 'warning' };
 
 function bundle(outdir, options) {
   rmSync(outdir, { recursive: true, force: true });
@@ -25,7 +27,7 @@ const steps = {
       platform: 'node',
       external,
     }),
-  cli: () => buildCommand('dist/cli', external),
+  cli: () => buildCommand('dist/cli', external, alias),
   browser: () =>
     bundle('dist/browser', { entryPoints: ['src/browser/index.ts'], platform: 'browser', external: unusedInBrowser }),
   schema: () => writeSceneSchema('dist/scene.schema.json'),

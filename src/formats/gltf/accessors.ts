@@ -14,7 +14,8 @@ export const IN_PLACE = 'CATCHLIGHT_in_place';
 
 /** An accessor as glTF-Transform should see it: without storage, which `InPlaceAccessors` then supplies. */
 export function withoutStorage(accessor: GLTF.IAccessor): GLTF.IAccessor {
-  return { ...accessor, bufferView: undefined, sparse: undefined, extensions: { [IN_PLACE]: accessor } };
+  const { componentType, type, count, normalized } = accessor;
+  return { componentType, type, count, normalized, extensions: { [IN_PLACE]: accessor } };
 }
 
 /** Makes accessors views of the file's own bytes. glTF-Transform would copy them, and double a large model's memory. */

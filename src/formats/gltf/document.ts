@@ -1,4 +1,4 @@
-import { type Document, type GLTF, type JSONDocument, Logger, PlatformIO } from '@gltf-transform/core';
+import { type Document, type GLTF, type JSONDocument, Logger, PlatformIO, Property } from '@gltf-transform/core';
 import type { SourceFile } from '../context.ts';
 import { IN_PLACE, InPlaceAccessors, withoutStorage } from './accessors.ts';
 import { openContainer } from './container.ts';
@@ -17,6 +17,7 @@ const LIBRARY_EXTENSIONS = [
   'KHR_materials_pbrSpecularGlossiness',
   'KHR_materials_transmission',
   'KHR_materials_unlit',
+  'KHR_materials_volume',
   'KHR_meshopt_compression',
   'KHR_node_visibility',
   'KHR_texture_transform',
@@ -51,6 +52,13 @@ class ParsingIO extends PlatformIO {
     return '';
   }
 }
+
+// Every setter announces its change. Nothing listens here, and for a file of many parts that is a third of the time.
+// The build bundles its own copy of glTF-Transform, so this touches no one else's.
+Property.prototype.dispatchEvent = function (this: Property, { type }): Property {
+  if (type !== 'change') this.getGraph().dispatchEvent({ type: `node:${type}`, target: this });
+  return this;
+};
 
 export async function openAsset(file: SourceFile): Promise<Asset> {
   const bytes = await ownBytes(file);

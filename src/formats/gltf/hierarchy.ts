@@ -13,7 +13,7 @@ import { Node } from '../../scene/node.ts';
 import type { Deformer } from '../../scene/scene.ts';
 import { Skin, type SkinOptions } from '../../scene/skin.ts';
 import { checkShape, floatsOf } from './accessors.ts';
-import { countInstances, readCamera, readInstances, readLight } from './attachments.ts';
+import { countInstances, readInstances, readLight } from './attachments.ts';
 import { placeOf, within } from './faults.ts';
 import type { Piece } from './primitives.ts';
 
@@ -55,8 +55,6 @@ export class Hierarchy {
 
   #furnish(source: GltfNode, pieces: readonly Piece[]): void {
     const node = this.#nodeFor(source);
-    const camera = source.getCamera();
-    if (camera) node.add(readCamera(camera, source));
     const light = source.getExtension<GltfLight>('KHR_lights_punctual');
     if (light) node.add(readLight(light, source));
 

@@ -1,4 +1,5 @@
 import type { Primitive } from '@gltf-transform/core';
+import { invalid } from '../../scene/errors.ts';
 import { CORNERS, type Topology } from '../../scene/mesh.ts';
 import { arrayOf, checkShape } from './accessors.ts';
 import { refuse } from './faults.ts';
@@ -58,12 +59,19 @@ export function readConnectivity(primitive: Primitive, vertexCount: number): Con
 
 /** Many primitives may share one large set of vertices, and each would otherwise cost as much as the whole. */
 function compact(indices: Uint32Array, vertexCount: number): Pick<Connectivity, 'indices' | 'chosen'> {
-  const places = new Map<number, number>();
-  const renumbered = indices.map((index, at) => {
-    if (index >= vertexCount)
-      refuse(`indices[${at}]`, `must be below the vertex count of ${vertexCount}, not ${index}`);
-    if (!places.has(index)) places.set(index, places.size);
-    return places.get(index) as number;
-  });
-  return { indices: renumbered, chosen: Uint32Array.from(places.keys()) };
+  // Counted from 1, so that 0 marks a vertex that has not been met.
+  const places = new Uint32Array(vertexCount);
+  const chosen = new Uint32Array(indices.length);
+  const renumbered = new Uint32Array(indices.length);
+  let count = 0;
+  for (let at = 0; at < indices.length; at++) {
+    const index = indices[at];
+    if (index >= vertexCount) invalid(`indices[${at}]`, `below the vertex count of ${vertexCount}`, index);
+    if (places[index] === 0) {
+      chosen[count++] = index;
+      places[index] = count;
+    }
+    renumbered[at] = places[index] - 1;
+  }
+  return { indices: renumbered, chosen: chosen.subarray(0, count) };
 }

@@ -1,5 +1,5 @@
 import type { Texture as GltfImage, Material as GltfMaterial, TextureInfo } from '@gltf-transform/core';
-import type { EmissiveStrength, PBRSpecularGlossiness, Transmission } from '@gltf-transform/extensions';
+import type { EmissiveStrength, PBRSpecularGlossiness, Transmission, Volume } from '@gltf-transform/extensions';
 import type { Vector3 } from '../../scene/checks.ts';
 import { type AlphaMode, type MapSlot, Material, type MaterialOptions } from '../../scene/material.ts';
 import type { Picture } from '../../scene/texture.ts';
@@ -146,10 +146,23 @@ async function transmission(source: GltfMaterial, layerOf: LayerSource): Promise
   const leastOpacity = GLASS_OPACITY.smooth + (GLASS_OPACITY.rough - GLASS_OPACITY.smooth) * roughness;
   const clearness = share(glass.getTransmissionFactor()) * (1 - metallic) * (1 - leastOpacity);
   if (clearness === 0) return {};
+  const options = { alphaMode: 'blend', ...tintOfVolume(source) } as const;
   const layer = await layerOf(glass.getTransmissionTexture(), glass.getTransmissionTextureInfo());
-  if (!layer) return { options: { alphaMode: 'blend', opacity: 1 - clearness } };
+  if (!layer) return { options: { ...options, opacity: 1 - clearness } };
   const opacityMap = { ...layer, picture: opacityFromTransmission(layer.picture, clearness) };
-  return { options: { alphaMode: 'blend' }, layers: { opacityMap } };
+  return { options, layers: { opacityMap } };
+}
+
+/** Solid glass is often white on its surface, and takes its colour from what it absorbs on the way (Beer's law). */
+function tintOfVolume(source: GltfMaterial): MaterialOptions {
+  const volume = source.getExtension<Volume>('KHR_materials_volume');
+  if (!volume) return {};
+  const depth = volume.getThicknessFactor() / volume.getAttenuationDistance();
+  if (!(depth > 0)) return {};
+  const base = source.getBaseColorFactor();
+  // Left to go dark, thick glass would lose its hue.
+  const [r, g, b] = volume.getAttenuationColor().map((kept, i) => base[i] * share(kept) ** Math.min(depth, 1));
+  return { diffuse: [r, g, b] };
 }
 
 /** Transmission is in the red channel, and opacity goes in alpha. */

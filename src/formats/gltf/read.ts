@@ -1,9 +1,10 @@
-import type { Material as GltfMaterial, Mesh as GltfMesh } from '@gltf-transform/core';
+import type { Material as GltfMaterial, Mesh as GltfMesh, Node as GltfNode } from '@gltf-transform/core';
 import { colorToRgb } from '../../scene/color.ts';
 import type { Material } from '../../scene/material.ts';
 import { times } from '../../scene/vector.ts';
 import type { LoadContext, Model, ModelReader } from '../context.ts';
 import { readAnimations } from './animations.ts';
+import { readCamera } from './attachments.ts';
 import { type Asset, openAsset } from './document.ts';
 import { meterExposure } from './exposure.ts';
 import { faultAt, placeOf, within } from './faults.ts';
@@ -44,6 +45,7 @@ async function convert(asset: Asset, context: LoadContext): Promise<Model> {
   }
   const hierarchy = new Hierarchy(file, shown, (node) => pieces.get(node.getMesh()) ?? []);
   const { root, deformers } = hierarchy;
+  for (const node of shown) addCamera(node, hierarchy, () => placeOf('nodes', file.listNodes(), node), context);
   const exposure = meterExposure(root);
   if (exposure) for (const { material } of surfaces.values()) keepGlow(material, exposure);
   return { root, up: 'y', deformers, animations: readAnimations(file, hierarchy), exposure };
@@ -75,6 +77,16 @@ function readPieces(mesh: GltfMesh, surfaces: Surfaces, place: () => string): Pi
       ) ?? []
     );
   });
+}
+
+/** A model can be drawn without its cameras, so a bad one is only a warning. */
+function addCamera(holder: GltfNode, { nodes }: Hierarchy, place: () => string, context: LoadContext): void {
+  const camera = holder.getCamera();
+  try {
+    if (camera) nodes.get(holder)?.add(readCamera(camera, holder));
+  } catch (error) {
+    context.warn(faultAt(`${place()}.camera`, error).message);
+  }
 }
 
 /** Authors choose emissive and unlit colours as they should look, whatever the exposure that the lights need. */
