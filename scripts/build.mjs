@@ -23,7 +23,7 @@ function bundle(outdir, options) {
 const steps = {
   node: () =>
     bundle('dist/node', {
-      entryPoints: { index: 'src/node/index.ts' },
+      entryPoints: { index: 'src/node/index.ts', 'batch-worker': 'src/node/batch/worker.ts' },
       platform: 'node',
       external,
     }),

@@ -1,7 +1,9 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { CatchlightError } from '../node/index.ts';
+import { addBenchCommand } from './bench.ts';
 import { addInfoCommand } from './info.ts';
+import { addRenderCommand } from './render.ts';
 import { complain, STATUS } from './terminal.ts';
 
 const EXAMPLES = `
@@ -17,7 +19,9 @@ const program = new Command('catchlight')
   .addHelpText('after', EXAMPLES)
   .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'catchlight:')) })
   .exitOverride();
+addRenderCommand(program);
 addInfoCommand(program);
+addBenchCommand(program);
 
 program.parseAsync().catch((error: Error) => {
   if (error instanceof CommanderError) {

@@ -1,6 +1,9 @@
 export * from '../index.ts';
 export { writeAtomically } from './atomic.ts';
+export { renderBatch } from './batch/batch.ts';
+export { stageScene } from './batch/job.ts';
 export type { BatchOptions, FileResult, JobOptions } from './batch/options.ts';
+export { checkJobOptions } from './batch/plan.ts';
 export { usableCores } from './cores.ts';
 export {
   type EncodeOptions,

@@ -1,0 +1,91 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import {
+  type BatchOptions,
+  CatchlightError,
+  DATA_CHANNELS,
+  PICTURE_FORMATS,
+  renderBatch,
+  type ShotOptions,
+} from '../node/index.ts';
+import { addDrawingFlags, addFlags, type Flags } from './flags.ts';
+import { Progress, readStandardInput, STATUS } from './terminal.ts';
+import * as values from './values.ts';
+
+const OUTPUT: Flags<BatchOptions> = {
+  output: [
+    '-o, --output <file>',
+    'a .png, .jpg or .webp file, a folder, or - for standard output; may hold {name}, {ext}, {path}, {dir}, {view} and {frame}',
+  ],
+  format: ['--format <name>', 'where the extension does not say', PICTURE_FORMATS],
+  quality: ['--quality <1-100>', 'for JPEG and WebP; 100 is lossless WebP', values.number],
+  data: ['--data <channels>', `also write ${DATA_CHANNELS.join(', ')}, or all`, values.listOf(DATA_CHANNELS)],
+};
+
+const SEQUENCES: Flags<ShotOptions> = {
+  turntable: ['--turntable <frames>', 'go once around the model', values.number],
+  frames: ['--frames <count>', 'play the animation: one loop of it, unless --fps is given', values.number],
+  fps: ['--fps <rate>', 'frames to a second', values.number],
+};
+
+const BATCHES: Flags<BatchOptions & { list: string; quiet: boolean }> = {
+  list: ['--list <file>', 'more inputs, one to a line; - reads standard input'],
+  skipExisting: ['--skip-existing', 'pass over inputs whose outputs exist'],
+  timeout: ['--timeout <seconds>', 'fail a file that takes longer', values.number],
+  shard: ['--shard <i/n>', 'take only part i of n, counted from 1', values.shard],
+  report: ['--report <file>', 'a line of JSON for each input; - is standard output'],
+  quiet: ['-q, --quiet', 'print only errors'],
+};
+
+const EXAMPLES = `
+Examples:
+  catchlight render teapot.obj -o teapot.png
+  catchlight render part.stl -o part.png --view iso --orthographic --edges
+  catchlight render vase.ply -o vase.png --material gold --ground --background white
+  catchlight render bust.obj -o bust.png --light spot:azimuth=60:color=ffd9a8
+  catchlight render fox.glb -o fox.webp --turntable 48 --size 400
+  catchlight render chair.glb -o 'set/{view}.png' --view front,top --data all
+  catchlight render models -o 'thumbs/{path}.png' --size 256 --skip-existing`;
+
+export function addRenderCommand(program: Command): void {
+  const command = program
+    .command('render')
+    .description('Draw models and scene files to pictures')
+    .argument('[inputs...]', 'models, scene files, folders of models, or - for standard input')
+    .addHelpText('after', EXAMPLES);
+  const output = addFlags(command, 'Output', OUTPUT);
+  const drawing = addDrawingFlags(command);
+  const sequences = addFlags(command, 'Turntables and animations', SEQUENCES);
+  const batches = addFlags(command, 'Batches', BATCHES);
+
+  command.action(async (paths: string[]) => {
+    const { list, quiet = false, ...batch } = batches();
+    const { shots, ...drawn } = drawing();
+    const options = { ...output(), ...drawn, ...batch, shots: { ...shots, ...sequences() } };
+    checkCall(paths, list, options);
+    const named = await Promise.all(paths.map((path) => (path === '-' ? readStandardInput() : path)));
+    const inputs = list === undefined ? named : [...named, ...(await readList(list))];
+    const progress = new Progress(quiet);
+    const results = await renderBatch(inputs, { ...options, blocking: true, onResult: progress.add.bind(progress) });
+    if (results.some(({ status }) => status === 'failed')) process.exitCode = STATUS.cannotDraw;
+  });
+}
+
+function checkCall(paths: readonly string[], list: string | undefined, { output, report }: BatchOptions): void {
+  const refuse = (message: string): never => {
+    throw new CatchlightError('invalid-argument', message);
+  };
+  if (paths.length === 0 && list === undefined) refuse('name a model, a scene file or a folder to draw');
+  if (output === undefined) refuse('name the picture to write, as in -o picture.png');
+  if ([...paths, list].filter((path) => path === '-').length > 1) refuse('standard input can be read only once');
+  if (output === '-' && process.stdout.isTTY) refuse('standard output is a terminal: pipe it, or name a file');
+  if (list && report && list !== '-' && resolve(list) === resolve(report))
+    refuse('the report would overwrite the list');
+}
+
+/** One path to a line, or paths that end in NUL, as `find -print0` writes them. */
+async function readList(path: string): Promise<string[]> {
+  const text = new TextDecoder().decode(path === '-' ? await readStandardInput() : readFileSync(path));
+  return text.split(text.includes('\0') ? '\0' : /\r?\n/).filter((line) => line.trim() !== '');
+}

@@ -1,0 +1,61 @@
+import { appendFileSync } from 'node:fs';
+import { countUpTo } from '../../look/checks.ts';
+import { between } from '../../scene/checks.ts';
+import { writeAtomically } from '../atomic.ts';
+import { createRenderer } from '../renderer.ts';
+import { resultOf, runTask } from './job.ts';
+import { STANDARD_OUTPUT, settleOutput } from './names.ts';
+import type { BatchOptions, FileResult, Task } from './options.ts';
+import { checkJobOptions, exists, planBatch } from './plan.ts';
+
+const MOST_THREADS = 1024;
+/** What a timer can hold, in seconds. */
+const LONGEST_TIMEOUT = 2_000_000;
+
+/**
+ * Draws files, folders of models, or the bytes of a model, and writes the pictures. Gives a result for each input, in
+ * order. A bad or slow file fails alone; only a wrong call, such as two inputs with one output, is thrown.
+ *
+ * @example
+ * await renderBatch(['models'], { output: 'thumbs/{path}.png', settings: { size: [256, 256] }, timeout: 60 });
+ */
+export async function renderBatch(
+  inputs: readonly (string | Uint8Array)[],
+  batchOptions: BatchOptions,
+): Promise<FileResult[]> {
+  const options: BatchOptions = settleOutput(batchOptions);
+  const { backend, threads, timeout, blocking, skipExisting, onResult, signal } = options;
+  if (threads !== undefined) countUpTo(MOST_THREADS)(threads, 'threads');
+  if (timeout !== undefined) between(0.001, LONGEST_TIMEOUT)(timeout, 'timeout');
+  checkJobOptions(options);
+  const { tasks, all } = planBatch(inputs, options);
+  signal?.throwIfAborted();
+
+  const report = options.report === undefined ? undefined : startReport(options.report);
+  const results = new Map<Task, FileResult>();
+  const finish = (task: Task, result: FileResult): void => {
+    results.set(task, result);
+    report?.(`${JSON.stringify(result)}\n`);
+    onResult?.(result, results.size, tasks.length);
+  };
+  for (const task of tasks) if (skipExisting && task.outputs.every(exists)) finish(task, resultOf(task, 'skipped'));
+  const pending = tasks.filter((task) => !results.has(task));
+
+  if (blocking && all.length === 1 && pending.length === 1 && timeout === undefined && !signal) {
+    const renderer = await createRenderer({ backend, threads, blocking });
+    const result = await runTask(renderer, pending[0], options);
+    renderer.dispose();
+    finish(pending[0], result);
+  } else if (pending.length > 0) {
+    const { drawInParallel } = await import('./parallel.ts');
+    await drawInParallel(pending, all, options, finish);
+  }
+  return tasks.map((task) => results.get(task) as FileResult);
+}
+
+/** Empties the report, and gives a function that adds a line to it. */
+function startReport(path: string): (line: string) => void {
+  if (path === STANDARD_OUTPUT) return (line) => process.stdout.write(line);
+  writeAtomically(path, '');
+  return (line) => appendFileSync(path, line);
+}

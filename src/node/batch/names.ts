@@ -1,0 +1,88 @@
+import { dirname, extname, join, parse } from 'node:path';
+import type { DataChannel } from '../../look/data-set.ts';
+import { type ShotLabel, shotLabels } from '../../look/shots.ts';
+import { oneOf } from '../../scene/checks.ts';
+import { CatchlightError, invalid } from '../../scene/errors.ts';
+import { PICTURE_FORMATS, type PictureFormat } from '../encode.ts';
+import { type InputFile, isFolder } from './inputs.ts';
+import type { JobOptions, Task } from './options.ts';
+
+export const STANDARD_OUTPUT = '-';
+
+const FORMAT_BY_EXTENSION: Record<string, PictureFormat> = {
+  '': 'png',
+  '.png': 'png',
+  '.jpg': 'jpeg',
+  '.jpeg': 'jpeg',
+  '.webp': 'webp',
+};
+const PLACEHOLDERS = ['name', 'ext', 'path', 'dir', 'view', 'frame'] as const;
+const FRAME_DIGITS = 4;
+
+type Fields = Record<(typeof PLACEHOLDERS)[number], string>;
+
+/** The options with `output` as a whole template, and with the format that it implies. */
+export function settleOutput(options: JobOptions): JobOptions & { format: PictureFormat } {
+  const { output } = options;
+  if (typeof output !== 'string' || output === '') invalid('output', 'a path', output);
+  const named = options.format && oneOf(PICTURE_FORMATS)(options.format, 'format');
+  const intoFolder = output !== STANDARD_OUTPUT && (/[\\/]$/.test(output) || isFolder(output));
+  const template = intoFolder ? join(output, `{name}.${named === 'jpeg' ? 'jpg' : (named ?? 'png')}`) : output;
+  const format = named ?? FORMAT_BY_EXTENSION[extname(template).toLowerCase()];
+  if (!format) invalid("the output's extension", '.png, .jpg or .webp', extname(template));
+  return { ...options, output: template, format };
+}
+
+/** Gives a function that names all that an input makes. The options come from `settleOutput`. */
+export function taskNamer({ output, format, data = [], shots = {} }: JobOptions): (file: InputFile) => Task {
+  const labels = shotLabels(shots);
+  const severalViews = labels.some(({ view }) => view !== labels[0].view);
+  const byView = severalViews ? withPlaceholder(output, 'view') : output;
+  const byFrame = labels[0].frame === undefined ? byView : withPlaceholder(byView, 'frame');
+  const template = format === 'webp' ? byView : byFrame;
+  if (output === STANDARD_OUTPUT && (template !== output || data.length > 0)) {
+    throw new CatchlightError('invalid-argument', 'standard output takes one picture, or one animated WebP');
+  }
+  const stemTemplate = withoutExtension(byFrame);
+  return (file) => {
+    const fields = labels.map((label) => fieldsOf(file, label));
+    const pictures = fields.map((shot) => fill(template, shot));
+    const stems = data.length > 0 ? fields.map((shot) => fill(stemTemplate, shot)) : [];
+    const dataFiles = stems.flatMap((stem) => [cameraFile(stem), ...data.flatMap((name) => channelFiles(stem, name))]);
+    const outputs = [...new Set([...pictures, ...dataFiles])];
+    return { input: file.input, source: file.source, pictures, stems, outputs };
+  };
+}
+
+export function cameraFile(stem: string): string {
+  return `${stem}.camera.json`;
+}
+
+export function channelFiles(stem: string, channel: DataChannel): [array: string, picture: string] {
+  return [`${stem}.${channel}.npy`, `${stem}.${channel}.png`];
+}
+
+function withoutExtension(path: string): string {
+  return path.slice(0, path.length - extname(path).length);
+}
+
+function withPlaceholder(template: string, name: keyof Fields): string {
+  return template.includes(`{${name}}`) ? template : `${withoutExtension(template)}-{${name}}${extname(template)}`;
+}
+
+function fieldsOf({ input, below }: InputFile, { view, frame = 0 }: ShotLabel): Fields {
+  const { name, ext } = parse(input);
+  return {
+    name,
+    ext: ext.slice(1),
+    path: withoutExtension(below),
+    dir: dirname(input),
+    view: view ?? 'default',
+    frame: String(frame).padStart(FRAME_DIGITS, '0'),
+  };
+}
+
+/** In one pass, so that braces in a file's name stay as they are. */
+function fill(template: string, fields: Fields): string {
+  return template.replace(/\{(\w+)\}/g, (_, key) => fields[oneOf(PLACEHOLDERS)(key, 'a placeholder in the output')]);
+}

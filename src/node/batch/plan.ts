@@ -1,0 +1,106 @@
+// All that can be known about a batch before anything is drawn.
+import { statSync } from 'node:fs';
+import { resolve, sep } from 'node:path';
+import { crc32 } from 'node:zlib';
+import { countUpTo } from '../../look/checks.ts';
+import { DATA_CHANNELS } from '../../look/data-set.ts';
+import { applyLook } from '../../look/look.ts';
+import { shotsOf } from '../../look/shots.ts';
+import { supersampling } from '../../look/supersample.ts';
+import { oneOf } from '../../scene/checks.ts';
+import { CatchlightError } from '../../scene/errors.ts';
+import { Scene } from '../../scene/scene.ts';
+import { plus } from '../../scene/vector.ts';
+import { checkEncodeOptions } from '../encode.ts';
+import { type InputFile, listInputs } from './inputs.ts';
+import { STANDARD_OUTPUT, taskNamer } from './names.ts';
+import type { BatchOptions, JobOptions, Task } from './options.ts';
+
+export interface Plan {
+  /** Those of this shard. */
+  tasks: Task[];
+  /** Those of every shard. */
+  all: Task[];
+}
+
+const MOST_SHARDS = 1_000_000;
+const IGNORES_CASE = process.platform === 'darwin' || process.platform === 'win32';
+
+/** Names every output. Throws where two inputs would share one, or where one is an input. */
+export function planBatch(inputs: readonly (string | Uint8Array)[], options: BatchOptions): Plan {
+  const [index, count] = options.shard ?? [1, 1];
+  countUpTo(countUpTo(MOST_SHARDS)(count, 'the number of shards'))(index, 'the shard');
+  const files = listInputs(inputs);
+  const all = files.map(taskNamer(options));
+  refuseSharedOutputs(all);
+  const { look, report, output } = options;
+  if (report === STANDARD_OUTPUT && output === STANDARD_OUTPUT) {
+    throw new CatchlightError('invalid-argument', 'the picture and the report cannot both go to standard output');
+  }
+  refuseOverwriting(
+    [...all.map(({ source }) => source), look?.sky].filter((source) => typeof source === 'string'),
+    all.flatMap(({ outputs }) => outputs).concat(report ?? []),
+  );
+  return { all, tasks: all.filter((_, i) => shardOf(files[i], count) === index) };
+}
+
+/** Tries the options on an empty scene, so that a wrong one is one error and not a failure of every file. */
+export function checkJobOptions(options: Omit<JobOptions, 'output'>): void {
+  const { settings, look, shots = {}, supersample = 1, quality, data } = options;
+  const scene = new Scene({ settings });
+  const [width, height] = scene.settings.size;
+  scene.settings.size = [width * supersampling(supersample, 'supersample'), height * supersample];
+  // A position on its own is judged against the real scene's centre.
+  const target = shots.target ?? (shots.position && plus(shots.position, [0, 0, -1]));
+  shotsOf(scene, { ...shots, target, turntable: undefined, frames: undefined });
+  applyLook(scene, { ...look, sky: undefined });
+  checkEncodeOptions({ quality, fps: shots.fps });
+  for (const channel of data ?? []) oneOf(DATA_CHANNELS)(channel, 'each of data');
+}
+
+/** The same for every path that reaches one file, and `undefined` where there is no file. */
+export function identityOf(path: string): string | undefined {
+  try {
+    const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
+    return stats?.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
+  } catch {
+    // What cannot be reached cannot be overwritten, and whoever opens it reports why.
+    return undefined;
+  }
+}
+
+export function exists(output: string): boolean {
+  return output !== STANDARD_OUTPUT && identityOf(output) !== undefined;
+}
+
+export function refuseOverwriting(inputs: readonly string[], outputs: readonly string[]): void {
+  const existing = outputs.filter(exists);
+  if (existing.length === 0) return;
+  const kept = new Set(inputs.map(identityOf));
+  const output = existing.find((path) => kept.has(identityOf(path)));
+  if (output) throw overwriting(output);
+}
+
+export function overwriting(output: string): CatchlightError {
+  return new CatchlightError('invalid-argument', `${output} is an input, and will not be overwritten`);
+}
+
+function refuseSharedOutputs(tasks: readonly Task[]): void {
+  const writers = new Map<string, Task>();
+  for (const task of tasks) {
+    for (const output of task.outputs) {
+      const key = IGNORES_CASE ? resolve(output).toLowerCase() : resolve(output);
+      const other = writers.get(key);
+      if (other) {
+        const clash = `${other.input} and ${task.input} would both be written to ${output}`;
+        throw new CatchlightError('invalid-argument', `${clash}: tell them apart with {name}, {path} or {ext}`);
+      }
+      writers.set(key, task);
+    }
+  }
+}
+
+function shardOf({ below }: InputFile, count: number): number {
+  // The checksum's high bits: its low ones split names that count upwards unevenly.
+  return Math.floor((crc32(below.replaceAll(sep, '/')) / 2 ** 32) * count) + 1;
+}
