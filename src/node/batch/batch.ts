@@ -1,5 +1,5 @@
 import { appendFileSync } from 'node:fs';
-import { countUpTo } from '../../look/checks.ts';
+import { checkRendererOptions } from '../../renderer/request.ts';
 import { between } from '../../scene/checks.ts';
 import { writeAtomically } from '../atomic.ts';
 import { createRenderer } from '../renderer.ts';
@@ -8,7 +8,6 @@ import { STANDARD_OUTPUT, settleOutput } from './names.ts';
 import type { BatchOptions, FileResult, Task } from './options.ts';
 import { checkJobOptions, exists, planBatch } from './plan.ts';
 
-const MOST_THREADS = 1024;
 /** What a timer can hold, in seconds. */
 const LONGEST_TIMEOUT = 2_000_000;
 
@@ -25,7 +24,7 @@ export async function renderBatch(
 ): Promise<FileResult[]> {
   const options: BatchOptions = settleOutput(batchOptions);
   const { backend, threads, timeout, blocking, skipExisting, onResult, signal } = options;
-  if (threads !== undefined) countUpTo(MOST_THREADS)(threads, 'threads');
+  checkRendererOptions(options);
   if (timeout !== undefined) between(0.001, LONGEST_TIMEOUT)(timeout, 'timeout');
   checkJobOptions(options);
   const { tasks, all } = planBatch(inputs, options);

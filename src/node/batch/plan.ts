@@ -8,7 +8,8 @@ import { applyLook } from '../../look/look.ts';
 import { shotsOf } from '../../look/shots.ts';
 import { supersampling } from '../../look/supersample.ts';
 import { oneOf } from '../../scene/checks.ts';
-import { CatchlightError } from '../../scene/errors.ts';
+import { CatchlightError, invalid } from '../../scene/errors.ts';
+import { LIMITS } from '../../scene/limits.ts';
 import { Scene } from '../../scene/scene.ts';
 import { plus } from '../../scene/vector.ts';
 import { checkEncodeOptions } from '../encode.ts';
@@ -47,9 +48,11 @@ export function planBatch(inputs: readonly (string | Uint8Array)[], options: Bat
 /** Tries the options on an empty scene, so that a wrong one is one error and not a failure of every file. */
 export function checkJobOptions(options: Omit<JobOptions, 'output'>): void {
   const { settings, look, shots = {}, supersample = 1, quality, data } = options;
+  const side = Math.max(...(settings?.size ?? [1])) * supersampling(supersample, 'supersample');
+  if (side > LIMITS.pixels) {
+    invalid(`the picture's longer side${supersample > 1 ? ', supersampled,' : ''}`, `at most ${LIMITS.pixels}`, side);
+  }
   const scene = new Scene({ settings });
-  const [width, height] = scene.settings.size;
-  scene.settings.size = [width * supersampling(supersample, 'supersample'), height * supersample];
   // A position on its own is judged against the real scene's centre.
   const target = shots.target ?? (shots.position && plus(shots.position, [0, 0, -1]));
   shotsOf(scene, { ...shots, target, turntable: undefined, frames: undefined });
