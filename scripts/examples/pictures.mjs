@@ -72,15 +72,49 @@ function wood(u, v) {
   return mix([0.62, 0.42, 0.25], [0.36, 0.21, 0.11], grain);
 }
 
-/** A dim room with two windows and a skylight, for things to mirror. It is equirectangular. */
+/** A dim room with windows and a skylight, for things to mirror. It is equirectangular, like the sky below. */
 function room(u, v) {
   const pane = (centerU, centerV, halfWidth, halfHeight) =>
     smoothstep(0.003, -0.003, Math.max(Math.abs(u - centerU) - halfWidth, (Math.abs(v - centerV) - halfHeight) / 2));
-  const walls = mix([0.33, 0.32, 0.33], [0.2, 0.15, 0.11], smoothstep(0.5, 0.56, v));
-  const lit = mix(walls, [0.46, 0.44, 0.42], smoothstep(0.45, 0.1, v));
-  const left = [0.085, 0.135].flatMap((x) => [0.27, 0.385].map((y) => pane(x, y, 0.022, 0.051)));
-  const right = pane(0.79, 0.4, 0.02, 0.12);
-  return mix(mix(lit, [1, 0.97, 0.9], Math.max(...left)), [0.62, 0.7, 0.8], Math.max(right, pane(0.5, 0.1, 0.2, 0.04)));
+  const daylight = 0.5 + 0.5 * Math.cos(TURN * (u - 0.11));
+  const panels = smoothstep(0.35, 0.65, noise(u, v, 18, 1));
+  const wall = mix([0.07, 0.07, 0.08], [0.44, 0.42, 0.4], (0.25 + 0.75 * daylight ** 2) * mix(0.45, 1, panels));
+  const floor = mix([0.05, 0.04, 0.04], [0.44, 0.36, 0.28], smoothstep(0.54, 0.8, v) * mix(0.35, 1, daylight));
+  const inside = mix(mix([0.34, 0.33, 0.32], wall, smoothstep(0.16, 0.22, v)), floor, smoothstep(0.56, 0.57, v));
+  const left = [0.08, 0.14].flatMap((x) => [0.31, 0.45].map((y) => pane(x, y, 0.027, 0.064)));
+  const others = [pane(0.76, 0.42, 0.022, 0.13), pane(0.83, 0.42, 0.022, 0.13), pane(0.9, 0.1, 0.1, 0.04)];
+  return mix(mix(inside, [1, 0.97, 0.9], Math.max(...left)), [0.6, 0.68, 0.8], Math.max(...others));
+}
+
+/** From 0 to 1, with detail at several scales. */
+function roughNoise(u, v, columns, rows) {
+  const octaves = [1, 2, 4, 8].map((scale) => noise(u, v, columns * scale, rows * scale) / scale);
+  return octaves.reduce((sum, octave) => sum + octave) / 1.875;
+}
+
+/** Dusk over misty hills. The sun is setting towards -Z, in the middle of the picture. */
+function dusk(u, v) {
+  const elevation = 90 - 180 * v;
+  const bearing = 360 * (u - 0.5);
+  const west = Math.exp(-((bearing / 48) ** 2));
+  const height = Math.max(elevation, 0);
+  const high = mix([0.02, 0.03, 0.1], mix([0.1, 0.12, 0.3], [0.26, 0.22, 0.46], west), Math.exp(-height / 20));
+  const horizon = mix([0.3, 0.22, 0.4], [1, 0.56, 0.34], west);
+  const clear = mix(high, horizon, Math.exp(-height / mix(5, 7, west)));
+  const cover = smoothstep(0.5, 0.8, roughNoise(u, v + 0.01 * noise(u, v, 9), 12, 56)) * smoothstep(3, 8, height);
+  const cloud = mix([0.2, 0.16, 0.32], [1, 0.56, 0.48], west * Math.exp(-height / 24));
+  const fromSun = Math.hypot(bearing, elevation - 2.6);
+  const glow = Math.max(0.8 * Math.exp(-fromSun / 4.5), smoothstep(1.25, 0.95, fromSun));
+  const sky = mix(mix(clear, cloud, 0.8 * cover), [1, 0.97, 0.86], glow);
+  const ridges = [1.4, -0.4, -2.2].map((level, i) => level + 5 * (roughNoise(u, i / 3, 14 + 3 * i, 3) - 0.5));
+  return ridges.reduce((behind, ridge, i) => {
+    const haze = mix([0.03, 0.03, 0.08], mix(horizon, [0.3, 0.22, 0.42], 0.45), 0.62 / (1 + i) ** 1.2);
+    return mix(
+      behind,
+      mix(haze, [1, 0.85, 0.7], 0.6 * Math.exp(-fromSun / 6)),
+      smoothstep(0.12, -0.12, elevation - ridge),
+    );
+  }, sky);
 }
 
 export const PICTURES = {
@@ -89,6 +123,7 @@ export const PICTURES = {
   'plates-specular.png': { width: 512, height: 512, colorAt: platePolish },
   'stone.png': { width: 512, height: 512, colorAt: stoneHeight },
   'wood.jpg': { width: 1024, height: 512, colorAt: wood },
+  'dusk.jpg': { width: 2048, height: 1024, colorAt: dusk },
   'room.png': { width: 1024, height: 512, colorAt: room },
 };
 
@@ -99,5 +134,8 @@ export async function paint({ width, height, colorAt }, path) {
   const channels = Array.isArray(values[0]) ? 3 : 1;
   const data = Uint8ClampedArray.from(values.flat(), (value) => value * 255);
   const picture = sharp(data, { raw: { width, height, channels } }).toColourspace(channels === 1 ? 'b-w' : 'srgb');
-  await (path.endsWith('.jpg') ? picture.jpeg({ quality: 85 }) : picture.png({ compressionLevel: 9 })).toFile(path);
+  await (path.endsWith('.jpg')
+    ? picture.jpeg({ quality: 92, chromaSubsampling: '4:4:4' })
+    : picture.png({ compressionLevel: 9 })
+  ).toFile(path);
 }

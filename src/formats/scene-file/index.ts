@@ -23,7 +23,7 @@ export function sceneState(scene: Scene): SceneState {
     look: { ...scene.values },
     settings: stateOf(scene.settings),
     sky: scene.sky && stateOf(scene.sky),
-    camera: scene.camera && takeSnapshot(scene.camera, { animations: scene.animations }),
+    camera: scene.camera && takeSnapshot(scene.camera, { animations: scene.animations }).states.get(scene.camera),
     time: scene.time,
   };
 }

@@ -1,10 +1,21 @@
 // Gives each node that names a model file a hierarchy of its own, over meshes that are loaded once.
-import { Camera, Keyframes, Light, MAP_SLOTS, type Material, Node, Texture } from '../../scene/index.ts';
+import {
+  Camera,
+  CatchlightError,
+  Keyframes,
+  Light,
+  MAP_SLOTS,
+  type Material,
+  Node,
+  Texture,
+} from '../../scene/index.ts';
 import { checkLimit } from '../../scene/limits.ts';
 import type { Tracked } from '../../scene/tracked.ts';
 import type { LoadContext, SourceFile } from '../context.ts';
 import { readModel } from '../index.ts';
 import { load, located, once, type Reading } from './reading.ts';
+import { SHAPES } from './schema-resources.ts';
+import { suggestion } from './schema-values.ts';
 import { stateOf } from './snapshot.ts';
 import { type ModelSource, modelSources, rememberModel } from './sources.ts';
 
@@ -37,8 +48,20 @@ export async function useModel(
     // A skinned or morphed mesh takes the pose of its own use, so it cannot be shared.
     return loaded.uses === 1 ? loaded : await readAfresh(loaded.file, quiet(loaded.context));
   } catch (error) {
-    throw located(reading, place, error);
+    const missing = error instanceof CatchlightError && error.code === 'not-found';
+    throw located(
+      reading,
+      place,
+      missing ? new CatchlightError(error.code, error.message + hint(reading, path)) : error,
+    );
   }
+}
+
+/** What a path that leads nowhere may have been meant as. */
+function hint({ library }: Reading, path: string): string {
+  if (Object.hasOwn(SHAPES, path)) return `. For the shape, write { "shape": "${path}" }.`;
+  const words = suggestion(path, [...library.meshes.keys()]);
+  return words && `.${words}`;
 }
 
 /** For reading a file again, whose warnings have been given. */

@@ -37,10 +37,12 @@ export async function readSceneChanges(scene: Scene, known: Snapshot, given: unk
   const library = { description: '', materials: new Map(), textures: new Map(), meshes: new Map() };
   const reading = startReading({ name, scene, library, known });
   const { time = scene.time } = json;
-  // The rotation of a node that spins is given for time 0.
+  const { animations, ...changes } = json.changes ?? {};
+  // What has been stopped stays as it is. The rotation of a node that still spins is given for time 0.
+  await applyChanges(reading, known, { animations }, 'changes');
   scene.time = 0;
   await readLibrary(reading, json);
-  await applyChanges(reading, known, json.changes ?? {}, 'changes');
+  await applyChanges(reading, known, changes, 'changes');
   await finish(reading, { ...json, time });
 }
 

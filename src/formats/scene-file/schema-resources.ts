@@ -87,7 +87,7 @@ function shape<const Name extends string, T extends v.ObjectEntries>(name: Name,
   return object({ shape: v.literal(name), ...optional({ name: text, ...entries }) });
 }
 
-const SHAPES = {
+export const SHAPES = {
   plane: shape('plane', { size: either('1 or 2 numbers', { number: positive(), list: vector2 }), segments }),
   box: shape('box', { size: either('1 or 3 numbers', { number: positive(), list: vector3 }), segments }),
   sphere: shape('sphere', round),

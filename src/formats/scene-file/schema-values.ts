@@ -41,9 +41,10 @@ export function number(min = -Infinity, max = Infinity, kind: 'number' | 'whole 
 
 export const whole = (min: number, max?: number): Schema<number> => number(min, max, 'whole number');
 
-export function positive(max?: number): Schema<number> {
-  const message = expected('a number above 0');
-  return v.pipe(v.number(message), v.gtValue(0, message), number(0, max));
+export function positive(max = Infinity): Schema<number> {
+  const message = expected(`a number above 0${max < Infinity ? ` and at most ${max}` : ''}`);
+  const aboveZero = v.pipe(v.number(message), v.finite(message), v.gtValue(0, message));
+  return max < Infinity ? v.pipe(aboveZero, v.maxValue(max, message)) : aboveZero;
 }
 
 export const text: Schema<string> = v.string(expected('text'));

@@ -23,7 +23,7 @@ export interface SceneState {
   /** @internal */
   readonly sky: State | undefined;
   /** @internal */
-  readonly camera: Snapshot | undefined;
+  readonly camera: State | undefined;
   /** @internal */
   readonly time: number;
 }

@@ -48,7 +48,8 @@ function addTracks(motion: Motion, scene: Scene, animation: Keyframes, inPlace: 
     const { target, property } = track;
     if (animation.enabled)
       once(motion.driven, target, () => new Set()).add(property === 'quaternion' ? 'rotation' : property);
-    if (inPlace) continue;
+    // A camera outside the hierarchy is always written whole.
+    if (inPlace && (target !== scene.camera || scene.camera.scene === scene)) continue;
     const inFile =
       [Node, Material, Texture].some((kind) => target instanceof kind) ||
       [scene.sky, scene.settings].includes(target as never);

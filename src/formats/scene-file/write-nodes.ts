@@ -112,7 +112,8 @@ function removal({ scene, motion }: Writing, known: Snapshot, node: Node): Json 
   return { removed: true };
 }
 
-function ignoringDriven(writing: Writing, item: Tracked, before: State = {}): State {
+/** `before`, but with the present values of what is animated, which are then no change. */
+export function ignoringDriven(writing: Writing, item: Tracked, before: State = {}): State {
   const driven = writing.motion.driven.get(item);
   if (!driven) return before;
   const now = stateOf(item);

@@ -1,10 +1,10 @@
 import { type Camera, Light, type Scene } from '../../scene/index.ts';
 import { folderOf, Paths } from './paths.ts';
 import { VERSION } from './schema.ts';
-import { NEW_NODE, type Snapshot, type State } from './snapshot.ts';
+import { differences, NEW_NODE, type State, stateOf } from './snapshot.ts';
 import { modelSources, sceneLibrary, sceneSources } from './sources.ts';
 import type { SaveOptions, SceneState } from './types.ts';
-import { changesJson, nodeJson, ownJson } from './write-nodes.ts';
+import { changesJson, ignoringDriven, nodeJson, ownJson } from './write-nodes.ts';
 import { materialKey, meshKey, propertiesJson, textureKey } from './write-resources.ts';
 import { cannotSave, type Json, startWriting, tablesJson, unlessEmpty, type Writing } from './writing.ts';
 
@@ -55,7 +55,7 @@ function cameraJson(writing: Writing, camera: Camera): Json {
     cannotSave('its camera is part of a hierarchy that is not in the scene');
   const { mesh, material, visible, castShadow } = camera;
   const before = { ...NEW_NODE, mesh, material, visible, castShadow, position: undefined };
-  return ownJson(writing, camera, camera.target ? before : { ...before, rotation: undefined });
+  return ownJson({ ...writing, known: undefined }, camera, camera.target ? before : { ...before, rotation: undefined });
 }
 
 /** Lights that come first go in `lights`. Later ones stay among the nodes, so that the order of the ids is kept. */
@@ -94,16 +94,18 @@ function lookChanges(writing: Writing, { look, sky, camera, time }: SceneState):
   }
   if (!scene.camera) {
     json.camera = look.camera ? null : undefined;
-  } else if (scene.camera.scene !== scene && !isSameCamera(writing, scene.camera, look.camera, camera)) {
+  } else if (
+    scene.camera.scene !== scene &&
+    !(scene.camera === look.camera && isUnchanged(writing, scene.camera, camera))
+  ) {
     json.camera = cameraJson(writing, scene.camera);
   }
   return { ...json, keyframes: undefined };
 }
 
-function isSameCamera(writing: Writing, camera: Camera, loaded: unknown, before: Snapshot | undefined): boolean {
-  return (
-    camera === loaded && !!before && !changesJson(writing, before, (node) => before.states.get(node) as State, camera)
-  );
+function isUnchanged(writing: Writing, camera: Camera, before: State = {}): boolean {
+  const now = stateOf(camera, writing.motion.spins.get(camera));
+  return !unlessEmpty(differences(ignoringDriven(writing, camera, before), now));
 }
 
 /** Like `JSON.stringify` with an indent, but what is short, and any list of numbers, stays on one line. */
