@@ -24,10 +24,18 @@ interface Patch {
 
 type Beam = (point: Vector3) => { readonly toLight: Vector3; readonly illuminance: number };
 
-/** The exposure at which a white surface, where the model is brightly lit, comes out white. */
-export function meterExposure(root: Node): number | undefined {
+/**
+ * Scales a model's lights, all by one factor, so that a white surface comes out white where it is brightly lit.
+ * The scene's own exposure would also scale the sky, emissive colours and whatever else shares the scene.
+ */
+export function exposeLights(root: Node): void {
+  const lights = root.descendants().filter((node) => node instanceof Light);
+  const exposure = lights.length > 0 ? meterExposure(root) : 1;
+  for (const light of lights) light.intensity *= exposure;
+}
+
+function meterExposure(root: Node): number {
   const lights = root.descendants((node) => node.visible).filter((node) => node instanceof Light);
-  if (lights.length === 0) return undefined;
   const beams = lights.map(beamOf);
   const count = Math.min(Math.max(Math.ceil(READINGS / lights.length), POINTS.least), POINTS.most);
   const readings = samplePatches(root, count)
@@ -39,7 +47,7 @@ export function meterExposure(root: Node): number | undefined {
     remaining -= area;
     if (remaining <= 0) return 1 / illuminance;
   }
-  return undefined;
+  return 1;
 }
 
 /** Shadows, and the soft ends of cones and ranges, are left out. */

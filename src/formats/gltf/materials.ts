@@ -9,6 +9,8 @@ import { makeTexture, type PictureSource, texCoordOf } from './textures.ts';
 
 /** The opacity of glass that transmits everything, so that its tint and highlights still show. Frosted glass hides more. */
 const GLASS_OPACITY = { smooth: 0.25, rough: 0.6 };
+/** What shows of glass is mostly reflection, as on a metal. With none it looks like milk, and with only that it is lost. */
+const GLASS_METALLIC = 0.75;
 
 /** A material, and the n of each `TEXCOORD_n` that it expects in a mesh's `uvs` and `uvs2`. */
 export interface Surface {
@@ -144,11 +146,13 @@ async function transmission(source: GltfMaterial, layerOf: LayerSource): Promise
   const mapped = source.getMetallicRoughnessTexture() !== null;
   const [metallic, roughness] = mapped ? [0, 0] : [source.getMetallicFactor(), source.getRoughnessFactor()].map(share);
   const leastOpacity = GLASS_OPACITY.smooth + (GLASS_OPACITY.rough - GLASS_OPACITY.smooth) * roughness;
-  const clearness = share(glass.getTransmissionFactor()) * (1 - metallic) * (1 - leastOpacity);
+  const transmitted = share(glass.getTransmissionFactor());
+  const clearness = transmitted * (1 - metallic) * (1 - leastOpacity);
   if (clearness === 0) return {};
   const options = { alphaMode: 'blend', ...tintOfVolume(source) } as const;
   const layer = await layerOf(glass.getTransmissionTexture(), glass.getTransmissionTextureInfo());
-  if (!layer) return { options: { ...options, opacity: 1 - clearness } };
+  const mirror = mapped ? {} : { metallic: metallic + (1 - metallic) * transmitted * GLASS_METALLIC };
+  if (!layer) return { options: { ...options, ...mirror, opacity: 1 - clearness } };
   const opacityMap = { ...layer, picture: opacityFromTransmission(layer.picture, clearness) };
   return { options, layers: { opacityMap } };
 }

@@ -1,12 +1,9 @@
 import type { Material as GltfMaterial, Mesh as GltfMesh, Node as GltfNode } from '@gltf-transform/core';
-import { colorToRgb } from '../../scene/color.ts';
-import type { Material } from '../../scene/material.ts';
-import { times } from '../../scene/vector.ts';
 import type { LoadContext, Model, ModelReader } from '../context.ts';
 import { readAnimations } from './animations.ts';
 import { readCamera } from './attachments.ts';
 import { type Asset, openAsset } from './document.ts';
-import { meterExposure } from './exposure.ts';
+import { exposeLights } from './exposure.ts';
 import { faultAt, placeOf, within } from './faults.ts';
 import { Hierarchy, nodesInScene } from './hierarchy.ts';
 import { readMaterial, type Surface } from './materials.ts';
@@ -46,9 +43,8 @@ async function convert(asset: Asset, context: LoadContext): Promise<Model> {
   const hierarchy = new Hierarchy(file, shown, (node) => pieces.get(node.getMesh()) ?? []);
   const { root, deformers } = hierarchy;
   for (const node of shown) addCamera(node, hierarchy, () => placeOf('nodes', file.listNodes(), node), context);
-  const exposure = meterExposure(root);
-  if (exposure) for (const { material } of surfaces.values()) keepGlow(material, exposure);
-  return { root, up: 'y', deformers, animations: readAnimations(file, hierarchy), exposure };
+  exposeLights(root);
+  return { root, up: 'y', deformers, animations: readAnimations(file, hierarchy) };
 }
 
 async function readSurfaces(asset: Asset, meshes: readonly GltfMesh[], context: LoadContext): Promise<Surfaces> {
@@ -87,10 +83,4 @@ function addCamera(holder: GltfNode, { nodes }: Hierarchy, place: () => string, 
   } catch (error) {
     context.warn(faultAt(`${place()}.camera`, error).message);
   }
-}
-
-/** Authors choose emissive and unlit colours as they should look, whatever the exposure that the lights need. */
-function keepGlow(material: Material, exposure: number): void {
-  const glow = material.model === 'unlit' ? 'diffuse' : 'emissive';
-  material[glow] = times(colorToRgb(material[glow]), 1 / exposure);
 }
