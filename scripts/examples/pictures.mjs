@@ -79,7 +79,11 @@ function room(u, v) {
   const daylight = 0.5 + 0.5 * Math.cos(TURN * (u - 0.11));
   const panels = smoothstep(0.35, 0.65, noise(u, v, 18, 1));
   const wall = mix([0.07, 0.07, 0.08], [0.44, 0.42, 0.4], (0.25 + 0.75 * daylight ** 2) * mix(0.45, 1, panels));
-  const floor = mix([0.05, 0.04, 0.04], [0.44, 0.36, 0.28], smoothstep(0.54, 0.8, v) * mix(0.35, 1, daylight));
+  const floor = mix(
+    [0.05, 0.04, 0.04],
+    [0.44, 0.36, 0.28],
+    smoothstep(0.54, 0.8, v) * mix(0.6, mix(0.35, 1, daylight), Math.sin(Math.PI * v) ** 2),
+  );
   const inside = mix(mix([0.34, 0.33, 0.32], wall, smoothstep(0.16, 0.22, v)), floor, smoothstep(0.56, 0.57, v));
   const left = [0.08, 0.14].flatMap((x) => [0.31, 0.45].map((y) => pane(x, y, 0.027, 0.064)));
   const others = [pane(0.76, 0.42, 0.022, 0.13), pane(0.83, 0.42, 0.022, 0.13), pane(0.9, 0.1, 0.1, 0.04)];
