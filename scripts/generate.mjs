@@ -89,9 +89,9 @@ async function compileStages() {
     },
   );
   if (error) throw new Error(stderr.toString());
-  const base64 = Buffer.from(wasm).toString('base64');
-  const decode = `Uint8Array.from(atob('${base64}'), (character) => character.charCodeAt(0))`;
-  writeFileSync(`${FOLDER}/stages.ts`, `export const STAGES_WASM: Uint8Array<ArrayBuffer> = ${decode};\n`);
+  // A string of numbers compresses well, and `JSON.parse` reads it faster than any loop in a cold process.
+  const source = `export const STAGES_WASM: Uint8Array<ArrayBuffer> = new Uint8Array(JSON.parse('[${wasm}]'));\n`;
+  writeFileSync(`${FOLDER}/stages.ts`, source);
 }
 
 function isUpToDate() {

@@ -5,7 +5,7 @@ export { encodeNpy } from './formats/npy.ts';
 export * from './formats/options.ts';
 export * from './formats/scene-file/index.ts';
 export * from './look/index.ts';
-export type * from './probe/types.ts';
+export * from './probe/index.ts';
 export type * from './renderer/types.ts';
 export * from './scene/index.ts';
 export { blinnPhong, lambert, phong } from './shading/models/classic.ts';

@@ -1,4 +1,6 @@
 import type { Frame } from '../frame/frame.ts';
+import { GpuBackend } from '../gpu/backend.ts';
+import { isHardware } from '../gpu/device.ts';
 import { BaseRenderer } from '../renderer/renderer.ts';
 import { checkRendererOptions } from '../renderer/request.ts';
 import type { CanvasRenderer, RendererOptions, RenderOptions } from '../renderer/types.ts';
@@ -32,7 +34,12 @@ class BrowserRenderer extends BaseRenderer implements CanvasRenderer {
 
 /** Makes a renderer. `'auto'` takes WebGPU where there is a hardware adapter, and otherwise fetches the CPU backend. */
 export async function createRenderer(options: RendererOptions = {}): Promise<CanvasRenderer> {
-  checkRendererOptions(options);
+  const { backend = 'auto' } = checkRendererOptions(options);
+  const { gpu } = navigator;
+  const adapter = backend === 'cpu' ? null : await gpu?.requestAdapter();
+  if (adapter && (backend === 'gpu' || isHardware(adapter)))
+    return new BrowserRenderer(await GpuBackend.create(gpu, adapter));
+  if (backend === 'gpu') throw new CatchlightError('no-gpu', 'this browser has no WebGPU adapter');
   const { createCpuBackend } = await import('./cpu.ts');
   return new BrowserRenderer(createCpuBackend(options));
 }

@@ -1,6 +1,6 @@
 import { Residents } from '../frame/backend.ts';
 import type { Frame } from '../frame/frame.ts';
-import { type MapImage, mapImage, mipSizes } from '../frame/images.ts';
+import { imagesOf, type MapImage, mapImage, mipSizes } from '../frame/images.ts';
 import type { SkyMap } from '../frame/sky-map.ts';
 import type { Style } from '../frame/styles.ts';
 import { MAP_SLOTS, type Mesh } from '../scene/index.ts';
@@ -34,10 +34,8 @@ export class Uploads {
   }
 
   /** Frees what a frame does not use. */
-  keepFor({ draws, look, skyMap }: Frame): void {
-    const styles = new Set(draws.map(({ style }) => style));
-    const images = [...styles].flatMap(({ textures }) => [...textures].map(([slot, map]) => mapImage(look, slot, map)));
-    this.#copies.keepOnly([...draws.map(({ mesh }) => mesh), ...styles, ...images, ...(skyMap ? [skyMap] : [])]);
+  keepFor(frame: Frame): void {
+    this.#copies.keepOnly([...frame.draws.flatMap(({ mesh, style }) => [mesh, style]), ...imagesOf(frame)]);
   }
 
   mesh(mesh: Mesh): MeshAddresses {

@@ -66,6 +66,7 @@ const UNIT_BOX: Bounds = { min: [-1, -1, -1], max: [1, 1, 1] };
 const LINE_LIFT = 1.5;
 /** The studio's strength beside a scene's own lights, which should set the mood. */
 const DIM_STUDIO = 0.35;
+const ORDINARY_SPREAD = 0.4;
 
 export function buildFrame(request: Request): Frame {
   const { scene, settings } = request;
@@ -170,8 +171,7 @@ function packUniforms(
     ...{ scale, pixelRatio, right: lens.right, up: lens.up, back: lens.back },
     exposure: settings.exposure,
     size: settings.size,
-    // Under an orthographic camera every ray is the same, so the sky is drawn through an ordinary lens.
-    spread: lens.perspective ? lens.spread : [(0.4 * lens.spread[0]) / lens.spread[1], 0.4],
+    spread: lens.spread,
     lineBias: depthPerPixel(lens, Math.max(...settings.size)) * LINE_LIFT,
     ambient: rgb(scene.ambient ?? [rigAmbient, rigAmbient, rigAmbient]),
     // A view that is not encoded still has the same background.
@@ -183,6 +183,8 @@ function packUniforms(
     environmentStrength: sky?.intensity ?? (rigged ? 1 : DIM_STUDIO / settings.exposure),
     skyTurn: [Math.cos(turn), Math.sin(turn)],
     skyWidth: skyMap?.width ?? 0,
+    // Under an orthographic camera every ray is the same, so the sky is seen through an ordinary lens.
+    skyDepth: lens.perspective ? 1 : lens.spread[1] / ORDINARY_SPREAD,
     skyZenith: rgb(sky?.zenith),
     skyHorizon: rgb(sky?.horizon),
     skyGround: rgb(sky?.ground),

@@ -32,7 +32,7 @@ const RIG_LAMPS: Record<Rig, { ambient: number; lamps: readonly Lamp[] }> = {
       ['rim', [0.8, 0.3, -0.5], [0.5, 0.65, 1], 1.5],
     ],
   },
-  headlight: { ambient: 0.12, lamps: [['headlight', [0, 0, 1], [0.9, 0.9, 0.9], 0.8]] },
+  headlight: { ambient: 0.08, lamps: [['headlight', [0, 0, 1], [1, 1, 1], 1]] },
   none: { ambient: 0, lamps: [] },
 };
 

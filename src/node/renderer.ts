@@ -1,12 +1,21 @@
 import { CpuBackend } from '../cpu/backend.ts';
+import type { Backend } from '../frame/backend.ts';
 import { BaseRenderer } from '../renderer/renderer.ts';
 import { checkRendererOptions } from '../renderer/request.ts';
 import type { Renderer, RendererOptions } from '../renderer/types.ts';
+import { AutoBackend } from './auto.ts';
 import { usableCores } from './cores.ts';
 import { startThread } from './threads.ts';
 
+async function gpuBackend(hardwareOnly: boolean): Promise<Backend> {
+  const { createGpuBackend } = await import('./gpu.ts');
+  return createGpuBackend(hardwareOnly);
+}
+
 /** Makes a renderer. The CPU's threads start in the background, so call this before loading a scene. */
 export async function createRenderer(options: RendererOptions = {}): Promise<Renderer> {
-  const { threads = usableCores(), blocking = false } = checkRendererOptions(options);
-  return new BaseRenderer(new CpuBackend({ threads, blocking, sharesMemory: true, startThread }));
+  const { backend = 'auto', threads = usableCores(), blocking = false } = checkRendererOptions(options);
+  if (backend === 'gpu') return new BaseRenderer(await gpuBackend(false));
+  const cpu = new CpuBackend({ threads, blocking, sharesMemory: true, startThread });
+  return new BaseRenderer(backend === 'cpu' ? cpu : new AutoBackend(cpu, () => gpuBackend(true)));
 }

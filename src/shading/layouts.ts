@@ -18,7 +18,7 @@ export const FRAME = new Layout({
   up: 3,
   back: 3,
   size: 2,
-  /** Tangents of half the field of view, across and up. */
+  /** Half the window, across and up: tangents under perspective, and lengths otherwise. */
   spread: 2,
   /** Added to a line's or point's clip-space depth for each pixel of its width, so that it shows on a surface. */
   lineBias: 1,
@@ -35,6 +35,8 @@ export const FRAME = new Layout({
   /** The cosine and sine of the sky's rotation. */
   skyTurn: 2,
   skyWidth: 1,
+  /** The depth at which the window is taken to stand when the sky is seen through it. */
+  skyDepth: 1,
   skyZenith: 3,
   skyHorizon: 3,
   skyGround: 3,

@@ -63,9 +63,10 @@ export function addLight(
   sum: Sum,
   tally: Tally = colorTally,
 ): Sum {
-  const arriving = arrival(surface.position, light, kind);
-  const reaches = kind.ranged ? less(mul(dot(arriving.offset, arriving.offset), light.inverseRangeSquared), 1) : true;
+  const offset = sub(light.position, surface.position);
+  const reaches = kind.ranged ? less(mul(dot(offset, offset), light.inverseRangeSquared), 1) : true;
   return when(reaches, sum, () => {
+    const arriving = arrival(surface.position, light, kind);
     const contribution = lightContribution(shader, surface, light, kind, arriving);
     if (shader.look.view === 'light-count') return add(sum, countTally(contribution));
     if (shader.features.model !== 'shadow-catcher') return add(sum, tally(contribution));

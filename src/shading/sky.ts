@@ -21,6 +21,7 @@ import {
   mul,
   mulInt,
   negate,
+  normalize,
   saturate,
   shiftRight,
   smoothstep,
@@ -34,7 +35,7 @@ import {
   when,
 } from '../trace/index.ts';
 import type { FrameFields, FrameShader } from './shader.ts';
-import { viewRay } from './vertex.ts';
+import { positionAt } from './vertex.ts';
 
 /** The width of the sky map's last level, which holds the light that a matt surface gathers. */
 export const SKY_IRRADIANCE_WIDTH = 16;
@@ -55,8 +56,9 @@ export function skyRadiance(shader: FrameShader, [x, y, z]: Vec3, blur: Float): 
 /** The sky behind a pixel. It depends on the direction alone, so it never comes closer. */
 export function skyBackground(shader: FrameShader, pixel: Vec2): Vec4 {
   const { frame } = shader;
-  const pixelAngle = div(frame.spread[1], frame.size[1]);
-  return [...mul(skyRadiance(shader, viewRay(frame, pixel), pixelAngle), frame.exposure), 1];
+  const direction = normalize(positionAt(frame, pixel, frame.skyDepth, false));
+  const pixelAngle = div(frame.spread[1], mul(frame.size[1], frame.skyDepth));
+  return [...mul(skyRadiance(shader, direction, pixelAngle), frame.exposure), 1];
 }
 
 /** The middle of the picture lies along -Z. */

@@ -2,7 +2,7 @@
 import { add, type Float, saturate, sub, type Vec3, type Vec4 } from '../trace/index.ts';
 import { addLight, type Sum, type Tally, unlitColor } from './lighting.ts';
 import type { Features, LightFields, LightKind, Shader } from './shader.ts';
-import { surface } from './surface.ts';
+import { type Surface, surface } from './surface.ts';
 
 export interface Vertex {
   /** In frame space. */
@@ -28,20 +28,24 @@ export function vertexLightCount(features: Features): number {
   return keepsApart(features) ? 12 : 6;
 }
 
-export function vertexLighting(pixelShader: Shader, { position, normal, color }: Vertex): VertexLighting {
-  const shader: Shader = { ...pixelShader, features: { ...pixelShader.features, shading: 'pixel', maps: {} } };
-  const apart = keepsApart(pixelShader.features);
+/** One side of a vertex. Maps belong to pixels, and are left out. */
+export function vertexSurface(shader: Shader, { position, normal, color }: Vertex, front: boolean): Surface {
+  const flat: Vec3 = [0, 0, 0];
+  const point = { position: { at: position, dx: flat, dy: flat }, normal, color, front, uvs: [], lit: [], id: 0 };
+  const side = surface({ ...shader, features: { ...shader.features, shading: 'pixel', maps: {} } }, point);
+  return { ...side, faceNormal: side.normal };
+}
+
+export function vertexLighting(shader: Shader, vertex: Vertex): VertexLighting {
+  const apart = keepsApart(shader.features);
   const tally: Tally | undefined = apart
     ? (terms) => [...add(terms.ambient, terms.diffuse), ...terms.specular]
     : undefined;
-  const flat: Vec3 = [0, 0, 0];
-  const sides = (shader.features.doubleSided ? [true, false] : [true]).map((front) => {
-    const point = { position: { at: position, dx: flat, dy: flat }, normal, color, front, uvs: [], lit: [], id: 0 };
-    const side = surface(shader, point);
-    return { ...side, faceNormal: side.normal };
-  });
+  const sides = (shader.features.doubleSided ? [true, false] : [true]).map((front) =>
+    vertexSurface(shader, vertex, front),
+  );
   const bothSides = (sums: Sum[]): Sum => [...sums[0], ...sums[sums.length - 1]];
-  const perSide = vertexLightCount(pixelShader.features) / 2;
+  const perSide = vertexLightCount(shader.features) / 2;
   return {
     start: bothSides(
       sides.map((side) =>

@@ -29,12 +29,12 @@ export function placeNormal({ axisX, axisY, axisZ, handedness }: InstanceFields,
   return normalize(combine([cofactor(axisY, axisZ), cofactor(axisZ, axisX), cofactor(axisX, axisY)], normal));
 }
 
-/** The unit direction in which the camera looks through a point of the picture, given in pixels. */
-export function viewRay({ size, spread, right, up, back }: FrameFields, [x, y]: Vec2): Vec3 {
+/** The point that lies at a depth behind a point of the picture, given in pixels. */
+export function positionAt(frame: FrameFields, [x, y]: Vec2, depth: Float, perspective: boolean): Vec3 {
+  const { size, spread, right, up, back } = frame;
   const fromCenter = (pixel: Float, extent: Float): Float => sub(mul(pixel, div(2, extent)), 1);
-  const across = mul(fromCenter(x, size[0]), spread[0]);
-  const upward = mul(negate(fromCenter(y, size[1])), spread[1]);
-  return normalize(combine([right, up, back], [across, upward, -1]));
+  const inWindow = mul([fromCenter(x, size[0]), negate(fromCenter(y, size[1]))], spread);
+  return combine([right, up, back], [...mul(inWindow, perspective ? depth : 1), negate(depth)]);
 }
 
 /** A direction or a position along the camera's own axes. */

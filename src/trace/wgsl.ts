@@ -1,14 +1,25 @@
 import { Emitter } from './emitter.ts';
 import { apply, type Float, type Operation, type Traced, type Type, type Value } from './graph.ts';
 
+type Argument = readonly [Type, Value];
+
 /** A value that is written in WGSL, from a template whose `$0`, `$1`... are its arguments. */
-export function wgsl<T extends Type>(output: T, template: string, ...args: (readonly [Type, Value])[]): Traced<T> {
+export function wgsl<T extends Type>(output: T, template: string, ...args: Argument[]): Traced<T> {
   const operation: Operation = {
     inputs: args.map(([type]) => type),
     output,
     wgsl: (...names) => template.replace(/\$(\d)/g, (_, i) => names[i]),
   };
   return apply(operation, ...args.map(([, value]) => value));
+}
+
+const reads = new WeakSet<Operation>();
+
+/** The same for a plain read. It is spelt out wherever it is used, so that only the branch that needs it pays. */
+export function wgslRead<T extends Type>(output: T, template: string, ...args: Argument[]): Traced<T> {
+  const value = wgsl(output, template, ...args);
+  reads.add(value.operation);
+  return value;
 }
 
 /** The body of one WGSL function. */
@@ -43,7 +54,8 @@ export class WgslBody extends Emitter<string> {
   }
 
   protected compute(operation: Operation, args: string[]): string | undefined {
-    return operation.wgsl && this.#name('let', operation.wgsl(...args));
+    const expression = operation.wgsl?.(...args);
+    return expression === undefined || reads.has(operation) ? expression : this.#name('let', expression);
   }
 
   declare(initial: string): string {

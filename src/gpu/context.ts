@@ -1,0 +1,170 @@
+import type { Draw } from '../frame/draws.ts';
+import type { Frame } from '../frame/frame.ts';
+import { clock } from '../scene/tracked.ts';
+import { FRAME } from '../shading/layouts.ts';
+import { FRAME_BINDINGS, LIGHTING } from './bindings.ts';
+import { Scratch, sameItems, type Target } from './device.ts';
+import { buildLightGrid } from './light-grid.ts';
+import { DEPTH_FORMAT, Pipelines } from './pipelines.ts';
+import { drawRecipe, type Stage } from './stages.ts';
+import { INDEX_OFFSET, Uploads } from './uploads.ts';
+import { BUFFER, TEXTURE } from './usage.ts';
+import { attributesRead } from './vertex-stage.ts';
+
+/** A frame whose scene is on the device. */
+export interface Loaded {
+  readonly frame: Frame;
+  readonly samples: number;
+  readonly frameGroup: GPUBindGroup;
+  /** The same without the shadow maps, and with uniforms of its own, for drawing into them. */
+  readonly shadowGroup: GPUBindGroup;
+  readonly shadowUniforms: GPUBuffer;
+  readonly shadowViews: GPUBuffer;
+  readonly shadowMaps: Target;
+}
+
+/** What the passes share: the device, the scene's copies on it, and the recorded draws. */
+export class Context {
+  readonly device: GPUDevice;
+  readonly scratch: Scratch;
+  readonly pipelines: Pipelines;
+  readonly #uploads: Uploads;
+  readonly #shadowSampler: GPUSampler;
+  readonly #frameLayout: GPUBindGroupLayout;
+  readonly #bundles = new Map<string, { inputs: unknown[]; bundle: GPURenderBundle }>();
+  #uploaded: unknown[] = [];
+  #instances: { source: Frame['instances']; buffer: GPUBuffer; copiedAt: number } | undefined;
+
+  constructor(device: GPUDevice) {
+    this.device = device;
+    this.scratch = new Scratch(device);
+    this.pipelines = new Pipelines(device);
+    this.#uploads = new Uploads(device, this.pipelines);
+    this.#shadowSampler = device.createSampler();
+    this.#frameLayout = this.pipelines.layout(FRAME_BINDINGS);
+  }
+
+  /** Copies what has changed of the scene. */
+  load(frame: Frame): Loaded {
+    const { scratch } = this;
+    const { shadows, skyMap } = frame;
+    this.#uploadDraws(frame);
+    const grid = buildLightGrid(frame);
+    const uniforms = new Float32Array(FRAME.floats + LIGHTING.floats);
+    const groups = frame.lights.groups.flatMap(({ first, count }) => [first, count]);
+    uniforms.set(frame.uniforms);
+    uniforms.set(
+      LIGHTING.pack({ groups, maskWords: grid.maskWords, gridStart: grid.gridStart, gridScale: grid.gridScale }),
+      FRAME.floats,
+    );
+
+    const depths = (name: string, size: number[]): Target =>
+      scratch.texture(name, { size, format: DEPTH_FORMAT, usage: TEXTURE.sampled | TEXTURE.attachment }, '2d-array');
+    const noMaps = depths('no shadow maps', [1, 1, 1]);
+    const shadowMaps = depths('a shadow map', shadows.count ? [shadows.size, shadows.size, shadows.count] : [1, 1, 1]);
+    const noSky = { size: [1, 1], format: 'rgba8unorm', usage: TEXTURE.sampled } satisfies GPUTextureDescriptor;
+    const sky = [
+      skyMap ? this.#uploads.sky(skyMap) : scratch.texture('no sky', noSky).view,
+      this.#uploads.sampler('repeat', 'clamp'),
+    ];
+    const shadowViews = scratch.upload('the shadow views', shadows.views, BUFFER.storage | BUFFER.copyFrom);
+    const buffers = [
+      this.#uploadInstances(frame),
+      scratch.upload('the lights', grid.lights, BUFFER.storage),
+      scratch.upload('the light grid', grid.masks, BUFFER.storage),
+      shadowViews,
+    ];
+    const group = (name: string, own: GPUBuffer, maps: Target): GPUBindGroup =>
+      scratch.group(name, this.#frameLayout, [own, ...buffers, maps.view, this.#shadowSampler, ...sky]);
+    const frameGroup = group('frame', scratch.upload('the frame', uniforms, BUFFER.uniform), shadowMaps);
+    const shadowUniforms = scratch.upload('the shadow frame', uniforms, BUFFER.uniform);
+    const shadowGroup = group('shadow', shadowUniforms, noMaps);
+    return {
+      frame,
+      samples: frame.antialias ? 4 : 1,
+      frameGroup,
+      shadowGroup,
+      shadowUniforms,
+      shadowViews,
+      shadowMaps,
+    };
+  }
+
+  /** A target of the picture's size that a later pass can read. */
+  target({ frame, samples }: Loaded, name: string, format: GPUTextureFormat): GPUTextureView {
+    const usage = TEXTURE.attachment | TEXTURE.sampled;
+    return this.scratch.texture(name, { size: [frame.width, frame.height], format, sampleCount: samples, usage }).view;
+  }
+
+  /** The draws that a stage `takes`. They are recorded again only when they, or what they are bound to, change. */
+  bundle(
+    name: string,
+    { frame, frameGroup, shadowGroup }: Loaded,
+    stage: Stage,
+    takes: (draw: Draw) => boolean,
+    own?: GPUBindGroup,
+  ): GPURenderBundle {
+    const group = stage.shadows ? shadowGroup : frameGroup;
+    const inputs = [frame.draws, frame.lookKey, frame.pipeline, stage.key, group, own];
+    const known = this.#bundles.get(name);
+    if (known && sameItems(known.inputs, inputs)) return known.bundle;
+
+    const encoder = this.device.createRenderBundleEncoder({
+      colorFormats: [...stage.targets],
+      depthStencilFormat: DEPTH_FORMAT,
+      depthReadOnly: stage.readsDepth,
+      sampleCount: stage.samples,
+    });
+    encoder.setBindGroup(0, group);
+    if (own) encoder.setBindGroup(2, own);
+    for (const draw of frame.draws) if (takes(draw)) this.#record(encoder, frame, stage, draw);
+    const bundle = encoder.finish();
+    this.#bundles.set(name, { inputs, bundle });
+    return bundle;
+  }
+
+  #record(encoder: GPURenderBundleEncoder, { look, lookKey }: Frame, stage: Stage, draw: Draw): void {
+    const { mesh, style, first, count } = draw;
+    const { buffer, offsets, group } = this.#uploads.mesh(mesh);
+    const key = stage.key + lookKey + style.key + draw.mirrored;
+    encoder.setPipeline(this.pipelines.get(key, () => drawRecipe(look, stage, draw)));
+    encoder.setBindGroup(1, this.#uploads.material(look, style));
+    if (group) {
+      encoder.setBindGroup(3, group);
+      encoder.draw(mesh.primitiveCount * 6, count, 0, first);
+      return;
+    }
+    for (const [slot, name] of attributesRead(style.features).entries())
+      encoder.setVertexBuffer(slot, buffer, offsets[name]);
+    encoder.setIndexBuffer(buffer, 'uint32', INDEX_OFFSET, mesh.indices.byteLength);
+    encoder.drawIndexed(mesh.indices.length, count, 0, 0, first);
+  }
+
+  #uploadDraws(frame: Frame): void {
+    const inputs = [frame.draws, frame.skyMap];
+    if (sameItems(this.#uploaded, inputs)) return;
+    this.#uploaded = [];
+    this.#bundles.clear();
+    this.#uploads.keepFor(frame);
+    for (const { mesh, style } of frame.draws) {
+      this.#uploads.mesh(mesh);
+      this.#uploads.material(frame.look, style);
+    }
+    this.#uploaded = inputs;
+  }
+
+  #uploadInstances({ instances: source }: Frame): GPUBuffer {
+    if (this.#instances?.source !== source) {
+      this.#instances = {
+        source,
+        buffer: this.scratch.buffer('the instances', source.data.byteLength, BUFFER.storage),
+        copiedAt: -1,
+      };
+    }
+    const { buffer, copiedAt } = this.#instances;
+    const changes = source.changesSince(copiedAt);
+    if (changes) this.device.queue.writeBuffer(buffer, changes.bytesBefore, changes.records);
+    this.#instances.copiedAt = clock.now;
+    return buffer;
+  }
+}

@@ -1,0 +1,151 @@
+// One frame on the GPU: the shadow maps, the opaque surfaces, the see-through ones, and the resolve.
+import type { Draw } from '../frame/draws.ts';
+import { FRAME, SHADOW_VIEW } from '../shading/layouts.ts';
+import type { Context, Loaded } from './context.ts';
+import { DEPTH_FORMAT } from './pipelines.ts';
+import { type Blending, resolveBindings, resolveRecipe, skyRecipe } from './screen-passes.ts';
+import { colorStage, SHADOW_STAGE } from './stages.ts';
+
+/** Where the picture goes. */
+export interface Output {
+  /** Without `-srgb`. The texture must allow views with it. */
+  readonly format: GPUTextureFormat;
+  readonly premultiplied: boolean;
+  /** Called after the last wait, since a canvas's texture lasts for one task. */
+  texture(): GPUTexture;
+}
+
+/** Blending, with what it is bound to. */
+export interface Layers extends Blending {
+  readonly group: GPUBindGroup;
+}
+
+const LIGHT_FORMAT = 'rgba16float';
+const MATRIX_BYTES = 64;
+
+export const blends = ({ style }: Draw): boolean => style.features.alpha === 'blend';
+
+export function depthAttachment(view: GPUTextureView, depthLoadOp: GPULoadOp): GPURenderPassDepthStencilAttachment {
+  return { view, depthLoadOp, depthClearValue: 0, depthStoreOp: 'store' };
+}
+
+/** Gives the encoder that holds the last of the frame's passes. */
+export async function encodeFrame(context: Context, loaded: Loaded, output: Output): Promise<GPUCommandEncoder> {
+  const { frame } = loaded;
+  const { look } = frame;
+  const deferred = frame.pipeline === 'deferred' && look.view === 'lit' ? await import('./deferred.ts') : undefined;
+  const layered = frame.draws.some(blends) ? await import('./layers.ts') : undefined;
+  let encoder = context.device.createCommandEncoder();
+  const depth = context.target(loaded, 'the picture', DEPTH_FORMAT);
+  drawShadowMaps(context, loaded, encoder);
+  if (look.view === 'data' || !(deferred || layered || look.transparent)) {
+    drawStraight(context, loaded, encoder, depth, output);
+    return encoder;
+  }
+
+  const light = context.target(loaded, "the picture's light", LIGHT_FORMAT);
+  deferred?.drawDeferred(context, loaded, encoder, { light, depth });
+  const loadOp = deferred ? 'load' : 'clear';
+  const pass = encoder.beginRenderPass({
+    colorAttachments: [{ view: light, loadOp, storeOp: 'store' }],
+    depthStencilAttachment: depthAttachment(depth, loadOp),
+  });
+  drawOpaque(context, loaded, pass, LIGHT_FORMAT, deferred?.isDeferred);
+  let layers: Layers | undefined;
+  if (layered) {
+    layers = await layered.drawLayers(context, loaded, encoder, depth);
+    encoder = context.device.createCommandEncoder();
+  }
+  resolve(context, loaded, encoder, light, output, layers);
+  return encoder;
+}
+
+function drawShadowMaps(context: Context, loaded: Loaded, encoder: GPUCommandEncoder): void {
+  for (let layer = 0; layer < loaded.frame.shadows.count; layer++) {
+    // One bundle serves every map, because the matrix is copied into its uniforms between passes.
+    const matrixAt = (layer * SHADOW_VIEW.floats + SHADOW_VIEW.at.viewProjection) * 4;
+    encoder.copyBufferToBuffer(
+      loaded.shadowViews,
+      matrixAt,
+      loaded.shadowUniforms,
+      FRAME.at.viewProjection * 4,
+      MATRIX_BYTES,
+    );
+    const view = loaded.shadowMaps.texture.createView({ dimension: '2d', baseArrayLayer: layer });
+    const pass = encoder.beginRenderPass({
+      colorAttachments: [],
+      depthStencilAttachment: depthAttachment(view, 'clear'),
+    });
+    pass.executeBundles([context.bundle('shadow', loaded, SHADOW_STAGE, (draw) => draw.castsShadow)]);
+    pass.end();
+  }
+}
+
+/** Where nothing blends, each fragment is tone-mapped as it is drawn, and the hardware averages and encodes. */
+function drawStraight(
+  context: Context,
+  loaded: Loaded,
+  encoder: GPUCommandEncoder,
+  depth: GPUTextureView,
+  output: Output,
+): void {
+  const { look, uniforms } = loaded.frame;
+  const format = (look.encodes ? `${output.format}-srgb` : output.format) as GPUTextureFormat;
+  const picture = output.texture().createView({ format });
+  const background = [...uniforms.subarray(FRAME.at.background, FRAME.at.background + 3), 1];
+  const attachment: Omit<GPURenderPassColorAttachment, 'loadOp'> =
+    loaded.samples > 1
+      ? { view: context.target(loaded, "the picture's light", format), resolveTarget: picture, storeOp: 'discard' }
+      : { view: picture, storeOp: 'store' };
+  const pass = encoder.beginRenderPass({
+    colorAttachments: [
+      { ...attachment, loadOp: 'clear', clearValue: look.view === 'data' ? [0, 0, 0, 0] : background },
+    ],
+    depthStencilAttachment: { ...depthAttachment(depth, 'clear'), depthStoreOp: 'discard' },
+  });
+  drawOpaque(context, loaded, pass, format);
+}
+
+/** Draws what does not blend and has not been drawn, and then the sky. Ends the pass. */
+function drawOpaque(
+  context: Context,
+  loaded: Loaded,
+  pass: GPURenderPassEncoder,
+  format: GPUTextureFormat,
+  drawn?: (draw: Draw) => boolean,
+): void {
+  const { frame, samples } = loaded;
+  pass.executeBundles([
+    context.bundle('opaque', loaded, colorStage(format, samples), (draw) => !blends(draw) && !drawn?.(draw)),
+  ]);
+  if (frame.showsSky) {
+    pass.setPipeline(
+      context.pipelines.get(`sky${format}${samples}${frame.lookKey}`, () => skyRecipe(frame.look, format, samples)),
+    );
+    pass.setBindGroup(0, loaded.frameGroup);
+    pass.draw(3);
+  }
+  pass.end();
+}
+
+function resolve(
+  { pipelines, scratch }: Context,
+  loaded: Loaded,
+  encoder: GPUCommandEncoder,
+  light: GPUTextureView,
+  output: Output,
+  layers?: Layers,
+): void {
+  const { frame, samples } = loaded;
+  const { format, premultiplied } = output;
+  const key = `resolve${format}${samples}${premultiplied}${!!layers}${frame.lookKey}`;
+  const pass = encoder.beginRenderPass({
+    colorAttachments: [{ view: output.texture().createView(), loadOp: 'clear', storeOp: 'store' }],
+  });
+  pass.setPipeline(pipelines.get(key, () => resolveRecipe(frame.look, format, samples, premultiplied, layers)));
+  pass.setBindGroup(0, loaded.frameGroup);
+  pass.setBindGroup(1, scratch.group('resolve', pipelines.layout(resolveBindings(samples)), [light]));
+  if (layers) pass.setBindGroup(2, layers.group);
+  pass.draw(3);
+  pass.end();
+}

@@ -1,0 +1,74 @@
+// The pipelines that cover the whole target: the sky, the resolve, and one level of a mipmap.
+import { present, toneMap } from '../shading/color.ts';
+import type { Look } from '../shading/shader.ts';
+import { skyBackground } from '../shading/sky.ts';
+import { add, mul, type Vec4, xyz } from '../trace/index.ts';
+import { WgslBody } from '../trace/wgsl.ts';
+import { type Binding, FRAME_BINDINGS, filteredTexture, loadedTexture } from './bindings.ts';
+import { frameShader, parts } from './fetches.ts';
+import { FULL_SCREEN, type Recipe } from './pipelines.ts';
+import { forTarget } from './stages.ts';
+
+function screenShader(body: WgslBody, color: Vec4, declarations = ''): string {
+  const result = body.vector(color);
+  return `${FULL_SCREEN}${declarations}
+@fragment fn fragment(in: Screen) -> @location(0) vec4f {
+${body}
+return ${result};
+}`;
+}
+
+/** It lies at depth 0, and so shows only where nothing has been drawn. */
+export function skyRecipe(look: Look, format: GPUTextureFormat, samples: number): Recipe {
+  const color = forTarget(look, format, skyBackground(frameShader(look), parts('in.pixel', 2)));
+  const depth = { depthWriteEnabled: false, depthCompare: 'equal' } as const;
+  return { groups: [FRAME_BINDINGS], code: screenShader(new WgslBody(), color), targets: [format], samples, depth };
+}
+
+/** What the resolve adds where there are see-through surfaces. It defines `blendLayers(pixel, samples)`. */
+export interface Blending {
+  readonly bindings: readonly Binding[];
+  readonly code: string;
+}
+
+export function resolveBindings(samples: number): Binding[] {
+  return [loadedTexture('light', 'f32', samples > 1)];
+}
+
+/** Blends, tone-maps each sample, averages them and encodes. A canvas takes premultiplied alpha. */
+export function resolveRecipe(
+  look: Look,
+  format: GPUTextureFormat,
+  samples: number,
+  premultiplied: boolean,
+  blending?: Blending,
+): Recipe {
+  const body = new WgslBody();
+  const loads = [0, 1, 2, 3].map((sample) => (sample < samples ? `textureLoad(light, pixel, ${sample})` : 'vec4f()'));
+  body.line('let pixel = vec2u(in.pixel.xy);');
+  body.line(`let colors = ${blending ? 'blendLayers(pixel, ' : '('}mat4x4f(${loads}));`);
+  const mapped = Array.from({ length: samples }, (_, sample) => toneMap(look, parts(`colors[${sample}]`, 4)));
+  const color = present(
+    look,
+    frameShader(look).frame,
+    mul(
+      mapped.reduce((sum, next) => add(sum, next)),
+      1 / samples,
+    ),
+  );
+  return {
+    groups: [FRAME_BINDINGS, resolveBindings(samples), blending?.bindings ?? []],
+    code: screenShader(body, premultiplied ? [...mul(xyz(color), color[3]), color[3]] : color, blending?.code),
+    targets: [format],
+  };
+}
+
+export const MIPMAP_BINDINGS: readonly Binding[] = /* @__PURE__ */ filteredTexture('finer');
+
+/** Each texel is a bilinear sample at its centre, which is the mean of four where the sizes are even. */
+export function mipmapRecipe(format: GPUTextureFormat): Recipe {
+  const body = new WgslBody();
+  body.line('let size = max(textureDimensions(finer) / 2, vec2u(1));');
+  body.line('let texel = textureSampleLevel(finer, finerSampler, in.pixel.xy / vec2f(size), 0);');
+  return { groups: [MIPMAP_BINDINGS], code: screenShader(body, parts('texel', 4)), targets: [format] };
+}

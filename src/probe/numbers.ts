@@ -1,0 +1,72 @@
+// The shader on plain numbers: what the backends read from their memory, read from the frame and the scene.
+import type { Frame } from '../frame/frame.ts';
+import { mapImage, mipSizes, type Size } from '../frame/images.ts';
+import type { SkyMap } from '../frame/sky-map.ts';
+import type { Style } from '../frame/styles.ts';
+import { type Picture, srgbToLinear, type Texture } from '../scene/index.ts';
+import { FRAME, MATERIAL, SHADOW_VIEW } from '../shading/layouts.ts';
+import { type Mipmap, sampleTrilinear, unpackSharedExponent } from '../shading/sampler.ts';
+import type { Fetches, MapFeatures, Shader } from '../shading/shader.ts';
+import { type Vec4, xyz } from '../trace/index.ts';
+import type { Fields, Layout, Sizes } from '../trace/layout.ts';
+
+export function recordAt<S extends Sizes>(layout: Layout<S>, data: Float32Array, index = 0): Fields<Layout<S>> {
+  return layout.read((offset) => data[index * layout.floats + offset]);
+}
+
+export function numericShader(frame: Frame, style: Style, shadowDepths: Fetches['shadowDepths']): Shader {
+  const { look } = frame;
+  const { features } = style;
+  return {
+    look,
+    features,
+    frame: recordAt(FRAME, frame.uniforms),
+    material: recordAt(MATERIAL, style.uniforms),
+    fetch: {
+      sky: (at, level) => xyz(sampleTrilinear(skyLevels(frame.skyMap as SkyMap), ['repeat', 'clamp'], at, level)),
+      shadowView: (index) => recordAt(SHADOW_VIEW, frame.shadows.views, index as number),
+      shadowDepths,
+    },
+    fetchMap(slot, at, level) {
+      const { picture, decoded } = mapImage(look, slot, style.textures.get(slot) as Texture);
+      return sampleTrilinear(pictureLevels(picture, decoded), (features.maps[slot] as MapFeatures).wrap, at, level);
+    },
+  };
+}
+
+function levelsOf(sizes: readonly Size[], texel: (level: number, column: number, row: number) => Vec4): Mipmap {
+  return {
+    lastLevel: sizes.length - 1,
+    level: (index) => ({
+      size: [sizes[index as number].width, sizes[index as number].height],
+      texels: (columns, rows) =>
+        rows.flatMap((row) => columns.map((column) => texel(index as number, column as number, row as number))),
+    }),
+  };
+}
+
+function skyLevels({ width, levels }: SkyMap): Mipmap {
+  const sizes = mipSizes({ width, height: width / 2 }).slice(0, levels.length);
+  return levelsOf(sizes, (level, column, row) =>
+    unpackSharedExponent(levels[level][row * sizes[level].width + column]),
+  );
+}
+
+/** A texel of a level is the mean of the picture's texels under it. */
+function pictureLevels(picture: Picture, decoded: boolean): Mipmap {
+  const { width, height, data } = picture;
+  const sizes = mipSizes(picture);
+  const linear = Array.from({ length: 256 }, (_, byte) => (decoded ? srgbToLinear(byte / 255) : byte / 255));
+  return levelsOf(sizes, (level, column, row) => {
+    const [left, right] = [column, column + 1].map((edge) => Math.round((edge * width) / sizes[level].width));
+    const [top, bottom] = [row, row + 1].map((edge) => Math.round((edge * height) / sizes[level].height));
+    const share = 1 / ((right - left) * (bottom - top));
+    const mean: [number, number, number, number] = [0, 0, 0, 0];
+    for (let y = top; y < bottom; y++) {
+      for (let at = (y * width + left) * 4; at < (y * width + right) * 4; at++) {
+        mean[at & 3] += ((at & 3) === 3 ? data[at] / 255 : linear[data[at]]) * share;
+      }
+    }
+    return mean;
+  });
+}

@@ -1,0 +1,115 @@
+// Finds the nearest triangle under a few pixels of a view, by the interpolation that the CPU backend traces.
+import type { Draw } from '../frame/draws.ts';
+import type { Frame } from '../frame/frame.ts';
+import { cornersOf } from '../scene/bounds.ts';
+import type { Mesh, Vector2, Vector3 } from '../scene/index.ts';
+import { type Corner, interpolate, setUp } from '../shading/interpolation.ts';
+import { INSTANCE } from '../shading/layouts.ts';
+import type { FrameFields, InstanceFields, SurfacePoint } from '../shading/shader.ts';
+import { placeNormal, placePosition } from '../shading/vertex.ts';
+import { project, sub, type Vec2, type Vec3, type Vec4 } from '../trace/index.ts';
+import { recordAt } from './numbers.ts';
+
+export interface Hit {
+  readonly draw: Draw;
+  readonly triangle: number;
+  readonly corners: readonly Corner[];
+  /** The share that each corner has in the point. */
+  readonly weights: readonly number[];
+  readonly point: SurfacePoint;
+  readonly depth: number;
+}
+
+export interface Search {
+  /** With the matrix and the size of the picture or of a shadow map. */
+  readonly view: FrameFields;
+  readonly pixels: readonly Vector2[];
+  takes(draw: Draw): boolean;
+  accepts(hit: Hit, pixel: Vector2): boolean;
+}
+
+/** For each pixel, the nearest hit that is accepted. */
+export function pick(frame: Frame, search: Search): (Hit | undefined)[] {
+  const nearest: (Hit | undefined)[] = search.pixels.map(() => undefined);
+  for (const draw of frame.draws) {
+    if (draw.mesh.topology !== 'triangles' || !search.takes(draw)) continue;
+    for (let slot = draw.first; slot < draw.first + draw.count; slot++) {
+      const instance = recordAt(INSTANCE, frame.instances.data, slot);
+      for (const triangle of candidates(draw.mesh, sidesAround(search, instance))) {
+        for (const [i, pixel] of search.pixels.entries()) {
+          const hit = hitAt(search.view, draw, instance, triangle, pixel);
+          if (hit && hit.depth > (nearest[i]?.depth ?? 0) && search.accepts(hit, pixel)) nearest[i] = hit;
+        }
+      }
+    }
+  }
+  return nearest;
+}
+
+/** Four planes in the mesh's own space, above 0 on the side away from the pixels. */
+function sidesAround({ view, pixels }: Search, instance: InstanceFields): number[][] {
+  const toClip = (point: Vec3): Vec4 => project(view.viewProjection, placePosition(view, instance, point));
+  const origin = toClip([0, 0, 0]);
+  const columns = [
+    sub(toClip([1, 0, 0]), origin),
+    sub(toClip([0, 1, 0]), origin),
+    sub(toClip([0, 0, 1]), origin),
+    origin,
+  ];
+  return [0, 1].flatMap((axis) => {
+    const places = pixels.map((pixel) => ((pixel[axis] / (view.size[axis] as number)) * 2 - 1) * (axis ? -1 : 1));
+    const side = (limit: number, outward: number): number[] =>
+      (columns as unknown as number[][]).map((column) => (column[axis] - limit * column[3]) * outward);
+    return [side(Math.min(...places), -1), side(Math.max(...places), 1)];
+  });
+}
+
+/** The triangles that are not wholly beyond one of the sides. */
+function candidates({ positions, indices, bounds }: Mesh, sides: number[][]): number[] {
+  const outcode = (x: number, y: number, z: number): number => {
+    let code = 0;
+    for (let i = 0; i < 4; i++)
+      if (sides[i][0] * x + sides[i][1] * y + sides[i][2] * z + sides[i][3] > 0) code |= 1 << i;
+    return code;
+  };
+  if (cornersOf(bounds).reduce((beyond, corner) => beyond & outcode(...corner), -1)) return [];
+  const codes = new Uint8Array(positions.length / 3);
+  for (let i = 0; i < codes.length; i++)
+    codes[i] = outcode(positions[i * 3], positions[i * 3 + 1], positions[i * 3 + 2]);
+  const found: number[] = [];
+  for (let i = 0; i < indices.length; i += 3) {
+    if (!(codes[indices[i]] & codes[indices[i + 1]] & codes[indices[i + 2]])) found.push(i / 3);
+  }
+  return found;
+}
+
+function hitAt(
+  view: FrameFields,
+  draw: Draw,
+  instance: InstanceFields,
+  triangle: number,
+  pixel: Vector2,
+): Hit | undefined {
+  const { mesh } = draw;
+  // Interpolating a 1 at one corner and 0 at the others gives that corner's weight.
+  const corners = [0, 1, 2].map((corner) => ({
+    ...cornerOf(view, instance, mesh, mesh.indices[triangle * 3 + corner]),
+    lit: [0, 1, 2].map((other) => Number(other === corner)),
+  }));
+  const point = interpolate(setUp(view, corners, instance.handedness, pixel), 'triangles', pixel, instance.id);
+  const weights = point.lit as number[];
+  const [, , z, w] = project(view.viewProjection, point.position.at) as readonly number[];
+  const inside = weights.every((weight) => weight >= -1e-9) && w > 0 && z <= w;
+  return inside ? { draw, triangle, corners, weights, point, depth: z / w } : undefined;
+}
+
+function cornerOf(view: FrameFields, instance: InstanceFields, mesh: Mesh, vertex: number): Omit<Corner, 'lit'> {
+  const read = <T>(array: Float32Array | undefined, size: number): T =>
+    Array.from({ length: size }, (_, i) => array?.[vertex * size + i] ?? 0) as T;
+  return {
+    position: placePosition(view, instance, read<Vector3>(mesh.positions, 3)),
+    normal: placeNormal(instance, read<Vector3>(mesh.normals, 3)),
+    uvs: [read<Vec2>(mesh.uvs, 2), read<Vec2>(mesh.uvs2, 2)],
+    color: read<Vec4>(mesh.colors, 4),
+  };
+}
