@@ -3,6 +3,9 @@ import { constants, crc32, createDeflate } from 'node:zlib';
 import { checkPicture, type Picture } from '../scene/texture.ts';
 
 const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
+/** Bytes to a pixel. */
+const RGB = 3;
+const RGBA = 4;
 const COLOR_TYPE = { rgb: 2, rgba: 6 } as const;
 
 /** On rendered pictures, the difference from the row above packs as well as Paeth's filter, in a fraction of the time. */
@@ -27,15 +30,11 @@ interface Band {
 /** An 8-bit PNG: RGB where every pixel is opaque, and otherwise RGBA with straight alpha. */
 export async function encodePng(picture: Picture): Promise<Uint8Array<ArrayBuffer>> {
   const { width, height, data } = checkPicture(picture, 'the picture');
-  const pixels = new DataView(data.buffer, data.byteOffset, data.byteLength);
-  const channels = isOpaque(data) ? 3 : 4;
-  const rowsPerBand = Math.ceil(BAND_BYTES / (width * channels));
-  const pending: Promise<Band>[] = [];
-  for (let top = 0; top < height; top += rowsPerBand) {
-    pending.push(deflateBand(filterRows(pixels, width, channels, top, Math.min(top + rowsPerBand, height))));
-  }
-  const bands = await Promise.all(pending);
-  const colorType = channels === 3 ? COLOR_TYPE.rgb : COLOR_TYPE.rgba;
+  const pixels = { width, height, data: new DataView(data.buffer, data.byteOffset, data.byteLength) };
+  // Trying RGB first saves a pass over the alphas, and most pictures that have any show it in their first row.
+  const opaque = startBands(pixels, RGB);
+  const bands = await Promise.all(opaque ?? startBands(pixels, RGBA) ?? []);
+  const colorType = opaque ? COLOR_TYPE.rgb : COLOR_TYPE.rgba;
   return Buffer.concat([
     SIGNATURE,
     ...chunk('IHDR', [uint32(width), uint32(height), Uint8Array.of(8, colorType, 0, 0, 0)]),
@@ -44,24 +43,29 @@ export async function encodePng(picture: Picture): Promise<Uint8Array<ArrayBuffe
   ]);
 }
 
-function isOpaque(rgba: Picture['data']): boolean {
-  for (let alpha = 3; alpha < rgba.length; alpha += 4) if (rgba[alpha] !== 255) return false;
-  return true;
-}
-
-function filterRows(pixels: DataView, width: number, channels: number, top: number, bottom: number): Uint8Array {
+/** Filters the rows and starts to deflate them. For RGB, gives up at a pixel that is not opaque. */
+function startBands({ width, height, data }: Picture<DataView>, channels: number): Promise<Band>[] | undefined {
   const lineLength = 1 + width * channels;
-  const length = lineLength * (bottom - top);
-  // A pixel is always written as four bytes. Without alpha, what comes next overwrites the fourth.
-  const lines = new DataView(new ArrayBuffer(length + 1));
-  for (let row = top, at = 0; row < bottom; row++, at += lineLength) {
-    lines.setUint8(at, FILTER_UP);
-    subtractRowAbove(pixels, row * width * 4, width * 4, lines, at + 1, channels);
+  const rowsPerBand = Math.ceil(BAND_BYTES / lineLength);
+  const bands: Promise<Band>[] = [];
+  for (let top = 0; top < height; top += rowsPerBand) {
+    const length = lineLength * Math.min(rowsPerBand, height - top);
+    // A pixel is always written as four bytes. Without alpha, what comes next overwrites the fourth.
+    const lines = new DataView(new ArrayBuffer(length + 1));
+    for (let row = top, at = 0; at < length; row++, at += lineLength) {
+      lines.setUint8(at, FILTER_UP);
+      const isOpaque = subtractRowAbove(data, row * width * RGBA, width * RGBA, lines, at + 1, channels);
+      if (channels === RGB && !isOpaque) return undefined;
+    }
+    bands.push(deflateBand(new Uint8Array(lines.buffer, 0, length)));
   }
-  return new Uint8Array(lines.buffer, 0, length);
+  return bands;
 }
 
-/** Subtracts four bytes at a time. Setting their high bits first keeps a borrow from reaching the next byte. */
+/**
+ * Subtracts four bytes at a time: setting their high bits first keeps a borrow from reaching the next byte.
+ * Returns whether the row is opaque.
+ */
 function subtractRowAbove(
   pixels: DataView,
   start: number,
@@ -69,13 +73,16 @@ function subtractRowAbove(
   out: DataView,
   at: number,
   step: number,
-): void {
+): boolean {
   const highBits = 0x80808080 | 0;
-  for (let from = start, to = at; from < start + stride; from += 4, to += step) {
+  let sharedBits = -1;
+  for (let from = start, to = at; from < start + stride; from += RGBA, to += step) {
     const pixel = pixels.getInt32(from, true);
     const above = start > 0 ? pixels.getInt32(from - stride, true) : 0;
     out.setInt32(to, ((pixel | highBits) - (above & ~highBits)) ^ ((pixel ^ ~above) & highBits), true);
+    sharedBits &= pixel;
   }
+  return sharedBits >>> 24 === 255;
 }
 
 async function deflateBand(lines: Uint8Array): Promise<Band> {

@@ -41,6 +41,12 @@ describe('PNG', () => {
     expect((await decode(png)).equals(picture.data)).toBe(true);
   });
 
+  test('one faint pixel at the very end keeps its alpha', async () => {
+    const picture = noise(1001, 900, 7, true);
+    picture.data[picture.data.length - 1] = 254;
+    expect((await decode(await encodePng(picture))).equals(picture.data)).toBe(true);
+  });
+
   test('data of the wrong length is refused', async () => {
     const picture = { width: 2, height: 2, data: new Uint8Array(12) };
     await expect(encodePng(picture)).rejects.toMatchObject({ code: 'invalid-argument' });
