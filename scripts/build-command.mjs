@@ -27,7 +27,17 @@ const AS_COMMON_JS = {
   supported: { 'dynamic-import': false },
   define: { 'import.meta.url': 'importMetaUrl' },
 };
-const IMPORT_META_URL = `const importMetaUrl = require('node:url').pathToFileURL(__filename).href;\n`;
+const IMPORT_META_URL = `const importMetaUrl = require('node:url').pathToFileURL(__filename).href;`;
+/** These exist only as modules, which some supported versions of Node cannot require. */
+const IMPORT_OF_MODULE = /\bimport\((?="(#codecs\/|webgpu"))/g;
+const IMPORT_MODULE = 'const importModule = (name) => import(name);';
+
+async function toCommonJs(source) {
+  const marked = source.replace(IMPORT_OF_MODULE, 'importModule(');
+  const { code } = await transform(marked, AS_COMMON_JS);
+  const helpers = [source.includes('import.meta.url') && IMPORT_META_URL, marked !== source && IMPORT_MODULE];
+  return [`'use strict';`, ...helpers.filter(Boolean), code].join('\n');
+}
 
 export async function buildCommand(outdir, external, alias) {
   // esbuild splits only modules, so each chunk is made CommonJS afterwards.
@@ -48,9 +58,6 @@ export async function buildCommand(outdir, external, alias) {
   });
   rmSync(outdir, { recursive: true, force: true });
   mkdirSync(outdir, { recursive: true });
-  for (const { path, text } of outputFiles) {
-    const { code } = await transform(text, AS_COMMON_JS);
-    writeFileSync(path, `'use strict';${text.includes('import.meta.url') ? IMPORT_META_URL : ''}${code}`);
-  }
+  for (const { path, text } of outputFiles) writeFileSync(path, await toCommonJs(text));
   writeFileSync(`${outdir}/catchlight.cjs`, LAUNCHER, { mode: 0o755 });
 }

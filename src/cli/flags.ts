@@ -28,8 +28,9 @@ export type Flags<Options> = { readonly [Key in keyof Options]?: Flag };
 
 /** Adds flags under a heading of the help. Gives a function that reads those that were given, as options. */
 export function addFlags<Options>(command: Command, heading: string, flags: Flags<Options>): () => Options {
+  command.optionsGroup(`${heading}:`);
   const attributes = Object.entries(flags as Record<string, Flag>).map(([key, [spelling, help, takes]]) => {
-    const option = new Option(spelling, help).helpGroup(`${heading}:`);
+    const option = new Option(spelling, help);
     if (typeof takes === 'function') option.argParser(takes as (text: string) => unknown);
     else if (takes) option.choices(takes);
     // Alone, --no-shadows would make shadows the default, even where a scene file turns them off.

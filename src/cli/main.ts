@@ -23,7 +23,7 @@ addRenderCommand(program);
 addInfoCommand(program);
 addBenchCommand(program);
 
-program.parseAsync().catch((error: Error) => {
+function fail(error: Error): void {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : STATUS.wrongCall;
     return;
@@ -31,4 +31,11 @@ program.parseAsync().catch((error: Error) => {
   complain(error.message);
   const wrongCall = error instanceof CatchlightError && error.code === 'invalid-argument';
   process.exitCode = wrongCall ? STATUS.wrongCall : STATUS.cannotDraw;
+}
+
+// Such as standard output being closed by whatever reads it.
+process.on('uncaughtException', (error) => {
+  fail(error);
+  process.exit();
 });
+program.parseAsync().catch(fail);

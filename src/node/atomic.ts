@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { getSystemErrorMap } from 'node:util';
 import { crc32 } from 'node:zlib';
 import { CatchlightError } from '../scene/errors.ts';
 
@@ -27,8 +28,14 @@ export function writeAtomically(path: string, bytes: Uint8Array | string): void 
     renameSync(partial, target);
   } catch (cause) {
     if (partial) rmSync(partial, { force: true });
-    throw new CatchlightError('io', `cannot write ${path}: ${(cause as Error).message}`, { cause });
+    throw fileError(`cannot write ${path}`, cause);
   }
+}
+
+/** An error that gives the system's reason in words, without the call and the path that Node adds. */
+export function fileError(action: string, cause: unknown): CatchlightError {
+  const { errno = 0, message } = cause as NodeJS.ErrnoException;
+  return new CatchlightError('io', `${action}: ${getSystemErrorMap().get(errno)?.[1] ?? message}`, { cause });
 }
 
 /** Removes what a process that was killed while writing one of `paths` left behind. */

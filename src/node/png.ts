@@ -14,6 +14,8 @@ const FILTER_UP = 2;
 const LEVEL = 2;
 /** Bands are deflated on the thread pool while the next is filtered. Smaller ones would lose matches at the seams. */
 const BAND_BYTES = 768 * 1024;
+/** Enough to fill the thread pool. Waiting for the oldest bounds the memory, and lets the event loop turn. */
+const BANDS_AT_ONCE = 6;
 
 const ZLIB_HEADER = Uint8Array.of(0x78, 0x5e);
 const EMPTY_LAST_BLOCK = Uint8Array.of(0x03, 0x00);
@@ -32,8 +34,8 @@ export async function encodePng(picture: Picture): Promise<Uint8Array<ArrayBuffe
   const { width, height, data } = checkPicture(picture, 'the picture');
   const pixels = { width, height, data: new DataView(data.buffer, data.byteOffset, data.byteLength) };
   // Trying RGB first saves a pass over the alphas, and most pictures that have any show it in their first row.
-  const opaque = startBands(pixels, RGB);
-  const bands = await Promise.all(opaque ?? startBands(pixels, RGBA) ?? []);
+  const opaque = await compress(pixels, RGB);
+  const bands = opaque ?? ((await compress(pixels, RGBA)) as Band[]);
   const colorType = opaque ? COLOR_TYPE.rgb : COLOR_TYPE.rgba;
   return Buffer.concat([
     SIGNATURE,
@@ -43,8 +45,8 @@ export async function encodePng(picture: Picture): Promise<Uint8Array<ArrayBuffe
   ]);
 }
 
-/** Filters the rows and starts to deflate them. For RGB, gives up at a pixel that is not opaque. */
-function startBands({ width, height, data }: Picture<DataView>, channels: number): Promise<Band>[] | undefined {
+/** Filters and deflates the rows. For RGB, gives up at a pixel that is not opaque. */
+async function compress({ width, height, data }: Picture<DataView>, channels: number): Promise<Band[] | undefined> {
   const lineLength = 1 + width * channels;
   const rowsPerBand = Math.ceil(BAND_BYTES / lineLength);
   const bands: Promise<Band>[] = [];
@@ -58,8 +60,9 @@ function startBands({ width, height, data }: Picture<DataView>, channels: number
       if (channels === RGB && !isOpaque) return undefined;
     }
     bands.push(deflateBand(new Uint8Array(lines.buffer, 0, length)));
+    await bands.at(-BANDS_AT_ONCE);
   }
-  return bands;
+  return Promise.all(bands);
 }
 
 /**

@@ -2,6 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { extname, join, parse, relative, resolve, sep } from 'node:path';
 import { MODEL_EXTENSIONS } from '../../formats/options.ts';
 import { CatchlightError } from '../../scene/errors.ts';
+import { fileError } from '../atomic.ts';
 
 export interface InputFile {
   /** As messages show it. */
@@ -18,10 +19,11 @@ export function listInputs(inputs: readonly (string | Uint8Array)[]): InputFile[
   const files = inputs.flatMap((source): InputFile[] => {
     if (typeof source !== 'string') return [{ input: NAME_OF_BYTES, source, below: NAME_OF_BYTES }];
     if (!isFolder(source)) return [{ input: source, source, below: belowWorkingFolder(source) }];
-    const models = modelsIn(source, '');
-    if (models.length === 0) throw new CatchlightError('not-found', `${source}: there are no models in this folder`);
-    return models.map((below) => ({ input: join(source, below), source: join(source, below), below }));
+    return modelsIn(source, '').map((below) => ({ input: join(source, below), source: join(source, below), below }));
   });
+  if (files.length === 0 && inputs.length > 0) {
+    throw new CatchlightError('not-found', `${inputs[0]}: this folder has no ${MODEL_EXTENSIONS.join(', ')} files`);
+  }
   const keyed = files.map((file) => [typeof file.source === 'string' ? resolve(file.source) : file, file] as const);
   return [...new Map(keyed).values()];
 }
@@ -46,7 +48,7 @@ function modelsIn(top: string, below: string): string[] {
     });
   } catch (cause) {
     if (cause instanceof CatchlightError) throw cause;
-    throw new CatchlightError('io', `cannot list ${join(top, below)}: ${(cause as Error).message}`, { cause });
+    throw fileError(`cannot list ${join(top, below)}`, cause);
   }
 }
 

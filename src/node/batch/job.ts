@@ -10,7 +10,7 @@ import { CatchlightError } from '../../scene/errors.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { Sky } from '../../scene/sky.ts';
 import type { Picture } from '../../scene/texture.ts';
-import { writeAtomically } from '../atomic.ts';
+import { fileError, writeAtomically } from '../atomic.ts';
 import { encodePicture, encodeWebp, type PictureFormat } from '../encode.ts';
 import { loadPicture, loadScene } from '../load.ts';
 import { encodePng } from '../png.ts';
@@ -20,7 +20,7 @@ import { refuseOverwriting } from './plan.ts';
 
 type SceneOptions = Pick<JobOptions, 'load' | 'look' | 'shots' | 'settings'>;
 
-/** The sky of the last look, which a batch would otherwise decode for every file. */
+/** Each look's sky, which a batch would otherwise decode for every file. */
 const skies = new WeakMap<object, Promise<Sky>>();
 
 /** Loads a file and dresses it as the options say. Gives the scene, and the shots to take of it. */
@@ -132,8 +132,7 @@ async function writeData(data: SceneData, stem: string, channels: NonNullable<Jo
 async function writeOutput(path: string, bytes: Uint8Array): Promise<void> {
   if (path !== STANDARD_OUTPUT) return writeAtomically(path, bytes);
   await new Promise<void>((resolve, reject) => {
-    const fail = (cause: Error): void =>
-      reject(new CatchlightError('io', `cannot write to standard output: ${cause.message}`, { cause }));
+    const fail = (cause: Error): void => reject(fileError('cannot write to standard output', cause));
     process.stdout.once('error', fail).write(bytes, (error) => (error ? fail(error) : resolve()));
   });
 }

@@ -35,6 +35,9 @@ export function planBatch(inputs: readonly (string | Uint8Array)[], options: Bat
   const all = files.map(taskNamer(options));
   refuseSharedOutputs(all);
   const { look, report, output } = options;
+  if (typeof look?.sky === 'string' && !exists(look.sky)) {
+    throw new CatchlightError('not-found', `${look.sky}: there is no such picture for the sky`);
+  }
   if (report === STANDARD_OUTPUT && output === STANDARD_OUTPUT) {
     throw new CatchlightError('invalid-argument', 'the picture and the report cannot both go to standard output');
   }
