@@ -5,6 +5,7 @@ import { build } from 'esbuild';
 import { buildCommand } from './build-command.mjs';
 import { buildCodecs } from './codecs.mjs';
 import { generate } from './generate.mjs';
+import { buildKernels } from './kernels.mjs';
 import { writeSceneSchema } from './scene-schema.mjs';
 
 const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -36,5 +37,6 @@ const steps = {
 
 await buildCodecs();
 await generate();
+await buildKernels();
 const asked = process.argv.slice(2);
 for (const name of asked.length > 0 ? asked : Object.keys(steps)) await steps[name]();

@@ -13,7 +13,7 @@ export async function readRange(file: SourceFile, position: number, length: numb
 
 /**
  * Takes what it can from the start of a block, and returns the number of bytes taken, or `'done'` to stop. The rest
- * comes again at the start of the next block. The block's buffer has a spare byte after it, for a sentinel.
+ * comes again at the start of the next block.
  */
 export type BlockConsumer = (block: Uint8Array, isLast: boolean) => number | 'done';
 
@@ -28,7 +28,7 @@ export async function readBlocks(
   let blockBytes = BLOCK_BYTES;
   for (let position = start; ; ) {
     const length = Math.min(blockBytes, file.size - position);
-    if (buffer.length <= length) buffer = new Uint8Array(length + 1);
+    if (buffer.length < length) buffer = new Uint8Array(length);
     const block = buffer.subarray(0, length);
     await file.read(block, position);
     const isLast = position + length === file.size;
@@ -40,8 +40,8 @@ export async function readBlocks(
   }
 }
 
-/** A few milliseconds of work on vertices or triangles. */
-const SLICE_ITEMS = 1 << 16;
+/** About a millisecond of work on vertices or triangles. */
+const SLICE_ITEMS = 1 << 14;
 
 /** Runs `work` over 0 to `count` in slices, with pauses between them. */
 export async function inSlices(

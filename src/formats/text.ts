@@ -1,30 +1,31 @@
-// Reads numbers and words straight from bytes. Making strings of them first would be ten times as slow.
-import type { CatchlightError } from '../scene/errors.ts';
+// Text as statements: a keyword and the numbers after it. Making strings of them first would be twenty times as slow.
+import { CatchlightError } from '../scene/errors.ts';
 import { readBlocks } from './blocks.ts';
 import type { LoadContext, SourceFile } from './context.ts';
 import { corrupt, quote } from './faults.ts';
+import { type Kernels, Scratch } from './kernels/kernels.ts';
+import {
+  MID_LINE,
+  RUN_COLUMNS,
+  RUN_FIELDS,
+  RUN_FIRST_VALUE,
+  RUN_FLAGS,
+  RUN_KEYWORD,
+  RUN_LINE,
+  RUN_ROWS,
+  RUN_START,
+  SLASHED,
+} from './kernels/layouts.ts';
 
 const LINE_FEED = 0x0a;
 const RETURN = 0x0d;
 const SPACE = 0x20;
-const TAB = 0x09;
-const HASH = 0x23;
-const PLUS = 0x2b;
-const COMMA = 0x2c;
-const MINUS = 0x2d;
-const POINT = 0x2e;
-const ZERO = 0x30;
 const BACKSLASH = 0x5c;
-const LETTER_E = 0x65;
-/** Setting this bit makes a letter lower case. */
-const LOWER_CASE = 0x20;
 const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
-
-/** Each is exact as a double, so dividing by one rounds correctly. */
-const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
-/** How C libraries, Microsoft's among them, print what is not a finite number. */
-const NOT_FINITE = /^[-+]?(nan|inf|1[.,]#)/i;
-const DECIMAL = /^[-+]?(\d+[.,]?\d*|[.,]\d+)([ed][-+]?\d+)?$/i;
+/** DOS ends a file with Ctrl-Z, and a careless C program with a zero. */
+const END_MARKS = [0x1a, 0];
+/** A line is scanned whole, and needs up to 27 times its length for that. */
+const LONGEST_LINE = 2 ** 27;
 
 const decoder = new TextDecoder();
 
@@ -32,219 +33,190 @@ function isLineEnd(byte: number): boolean {
   return byte === LINE_FEED || byte === RETURN;
 }
 
-/** A place in a block of whole lines. The block ends with a line end, so no loop needs to check its length. */
-export class TextCursor {
+/** What `Statements.keyword` is for a word. Only its first four letters count. */
+export function keyword(word: string): number {
+  return [...word.slice(0, 4)].reduce((code, letter, i) => code | (letter.charCodeAt(0) << (i * 8)), 0);
+}
+
+/** Rows of equally many numbers, one after the other in `values` from `first` on. */
+export interface Table {
+  readonly values: Float64Array;
+  readonly first: number;
+  readonly rows: number;
+  readonly columns: number;
+}
+
+/** Steps through a text file in runs: consecutive lines with one keyword and equally many numbers. */
+export class Statements implements Table {
   readonly name: string;
-  bytes: Uint8Array = new Uint8Array();
-  at = 0;
-  line = 1;
+  /** 0 for lines that start with a number. Any word that is no number starts a statement, even in mid-line. */
+  keyword = 0;
+  values: Float64Array = new Float64Array();
+  first = 0;
+  rows = 0;
+  columns = 0;
   /** Whether the file stops in the middle of the block's last line. */
-  endsAbruptly = false;
+  #endsAbruptly = false;
+  #block: Uint8Array = new Uint8Array();
+  #runs: Int32Array = new Int32Array();
+  /** Where the run in hand is in `runs`. */
+  #at = 0;
+  /** The number of the block's first line. */
+  #blockLine: number;
 
-  constructor(name: string) {
+  constructor(name: string, firstLine = 1) {
     this.name = name;
+    this.#blockLine = firstLine;
   }
 
-  get hasLines(): boolean {
-    return this.at < this.bytes.length;
+  /** Reads the file from `start` on. `consume` must step through each block with `next` before it uses the kernels. */
+  async read(
+    file: SourceFile,
+    start: number,
+    kernels: Kernels,
+    context: LoadContext,
+    consume: () => void,
+  ): Promise<void> {
+    const scratch = new Scratch(kernels);
+    await readBlocks(file, start, context, (block, isLast) => {
+      const taken = isLast ? block.length : wholeLines(block);
+      if (taken === 0 && block.length >= LONGEST_LINE) {
+        throw new CatchlightError('limit', `${this.name}, line ${this.#blockLine}: a line is longer than 128 MB`);
+      }
+      if (taken === 0) return 0;
+      this.#scan(
+        block.subarray(0, isLast && END_MARKS.includes(block[taken - 1]) ? taken - 1 : taken),
+        kernels,
+        scratch,
+      );
+      const lines = kernels.call.scannedLines();
+      consume();
+      this.#blockLine += lines;
+      return taken;
+    });
   }
 
-  /** Whether the file stops in the middle of the current line. */
-  get isCutShort(): boolean {
-    return this.endsAbruptly && !this.bytes.subarray(this.at, -1).some(isLineEnd);
-  }
-
-  /** Passes blanks, and line ends after a backslash. Returns the byte that follows. */
-  peek(): number {
-    const bytes = this.bytes;
-    let at = this.at;
-    let byte = bytes[at];
-    while (byte === SPACE || byte === TAB) byte = bytes[++at];
-    this.at = at;
-    return byte === BACKSLASH ? this.#continueLine() : byte;
-  }
-
-  /** Whether the line holds more than a comment from here on. */
-  hasMore(): boolean {
-    const byte = this.peek();
-    return byte !== LINE_FEED && byte !== RETURN && byte !== HASH;
-  }
-
-  nextLine(): void {
-    const bytes = this.bytes;
-    let at = this.at;
-    let byte = bytes[at++];
-    while (byte !== LINE_FEED && byte !== RETURN) byte = bytes[at++];
-    this.at = byte === RETURN && at < bytes.length && bytes[at] === LINE_FEED ? at + 1 : at;
-    this.line++;
-  }
-
-  /** Passes the next word if it is `keyword`, which is in lower case. */
-  accept(keyword: Uint8Array): boolean {
-    this.peek();
-    const { bytes, at } = this;
-    for (let i = 0; i < keyword.length; i++) if ((bytes[at + i] | LOWER_CASE) !== keyword[i]) return false;
-    if (bytes[at + keyword.length] > SPACE) return false;
-    this.at += keyword.length;
+  /** Moves to the block's next run, if it has one. */
+  next(): boolean {
+    const runs = this.#runs;
+    const at = this.#at + RUN_FIELDS;
+    if (at >= runs.length) return false;
+    this.#at = at;
+    this.keyword = runs[at + RUN_KEYWORD];
+    this.first = runs[at + RUN_FIRST_VALUE];
+    this.rows = runs[at + RUN_ROWS];
+    this.columns = runs[at + RUN_COLUMNS];
     return true;
   }
 
-  /** Passes the byte with which DOS (Ctrl-Z) or a careless C program (zero) ends a file. */
-  acceptEndMark(): boolean {
-    const isMark = this.endsAbruptly && this.at === this.bytes.length - 2 && this.bytes[this.at] < SPACE;
-    if (isMark) this.at++;
-    return isMark;
+  /** The number of the run's first line. */
+  get line(): number {
+    return this.#blockLine + this.#runs[this.#at + RUN_LINE];
   }
 
-  skipWord(): void {
-    const bytes = this.bytes;
-    let byte = this.peek();
-    let at = this.at;
-    while (byte > SPACE || !(byte === SPACE || byte === TAB || isLineEnd(byte))) byte = bytes[++at];
-    this.at = at;
+  /** The number of the last line that has been read. */
+  get lastLine(): number {
+    return this.#blockLine - 1;
   }
 
-  word(): string {
-    this.peek();
-    const start = this.at;
-    this.skipWord();
-    return decoder.decode(this.bytes.subarray(start, this.at));
+  /** Whether the numbers came as `1/2/3`, with three columns for each such corner. */
+  get isSlashed(): boolean {
+    return (this.#runs[this.#at + RUN_FLAGS] & SLASHED) !== 0;
   }
 
-  /** The rest of the line and of those that continue it, without blanks around it. */
-  rest(): string {
-    let text = '';
-    while (!isLineEnd(this.peek())) {
-      const start = this.at;
-      do this.at++;
-      while (!isLineEnd(this.bytes[this.at]) && !this.#isContinuation());
-      text += decoder.decode(this.bytes.subarray(start, this.at));
+  /** Whether a word follows the numbers of the run's last line. */
+  get hasWords(): boolean {
+    const next = this.#at + RUN_FIELDS;
+    return next < this.#runs.length && (this.#runs[next + RUN_FLAGS] & MID_LINE) !== 0;
+  }
+
+  /** Whether the file stops in the middle of the run's last line. */
+  get isCutShort(): boolean {
+    return this.#endsAbruptly && this.#endOfLine(this.#runs[this.#at + RUN_START]) === this.#block.length;
+  }
+
+  /** Passes the words and numbers that are left on the line. */
+  skipWords(): void {
+    while (this.hasWords) this.next();
+  }
+
+  /** The run's last line as text, from its keyword on and with the lines that continue it. */
+  text(): string {
+    const start = this.#runs[this.#at + RUN_START];
+    let end = this.#endOfLine(start);
+    while (end < this.#block.length && endsWithBackslash(this.#block, end)) {
+      end = this.#endOfLine(end + (this.#block[end] === RETURN && this.#block[end + 1] === LINE_FEED ? 2 : 1));
     }
-    return text.trim();
+    return decoder
+      .decode(this.#block.subarray(start, end))
+      .replace(/\\[ \t]*[\r\n]+/g, ' ')
+      .trim();
   }
 
-  /** A decimal number, with a point or a comma. `nan` and `inf` give NaN. */
-  number(): number {
-    const first = this.peek();
-    const bytes = this.bytes;
-    const start = first === MINUS ? this.at + 1 : this.at;
-    let at = start;
-    let digits = 0;
-    let digit = bytes[at] - ZERO;
-    for (; digit >>> 0 < 10; digit = bytes[++at] - ZERO) digits = digits * 10 + digit;
-    let decimals = 0;
-    if (at === start) return this.#unusualNumber();
-    if (digit === POINT - ZERO || digit === COMMA - ZERO) {
-      const point = at;
-      for (digit = bytes[++at] - ZERO; digit >>> 0 < 10; digit = bytes[++at] - ZERO) digits = digits * 10 + digit;
-      decimals = at - point - 1;
-    }
-    if (digit > SPACE - ZERO) return this.#withExponent(first === MINUS ? -digits : digits, decimals, at);
-    if (decimals >= POWERS_OF_TEN.length) return this.#unusualNumber();
-    this.at = at;
-    return (first === MINUS ? -digits : digits) / POWERS_OF_TEN[decimals];
+  /** An error in one of the run's rows. */
+  fault(cause: string, row = this.rows - 1): CatchlightError {
+    return corrupt(this.name, `line ${this.line + row}`, cause);
   }
 
-  /** A whole number that starts right here. Whatever follows it is left to the caller. */
-  integer(): number {
-    const bytes = this.bytes;
-    const first = bytes[this.at];
-    const start = first === MINUS || first === PLUS ? this.at + 1 : this.at;
-    let at = start;
-    let value = 0;
-    for (let digit = bytes[at] - ZERO; digit >>> 0 < 10; digit = bytes[++at] - ZERO) value = value * 10 + digit;
-    if (at === start) throw this.unexpected('a whole number');
-    this.at = at;
-    return first === MINUS ? 0 - value : value;
-  }
-
-  fault(cause: string): CatchlightError {
-    return corrupt(this.name, `line ${this.line}`, cause);
-  }
-
+  /** An error for the run's keyword. */
   unexpected(expected: string): CatchlightError {
     if (this.isCutShort) return this.fault(`the file is cut short where ${expected} should be`);
-    const found = this.word();
-    return this.fault(`expected ${expected}, but ${found ? `found ${quote(found)}` : 'the line ends'}`);
+    const [word] = this.text().split(/[ \t]/, 1);
+    return this.fault(`expected ${expected}, but found ${quote(word)}`);
   }
 
-  /** Finishes a number whose digits end at `at`, where something other than a blank follows. */
-  #withExponent(digits: number, decimals: number, at: number): number {
-    const bytes = this.bytes;
-    const sign = bytes[at + 1];
-    const start = sign === MINUS || sign === PLUS ? at + 2 : at + 1;
+  /** Refuses a run with fewer numbers to a line, or with words or slashes among them. */
+  expectNumbers(least: number): void {
+    if (this.isSlashed) throw this.fault('expected a number, but found a slash', 0);
+    this.expectNoWords();
+    if (this.columns >= least) return;
+    if (this.rows === 1 && this.isCutShort) throw this.unexpected('a number');
+    throw this.fault(`expected ${least} numbers, but found ${this.columns}`, 0);
+  }
+
+  expectNoWords(): void {
+    if (this.hasWords && this.next()) throw this.unexpected('a number');
+  }
+
+  #endOfLine(start: number): number {
     let end = start;
-    let exponent = 0;
-    for (let digit = bytes[end] - ZERO; digit >>> 0 < 10; digit = bytes[++end] - ZERO) exponent = exponent * 10 + digit;
-    const power = (sign === MINUS ? -exponent : exponent) - decimals;
-    const isExponent = (bytes[at] | LOWER_CASE) === LETTER_E && end > start && bytes[end] <= SPACE;
-    if (!isExponent || Math.abs(power) >= POWERS_OF_TEN.length) return this.#unusualNumber();
-    this.at = end;
-    return power < 0 ? digits / POWERS_OF_TEN[-power] : digits * POWERS_OF_TEN[power];
+    while (end < this.#block.length && !isLineEnd(this.#block[end])) end++;
+    return end;
   }
 
-  #unusualNumber(): number {
-    const start = this.at;
-    const word = this.word();
-    const [text] = word.split(/[#\\]/);
-    if (NOT_FINITE.test(word)) return Number.NaN;
-    this.at = start;
-    if (!DECIMAL.test(text)) throw this.unexpected('a number');
-    this.at += text.length;
-    return Number(text.replace(',', '.').replace(/d/i, 'e'));
+  #scan(lines: Uint8Array, kernels: Kernels, scratch: Scratch): void {
+    const hasMark = BYTE_ORDER_MARK.every((byte, i) => lines[i] === byte);
+    const block = hasMark ? lines.subarray(BYTE_ORDER_MARK.length) : lines;
+    this.#block = block;
+    this.#endsAbruptly = !isLineEnd(block[block.length - 1]);
+    // Two bytes of text make at most one run, or the three values of one corner.
+    const most = (Math.ceil(block.length / 16) + 1) * 8;
+    const [valueBytes, runBytes] = [most * 3 * 8, most * RUN_FIELDS * 4];
+    const values = scratch.reserve(valueBytes + runBytes + most * 2);
+    const [runs, text] = [values + valueBytes, values + valueBytes + runBytes];
+    kernels.write(block, text);
+    kernels.write(Uint8Array.of(this.#endsAbruptly ? LINE_FEED : 0), text + block.length);
+    const runCount = kernels.call.scanText(text, block.length + Number(this.#endsAbruptly), runs, values);
+    this.#runs = kernels.view(Int32Array, runs, runCount * RUN_FIELDS);
+    this.values = kernels.view(Float64Array, values, most * 3);
+    this.#at = 0;
   }
+}
 
-  #isContinuation(): boolean {
-    if (this.bytes[this.at] !== BACKSLASH) return false;
-    let at = this.at + 1;
-    while (this.bytes[at] === SPACE || this.bytes[at] === TAB) at++;
-    return isLineEnd(this.bytes[at]);
-  }
-
-  #continueLine(): number {
-    while (this.#isContinuation()) {
-      this.nextLine();
-      if (!this.hasLines) return this.bytes[--this.at];
-      while (this.bytes[this.at] === SPACE || this.bytes[this.at] === TAB) this.at++;
-    }
-    return this.bytes[this.at];
-  }
+/** Whether the last thing before `end`, blanks apart, is a backslash. */
+function endsWithBackslash(block: Uint8Array, end: number): boolean {
+  let at = end - 1;
+  while (at > 0 && block[at] <= SPACE && !isLineEnd(block[at])) at--;
+  return block[at] === BACKSLASH;
 }
 
 /** The length of the block's whole lines. A line that a backslash continues is not whole. */
 function wholeLines(block: Uint8Array): number {
   // A return at the very end may be half of a line end.
-  let end = block.at(-1) === RETURN ? block.length - 1 : block.length;
-  for (;;) {
-    while (end > 0 && !isLineEnd(block[end - 1])) end--;
-    let before = end;
-    while (before > 0 && block[before - 1] <= SPACE) before--;
-    if (block[before - 1] !== BACKSLASH) return end;
-    end = before;
+  for (let end = block.at(-1) === RETURN ? block.length - 1 : block.length; end > 0; end--) {
+    if (!isLineEnd(block[end - 1])) continue;
+    const isPair = block[end - 1] === LINE_FEED && block[end - 2] === RETURN;
+    if (!endsWithBackslash(block, end - (isPair ? 2 : 1))) return end;
   }
-}
-
-/**
- * Puts `cursor` at the start of each block of whole lines in turn and calls `consume`. Lines that it leaves come
- * again in the next block, and returning `'done'` stops.
- */
-export function readLines(
-  file: SourceFile,
-  start: number,
-  cursor: TextCursor,
-  context: LoadContext,
-  consume: (isLast: boolean) => 'done' | undefined,
-): Promise<void> {
-  return readBlocks(file, start, context, (block, isLast) => {
-    cursor.endsAbruptly = isLast && !isLineEnd(block[block.length - 1]);
-    const length = isLast ? block.length + Number(cursor.endsAbruptly) : wholeLines(block);
-    cursor.bytes = new Uint8Array(block.buffer, 0, length);
-    if (cursor.endsAbruptly) cursor.bytes[block.length] = LINE_FEED;
-    cursor.at = length > 0 && BYTE_ORDER_MARK.every((byte, i) => block[i] === byte) ? BYTE_ORDER_MARK.length : 0;
-    return consume(isLast) ?? cursor.at;
-  });
-}
-
-export function keyword(text: string): Uint8Array {
-  return new TextEncoder().encode(text);
+  return 0;
 }

@@ -1,5 +1,5 @@
-import { Face } from '../formats/geometry/face.ts';
-import { TripleTable } from '../formats/geometry/triples.ts';
+import { crossComponent } from '../formats/geometry/polygons.ts';
+import { numberTriples } from '../formats/geometry/triples.ts';
 import { radiusOf } from '../scene/bounds.ts';
 import { between } from '../scene/checks.ts';
 import type { Color } from '../scene/color.ts';
@@ -58,15 +58,18 @@ function creaseIndices(mesh: Mesh, degrees: number): Uint32Array {
   const indices = weldedIndices(mesh);
   const normals = faceNormals(mesh);
   const flatAbove = degrees === 0 ? Infinity : Math.cos((degrees + ANGLE_SLACK) * RADIANS_PER_DEGREE);
-  const edges = new TripleTable(indices.length / 2);
+  const edges = numberTriples(indices.length, (corner, ends, at) => {
+    ends[at] = Math.min(indices[corner], indices[nextCorner(corner)]);
+    ends[at + 1] = Math.max(indices[corner], indices[nextCorner(corner)]);
+  });
   const firstCorner = new Uint32Array(indices.length);
   const verdicts = new Uint8Array(indices.length);
   for (let corner = 0; corner < indices.length; corner++) {
     const face = corner - (corner % 3);
     const from = indices[corner];
-    const to = indices[face + ((corner + 1) % 3)];
+    const to = indices[nextCorner(corner)];
     if (from === to || Number.isNaN(normals[face])) continue;
-    const edge = edges.numberOf(Math.min(from, to), Math.max(from, to), 0);
+    const edge = edges[corner];
     if (verdicts[edge] === UNSEEN) {
       firstCorner[edge] = corner;
       verdicts[edge] = BORDER;
@@ -77,48 +80,51 @@ function creaseIndices(mesh: Mesh, degrees: number): Uint32Array {
       verdicts[edge] = cosine > flatAbove ? SMOOTH : CREASE;
     }
   }
-  return endsOfSharp(edges, verdicts);
+  return endsOfSharp(indices, firstCorner, verdicts);
 }
 
-function endsOfSharp({ triples, count }: TripleTable, verdicts: Uint8Array): Uint32Array {
-  const ends = new Uint32Array(count * 2);
+function nextCorner(corner: number): number {
+  return corner % 3 === 2 ? corner - 2 : corner + 1;
+}
+
+function endsOfSharp(indices: Uint32Array, firstCorner: Uint32Array, verdicts: Uint8Array): Uint32Array {
+  const ends = new Uint32Array(verdicts.length * 2);
   let length = 0;
-  for (let edge = 0; edge < count; edge++) {
-    if (verdicts[edge] === SMOOTH) continue;
-    ends[length++] = triples[edge * 3];
-    ends[length++] = triples[edge * 3 + 1];
+  for (let edge = 0; edge < verdicts.length; edge++) {
+    if (verdicts[edge] === UNSEEN || verdicts[edge] === SMOOTH) continue;
+    ends[length++] = indices[firstCorner[edge]];
+    ends[length++] = indices[nextCorner(firstCorner[edge])];
   }
   return ends.slice(0, length);
 }
 
 /** The mesh's indices, with each vertex replaced by the first that lies in its place. */
 function weldedIndices({ positions, indices, vertexCount, bounds }: Mesh): Uint32Array {
-  const [x, y, z] = bounds.min;
   const scale = 1 / (radiusOf(bounds) * WELD_TOLERANCE);
-  const places = new TripleTable(vertexCount);
+  const places = numberTriples(vertexCount, (vertex, cell, at) => {
+    for (let axis = 0; axis < 3; axis++) {
+      cell[at + axis] = Math.round((positions[vertex * 3 + axis] - bounds.min[axis]) * scale);
+    }
+  });
   const firstAt = new Uint32Array(vertexCount);
-  const welded = new Uint32Array(vertexCount);
-  for (let vertex = 0, known = 0; vertex < vertexCount; vertex++) {
-    const place = places.numberOf(
-      Math.round((positions[vertex * 3] - x) * scale) | 0,
-      Math.round((positions[vertex * 3 + 1] - y) * scale) | 0,
-      Math.round((positions[vertex * 3 + 2] - z) * scale) | 0,
-    );
-    if (place === known) firstAt[known++] = vertex;
-    welded[vertex] = firstAt[place];
-  }
-  return indices.map((vertex) => welded[vertex]);
+  for (let vertex = vertexCount - 1; vertex >= 0; vertex--) firstAt[places[vertex]] = vertex;
+  return indices.map((vertex) => firstAt[places[vertex]]);
 }
 
 /** Three numbers for each triangle: its unit normal, or NaN where it has no area. */
 function faceNormals({ positions, indices }: Mesh): Float32Array {
-  const normals = new Float32Array(indices.length).fill(Number.NaN);
-  const face = new Face(positions, indices);
+  const normals = new Float32Array(indices.length);
   for (let first = 0; first < indices.length; first += 3) {
-    if (!face.measure(first)) continue;
-    normals[first] = face.x / face.length;
-    normals[first + 1] = face.y / face.length;
-    normals[first + 2] = face.z / face.length;
+    const a = indices[first] * 3;
+    const b = indices[first + 1] * 3;
+    const c = indices[first + 2] * 3;
+    const x = crossComponent(positions, a, b, c, 1, 2);
+    const y = crossComponent(positions, a, b, c, 2, 0);
+    const z = crossComponent(positions, a, b, c, 0, 1);
+    const length = Math.sqrt(x * x + y * y + z * z);
+    normals[first] = x / length;
+    normals[first + 1] = y / length;
+    normals[first + 2] = z / length;
   }
   return normals;
 }

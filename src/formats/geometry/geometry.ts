@@ -3,10 +3,10 @@ import { checkLimit } from '../../scene/limits.ts';
 import { CORNERS } from '../../scene/mesh.ts';
 import { inSlices } from '../blocks.ts';
 import type { LoadContext } from '../context.ts';
+import { Scratch, withKernels } from '../kernels/kernels.ts';
 import { List } from './list.ts';
-import { concatenate, normalize, smoothNormals } from './normals.ts';
+import { concatenate, normalize, type Surface, smoothNormals } from './normals.ts';
 import type { Placed } from './origin.ts';
-import { TripleTable } from './triples.ts';
 
 const SIZES = { positions: 3, normals: 3, uvs: 2, colors: 4 } as const;
 type ArrayName = keyof typeof SIZES;
@@ -21,11 +21,12 @@ export interface Run {
   readonly to: number;
 }
 
-/** Copies the entries that `keys` name, each of `size` numbers. */
+/** Copies the entries that `keys` name, each of `size` numbers. A key that names none gives zeros. */
 function gather(values: Float32Array, size: number, keys: Uint32Array): Float32Array {
+  const count = values.length / size;
   const gathered = new Float32Array(keys.length * size);
   for (let i = 0; i < keys.length; i++) {
-    if (keys[i] === ABSENT) continue;
+    if (keys[i] >= count) continue;
     for (let part = 0; part < size; part++) gathered[i * size + part] = values[keys[i] * size + part];
   }
   return gathered;
@@ -55,28 +56,29 @@ export class Geometry {
   }
 
   /** Gives each corner the entry of `values` that its key names. A vertex whose corners disagree is copied. */
-  async setByCorner(name: ArrayName, values: Float32Array, keys: Uint32Array): Promise<void> {
+  setByCorner(name: ArrayName, values: Float32Array, keys: Uint32Array): Promise<void> {
     const { indices, vertexCount } = this;
-    const isSeen = new Uint8Array(vertexCount);
-    const firstKeys = new Uint32Array(vertexCount).fill(ABSENT);
-    const copies = new TripleTable();
-    await inSlices(indices.length, this.#context, (from, to) => {
-      for (let corner = from; corner < to; corner++) {
-        const vertex = indices[corner];
-        const key = keys[corner];
-        if (!isSeen[vertex]) firstKeys[vertex] = key;
-        else if (firstKeys[vertex] !== key) indices[corner] = vertexCount + copies.numberOf(vertex | 0, key | 0, 0);
-        isSeen[vertex] = 1;
-      }
+    return withKernels(async (kernels) => {
+      const { call } = kernels;
+      const [indexScratch, keyScratch] = [new Scratch(kernels), new Scratch(kernels)];
+      const firstKeys = call.beginSplitting(vertexCount);
+      await inSlices(indices.length, this.#context, (from, to) => {
+        const slice = indexScratch.hold(indices.subarray(from, to));
+        call.splitCorners(slice, keyScratch.hold(keys.subarray(from, to)), to - from, vertexCount);
+        indices.set(kernels.view(Uint32Array, slice, to - from), from);
+      });
+      const copies = kernels.view(Uint32Array, call.tableTriples(), call.tableCount() * 3);
+      const vertexKeys = new Uint32Array(vertexCount + call.tableCount());
+      vertexKeys.set(kernels.view(Uint32Array, firstKeys, vertexCount));
+      vertexKeys.set(everyThird(copies, 1), vertexCount);
+      this.#addCopies(everyThird(copies, 0));
+      this.arrays[name] = gather(values, SIZES[name], vertexKeys);
     });
-    this.#addCopies(column(copies, 0));
-    const size = SIZES[name];
-    this.arrays[name] = concatenate(gather(values, size, firstKeys), gather(values, size, column(copies, 1)));
   }
 
-  /** Works out normals, for vertices that are shared wherever triangles are to be smoothed together. */
-  async smooth(groups?: Int32Array): Promise<void> {
-    const surface = { positions: this.arrays.positions, indices: this.indices, groups };
+  /** Works out the normals. */
+  async smooth(how: Pick<Surface, 'groups' | 'welds'>): Promise<void> {
+    const surface = { positions: this.arrays.positions, indices: this.indices, ...how };
     const { normals, sources } = await smoothNormals(surface, this.#context);
     this.#addCopies(sources);
     this.arrays.normals = normals;
@@ -86,21 +88,18 @@ export class Geometry {
    * Takes the file's normals, by `keys` or else by vertex, and works out those that are absent or have no length.
    * Without smoothing groups, vertices at one place are smoothed together, since files repeat them along seams.
    */
-  async setNormals(given: Float32Array, keys: Uint32Array | undefined, groups?: Int32Array): Promise<void> {
-    const isUsable = usable(given);
+  async setNormals(given: Float32Array | undefined, keys?: Uint32Array, groups?: Int32Array): Promise<void> {
+    const how = { groups, welds: !groups };
+    const isUsable = given && normalize(given);
+    if (!given || !isUsable?.includes(1)) return this.smooth(how);
     const wanted = keys ?? this.indices;
-    normalize(given);
-    if (given.length > 0 && allUsable(wanted, isUsable)) {
-      if (keys) return this.setByCorner('normals', given, keys);
-      this.arrays.normals = given;
-      return;
-    }
-    const welded = groups ? undefined : await this.#weldedIndices();
-    if (!welded && given.length === 0) return this.smooth(groups);
-    const indices = welded ?? this.indices.slice();
-    const { normals } = await smoothNormals({ positions: this.arrays.positions, indices, groups }, this.#context);
-    if (given.length > 0) preferGiven(indices, wanted, isUsable, normals.length / 3);
-    return this.setByCorner('normals', concatenate(normals, given), indices);
+    if ((keys || isUsable.includes(0)) && !allUsable(wanted, isUsable)) {
+      const indices = this.indices.slice();
+      const { normals } = await smoothNormals({ positions: this.arrays.positions, indices, ...how }, this.#context);
+      preferGiven(indices, wanted, isUsable, normals.length / 3);
+      await this.setByCorner('normals', concatenate(normals, given), indices);
+    } else if (keys) await this.setByCorner('normals', given, keys);
+    else this.arrays.normals = given;
   }
 
   /** A mesh of everything. It takes over the arrays. */
@@ -125,50 +124,17 @@ export class Geometry {
   }
 
   #addCopies(sources: Uint32Array): void {
+    if (sources.length === 0) return;
     for (const [name, values] of this.#entries()) {
       this.arrays[name] = concatenate(values, gather(values, SIZES[name], sources));
     }
   }
-
-  /** Indices that name the first vertex at each place, or `undefined` where no two vertices share a place. */
-  async #weldedIndices(): Promise<Uint32Array | undefined> {
-    const { positions } = this.arrays;
-    const bits = new Int32Array(positions.buffer, positions.byteOffset, positions.length);
-    const places = new TripleTable(this.vertexCount + 1);
-    const firstAtPlace = new Uint32Array(this.vertexCount);
-    const firstOf = new Uint32Array(this.vertexCount);
-    await inSlices(this.vertexCount, this.#context, (from, to) => {
-      for (let vertex = from; vertex < to; vertex++) {
-        const known = places.count;
-        const place = places.numberOfPoint(bits[vertex * 3], bits[vertex * 3 + 1], bits[vertex * 3 + 2]);
-        if (place === known) firstAtPlace[place] = vertex;
-        firstOf[vertex] = firstAtPlace[place];
-      }
-    });
-    return places.count < this.vertexCount ? lookUp(firstOf, this.indices) : undefined;
-  }
 }
 
-function lookUp(table: Uint32Array, keys: Uint32Array): Uint32Array {
-  const values = new Uint32Array(keys.length);
-  for (let i = 0; i < keys.length; i++) values[i] = table[keys[i]];
+function everyThird(triples: Uint32Array, part: number): Uint32Array {
+  const values = new Uint32Array(triples.length / 3);
+  for (let i = 0; i < values.length; i++) values[i] = triples[i * 3 + part];
   return values;
-}
-
-function column({ triples, count }: TripleTable, part: number): Uint32Array {
-  const values = new Uint32Array(count);
-  for (let i = 0; i < count; i++) values[i] = triples[i * 3 + part];
-  return values;
-}
-
-/** Which of the normals have a direction. */
-function usable(normals: Float32Array): Uint8Array {
-  const isUsable = new Uint8Array(normals.length / 3);
-  for (let i = 0; i < isUsable.length; i++) {
-    const size = Math.abs(normals[i * 3]) + Math.abs(normals[i * 3 + 1]) + Math.abs(normals[i * 3 + 2]);
-    if (size > 0 && size < Infinity) isUsable[i] = 1;
-  }
-  return isUsable;
 }
 
 function allUsable(keys: Uint32Array, isUsable: Uint8Array): boolean {

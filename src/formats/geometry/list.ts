@@ -1,3 +1,5 @@
+import type { Table } from '../text.ts';
+
 type Numbers = Float64Array | Float32Array | Uint32Array | Int32Array;
 
 /** Room that is never written costs only address space, but there is no need to ask for gigabytes of that. */
@@ -46,5 +48,27 @@ export class List<T extends Numbers> {
     const larger = new this.#type(this.#capacity);
     larger.set(this.view());
     this.array = larger;
+  }
+}
+
+/** Below this many numbers, a loop is quicker than making a view to copy from. */
+const FEWEST_TO_COPY_WHOLE = 32;
+
+/** Copies `count` columns of each row, from `column` on, into `target`, where rows start at `at` and `stride` apart. */
+export function copyColumns(
+  { values, first, rows, columns }: Table,
+  column: number,
+  count: number,
+  target: Float32Array | Float64Array,
+  at: number,
+  stride: number,
+): void {
+  if (count === columns && count === stride && rows * count >= FEWEST_TO_COPY_WHOLE) {
+    target.set(values.subarray(first, first + rows * count), at);
+    return;
+  }
+  for (let row = 0; row < rows; row++) {
+    const from = first + row * columns + column;
+    for (let i = 0; i < count; i++) target[at + row * stride + i] = values[from + i];
   }
 }

@@ -1,5 +1,6 @@
 import type { Vector3 } from '../../scene/index.ts';
 import { originFor } from '../../scene/mesh.ts';
+import type { Statements } from '../text.ts';
 
 /** Positions in 32 bits, relative to an origin in 64. */
 export interface Placed {
@@ -13,7 +14,7 @@ const SAMPLES = 256;
 export const BAD_COORDINATE = 'a coordinate is too large or not a number';
 
 /** Whether a 32-bit float can hold the coordinate, with room for the differences between two. */
-export function isCoordinate(value: number): boolean {
+function isCoordinate(value: number): boolean {
   return Math.abs(value) < 1e38;
 }
 
@@ -26,6 +27,15 @@ export function isBadVertex(points: Float64Array | Float32Array, vertex: number)
 export function firstBadVertex(points: Float64Array | Float32Array): number {
   for (let at = 0; at < points.length; at++) if (!isCoordinate(points[at])) return Math.floor(at / 3);
   return -1;
+}
+
+/** Checks the first three numbers of each row of a run. */
+export function checkCoordinates(text: Statements): void {
+  const { values, first, rows, columns } = text;
+  for (let row = 0, at = first; row < rows; row++, at += columns) {
+    if (!isCoordinate(Math.abs(values[at]) + Math.abs(values[at + 1]) + Math.abs(values[at + 2])))
+      throw text.fault(BAD_COORDINATE, row);
+  }
 }
 
 /**

@@ -8,10 +8,13 @@ export class Polygons {
   /** For each, where its fan starts among the corners, and its number of sides. */
   readonly #fans = new List(Uint32Array);
 
-  add(firstCorner: number, sides: number): void {
-    const at = this.#fans.extend(2);
-    this.#fans.array[at] = firstCorner;
-    this.#fans.array[at + 1] = sides;
+  /** Notes `count` polygons that follow one another. */
+  add(firstCorner: number, sides: number, count: number): void {
+    const at = this.#fans.extend(count * 2);
+    for (let i = 0; i < count; i++) {
+      this.#fans.array[at + i * 2] = firstCorner + i * (sides - 2) * 3;
+      this.#fans.array[at + i * 2 + 1] = sides;
+    }
   }
 
   /** Rearranges the concave ones in `indices`, and alike in `others`, which also have an entry for each corner. */
@@ -65,7 +68,14 @@ function foldsOver(positions: Float32Array, indices: Uint32Array, first: number,
 }
 
 /** Twice the signed area of a triangle, seen in the plane of the axes `u` and `v`. */
-function crossComponent(points: ArrayLike<number>, a: number, b: number, c: number, u: number, v: number): number {
+export function crossComponent(
+  points: ArrayLike<number>,
+  a: number,
+  b: number,
+  c: number,
+  u: number,
+  v: number,
+): number {
   const forward = (points[b + u] - points[a + u]) * (points[c + v] - points[a + v]);
   return forward - (points[b + v] - points[a + v]) * (points[c + u] - points[a + u]);
 }

@@ -2,23 +2,19 @@
 import type { Topology } from '../../scene/index.ts';
 import type { LoadContext, SourceFile } from '../context.ts';
 import { quote } from '../faults.ts';
-import { BY_ANGLE, FLAT } from '../geometry/fans.ts';
-import { ABSENT } from '../geometry/geometry.ts';
-import { List } from '../geometry/list.ts';
-import { BAD_COORDINATE, isCoordinate } from '../geometry/origin.ts';
+import { copyColumns, List } from '../geometry/list.ts';
+import { checkCoordinates } from '../geometry/origin.ts';
 import { Polygons } from '../geometry/polygons.ts';
-import { keyword, readLines, TextCursor } from '../text.ts';
-import { Pool } from './pool.ts';
+import { withKernels } from '../kernels/kernels.ts';
+import { BY_ANGLE, FLAT } from '../kernels/layouts.ts';
+import { keyword, Statements } from '../text.ts';
+import { OptionalPool, Pool } from './pool.ts';
 
-const SLASH = 0x2f;
-const SPACE = 0x20;
-const [V, VT, VN, F] = ['v', 'vt', 'vn', 'f'].map(keyword);
+const [V, VT, VN, F, L, P] = ['v', 'vt', 'vn', 'f', 'l', 'p'].map(keyword);
 
 /** Statements that change nothing in a picture. */
 const IGNORED = /^(vp|mg|lod|bevel|[cd]_interp|shadow_obj|trace_obj|[cs]tech|maplib|usemap|vc|vw|call|csh)$/;
 const FREE_FORM = /^(cstype|deg|bmat|step|curv2?|surf|parm|trim|hole|scrv|sp|end|con)$/;
-/** Few numbers with their blank are shorter, so a list of this share of the file's size seldom has to grow. */
-const BYTES_PER_NUMBER = 8;
 
 /** What holds from some place in the lists of corners on. */
 export interface Section {
@@ -31,10 +27,10 @@ export interface Section {
 
 export class ObjParser {
   readonly positions: Pool<Float64Array>;
-  readonly uvs: Pool<Float32Array>;
-  readonly normals: Pool<Float32Array>;
-  /** Four to a vertex, as written, up to the last vertex that has one. Alpha is 0 for those that have none. */
-  readonly colors: List<Float32Array>;
+  readonly uvs: OptionalPool;
+  readonly normals: OptionalPool;
+  /** Four to a vertex, as written, up to the last vertex that has one. Red is NaN for those that have none. */
+  readonly colors = new List(Float32Array);
   readonly lines = new List(Uint32Array);
   readonly points = new List(Uint32Array);
   readonly polygons = new Polygons();
@@ -44,171 +40,117 @@ export class ObjParser {
   ];
   readonly #file: SourceFile;
   readonly #context: LoadContext;
-  readonly #text: TextCursor;
+  readonly #text: Statements;
   readonly #warned = new Set<string>();
 
   constructor(file: SourceFile, context: LoadContext) {
-    const guess = file.size / BYTES_PER_NUMBER;
     this.#file = file;
     this.#context = context;
-    this.#text = new TextCursor(file.name);
-    this.positions = new Pool(Float64Array, guess / 2, guess, 'vertex', this.#text);
-    this.uvs = new Pool(Float32Array, guess / 4, guess, 'texture coordinate', this.#text);
-    this.normals = new Pool(Float32Array, guess / 2, guess, 'normal', this.#text);
-    this.colors = new List(Float32Array, guess / 2);
+    this.#text = new Statements(file.name);
+    this.positions = new Pool(Float64Array, 3, 'vertex', this.#text, file.size);
+    this.uvs = new OptionalPool(Float32Array, 2, 'texture coordinate', this.#text, file.size);
+    this.normals = new OptionalPool(Float32Array, 3, 'normal', this.#text, file.size);
   }
 
   async parse(): Promise<void> {
-    await readLines(this.#file, 0, this.#text, this.#context, () => this.#statements());
-    for (const pool of [this.positions, this.uvs, this.normals]) pool.finish(this.positions.keys.length);
+    await withKernels((kernels) => this.#text.read(this.#file, 0, kernels, this.#context, () => this.#statements()));
+    this.positions.checkIndices();
+    if (this.colors.length > 0) this.#padColors();
   }
 
-  #statements(): undefined {
+  #statements(): void {
     const text = this.#text;
-    for (; text.hasLines; text.nextLine()) {
-      if (text.accept(F)) this.#face();
-      else if (text.accept(V)) this.#vertex();
-      else if (text.accept(VN)) this.#normal();
-      else if (text.accept(VT)) this.#uv();
-      else if (text.hasMore() && !text.acceptEndMark()) this.#other(text.word());
+    while (text.next()) {
+      if (text.keyword === F) this.#faces();
+      else if (text.keyword === V) this.#vertices();
+      else if (text.keyword === VN) this.#entries(this.normals, 3);
+      else if (text.keyword === VT) this.#entries(this.uvs, 1);
+      else if (text.keyword === L || text.keyword === P) this.#linesOrPoints();
+      else this.#other();
     }
   }
 
-  #vertex(): void {
+  #entries(pool: Pool<Float32Array | Float64Array>, leastNumbers: number): void {
+    this.#text.expectNumbers(leastNumbers);
+    pool.addEntries();
+  }
+
+  /** A fourth number is a weight, which only curves use. Three more are a colour. */
+  #vertices(): void {
     const text = this.#text;
-    const { values } = this.positions;
-    const at = values.extend(3);
-    for (let axis = 0; axis < 3; axis++) {
-      const coordinate = text.number();
-      if (!isCoordinate(coordinate)) throw text.fault(BAD_COORDINATE);
-      values.array[at + axis] = coordinate;
+    if (text.columns >= 6) {
+      this.#padColors();
+      const at = this.colors.extend(text.rows * 4);
+      copyColumns(text, 3, 3, this.colors.array, at, 4);
     }
-    this.positions.count++;
-    if (text.hasMore()) this.#color();
+    this.#entries(this.positions, text.columns === 5 ? 6 : 3);
+    checkCoordinates(text);
   }
 
-  /** One more number is a weight, which only curves use. Three are a colour. */
-  #color(): void {
-    const text = this.#text;
-    const red = text.number();
-    if (!text.hasMore()) return;
-    const colors = this.colors;
-    colors.extend(this.positions.count * 4 - colors.length);
-    const at = colors.length - 4;
-    colors.array[at] = red;
-    colors.array[at + 1] = text.number();
-    colors.array[at + 2] = text.number();
-    colors.array[at + 3] = 1;
-  }
-
-  #normal(): void {
-    const { values } = this.normals;
-    const at = values.extend(3);
-    for (let axis = 0; axis < 3; axis++) values.array[at + axis] = this.#text.number();
-    this.normals.count++;
-  }
-
-  #uv(): void {
-    const text = this.#text;
-    const { values } = this.uvs;
-    const at = values.extend(2);
-    values.array[at] = text.number() || 0;
-    values.array[at + 1] = (text.hasMore() && text.number()) || 0;
-    this.uvs.count++;
-  }
-
-  #face(): void {
-    const text = this.#text;
-    const { positions, uvs, normals } = this;
-    const first = positions.keys.length;
-    let sides = 0;
-    for (; text.hasMore(); sides++) {
-      if (sides >= 3) this.#continueFan(first);
-      const corner = positions.keys.extend(1);
-      positions.keys.array[corner] = positions.readIndex();
-      if (text.bytes[text.at] !== SLASH) continue;
-      uvs.setKey(corner, this.#optionalIndex(uvs));
-      if (text.bytes[text.at] === SLASH) normals.setKey(corner, this.#optionalIndex(normals));
+  #padColors(): void {
+    const { colors } = this;
+    for (let at = colors.extend(this.positions.count * 4 - colors.length); at < colors.length; at += 4) {
+      colors.array[at] = Number.NaN;
     }
-    if (sides > 3) this.polygons.add(first, sides);
-    else if (sides < 3 || text.endsAbruptly) this.#checkFace(first, sides);
   }
 
-  /** The index after a slash. Some exporters write 0 for none. */
-  #optionalIndex(pool: Pool<Float32Array>): number {
+  #faces(): void {
     const text = this.#text;
-    const next = text.bytes[++text.at];
-    return next === SLASH || next <= SPACE ? ABSENT : pool.readOptionalIndex();
-  }
-
-  /** Starts a triangle with the polygon's first corner and its latest. */
-  #continueFan(first: number): void {
-    const corner = this.positions.keys.extend(2);
-    const keys = this.positions.keys.array;
-    keys[corner] = keys[first];
-    keys[corner + 1] = keys[corner - 1];
-    this.uvs.continueFan(first, corner);
-    this.normals.continueFan(first, corner);
-  }
-
-  #checkFace(first: number, sides: number): void {
-    if (sides === 3) return;
-    if (this.#text.isCutShort) throw this.#text.unexpected("the rest of a face's corners");
-    for (const { keys } of [this.positions, this.uvs, this.normals]) keys.length = Math.min(keys.length, first);
-    this.#warnOnce('short face', 'a face has fewer than three corners and is left out');
-  }
-
-  /** The vertices of a line or of points. Their texture coordinates are not used. */
-  #vertexList(): number[] {
-    const text = this.#text;
-    const vertices: number[] = [];
-    while (text.hasMore()) {
-      vertices.push(this.positions.readIndex());
-      if (text.bytes[text.at] === SLASH) text.skipWord();
+    const { positions } = this;
+    text.expectNoWords();
+    const width = text.isSlashed ? 3 : 1;
+    const sides = text.columns / width;
+    if (sides < 3) {
+      if (text.isCutShort) throw text.unexpected("the rest of a face's corners");
+      this.#warnOnce('short face', 'a face has fewer than three corners and is left out');
+      return;
     }
-    return vertices;
+    const firstCorner = positions.keys.length;
+    positions.addFans(width, 0);
+    if (sides > 3) this.polygons.add(firstCorner, sides, text.rows);
+    if (width === 1) return;
+    this.uvs.addCorners(1, firstCorner, positions);
+    this.normals.addCorners(2, firstCorner, positions);
   }
 
-  #other(word: string): void {
+  /** Their texture coordinates are not used. */
+  #linesOrPoints(): void {
+    const text = this.#text;
+    text.expectNoWords();
+    const width = text.isSlashed ? 3 : 1;
+    const list = text.keyword === L ? this.lines : this.points;
+    const add = (row: number, column: number): void => {
+      const at = list.extend(1);
+      list.array[at] = this.positions.keyOf(text.values[text.first + row * text.columns + column], row);
+    };
+    for (let row = 0; row < text.rows; row++) {
+      for (let column = list === this.lines ? width : 0; column < text.columns; column += width) {
+        if (list === this.lines) add(row, column - width);
+        add(row, column);
+      }
+    }
+  }
+
+  #other(): void {
+    const line = this.#text.text();
+    const [word] = line.split(/\s/, 1);
+    const rest = line.slice(word.length).trim();
     const statement = word.toLowerCase();
-    switch (statement) {
-      case 'l':
-        append(
-          this.lines,
-          this.#vertexList().flatMap((vertex, i, all) => (i > 0 ? [all[i - 1], vertex] : [])),
-        );
-        break;
-      case 'p':
-        append(this.points, this.#vertexList());
-        break;
-      case 'o':
-        this.#begin({ object: nameIn(this.#text.rest()), group: '' });
-        break;
-      case 'g':
-        this.#begin({ group: nameIn(this.#text.rest()) });
-        break;
-      case 'usemtl':
-        this.#begin({ material: nameIn(this.#text.rest()) || undefined });
-        break;
-      case 's':
-        this.#begin({ smoothing: smoothingGroup(this.#text.word()) });
-        break;
-      case 'mtllib':
-        this.libraries.add(this.#text.rest());
-        break;
-      default:
-        this.#unknown(statement);
-    }
+    if (statement === 'o') this.#begin({ object: nameIn(rest), group: '' });
+    else if (statement === 'g') this.#begin({ group: nameIn(rest) });
+    else if (statement === 'usemtl') this.#begin({ material: nameIn(rest) || undefined });
+    else if (statement === 's') this.#begin({ smoothing: smoothingGroup(nameIn(rest)) });
+    else if (statement === 'mtllib') this.libraries.add(rest);
+    else if (FREE_FORM.test(statement)) this.#warnOnce('free form', 'free-form curves and surfaces are not drawn');
+    else if (statement !== '' && !IGNORED.test(statement)) this.#unknown(statement);
+    this.#text.skipWords();
   }
 
   #unknown(statement: string): void {
-    if (IGNORED.test(statement)) return;
-    if (/[\p{Cc}\uFFFD]/u.test(statement)) throw this.#text.fault('there is binary data where text should be');
-    if (this.#text.isCutShort && !FREE_FORM.test(statement)) throw this.#text.unexpected('a statement');
-    if (/^([vf][tn]?)?[-+.\d]/.test(statement)) throw this.#text.fault(`${quote(statement)} is not a statement`);
-    if (FREE_FORM.test(statement)) this.#warnOnce('free form', 'free-form curves and surfaces are not drawn');
-    else this.#warnOnce('unknown', `the unknown statement ${quote(statement)} is ignored`);
-    this.#text.rest();
+    const text = this.#text;
+    if (/[\p{Cc}\uFFFD]/u.test(statement)) throw text.fault('there is binary data where text should be');
+    if (text.isCutShort || /^([vf][tn]?)?[-+.\d]/.test(statement)) throw text.unexpected('a statement');
+    this.#warnOnce('unknown', `the unknown statement ${quote(statement)} is ignored`);
   }
 
   #begin(changes: Partial<Section>): void {
@@ -217,14 +159,9 @@ export class ObjParser {
   }
 
   #warnOnce(kind: string, cause: string): void {
-    if (!this.#warned.has(kind)) this.#context.warn(this.#text.fault(cause).message);
+    if (!this.#warned.has(kind)) this.#context.warn(this.#text.fault(cause, 0).message);
     this.#warned.add(kind);
   }
-}
-
-function append(list: List<Uint32Array>, values: number[]): void {
-  const at = list.extend(values.length);
-  list.array.set(values, at);
 }
 
 /** A name as OBJ and MTL files are matched by. A comment may follow it, but 3ds Max's "Material #25" is all name. */
@@ -232,8 +169,8 @@ export function nameIn(text: string): string {
   return text.replace(/\s+/g, ' ').replace(/(^| )#( .*)?$/, '');
 }
 
-function smoothingGroup(word: string): number {
-  if (/^(off|null|0*)$/i.test(word)) return FLAT;
+function smoothingGroup(text: string): number {
+  if (/^(off|null|0*)$/i.test(text)) return FLAT;
   // Groups are 32-bit masks in 3ds Max, and "on" elsewhere.
-  return (Number.parseInt(word, 10) % (2 ** 31 - 1)) >>> 0 || 1;
+  return Math.abs(Number.parseInt(text, 10)) % (2 ** 31 - 1) || 1;
 }

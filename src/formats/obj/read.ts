@@ -4,10 +4,10 @@ import { countUp } from '../../scene/mesh.ts';
 import type { LoadContext, Model, SourceFile } from '../context.ts';
 import { corrupt } from '../faults.ts';
 import { decodeColors, fullScaleOf, paintedMaterial } from '../geometry/colors.ts';
-import { BY_ANGLE, FLAT } from '../geometry/fans.ts';
 import { Geometry, type Run } from '../geometry/geometry.ts';
 import { normalize } from '../geometry/normals.ts';
-import { type Placed, place } from '../geometry/origin.ts';
+import { place } from '../geometry/origin.ts';
+import { BY_ANGLE, FLAT } from '../kernels/layouts.ts';
 import { fileNode } from '../names.ts';
 import { ObjParser, type Section } from './parse.ts';
 
@@ -66,34 +66,36 @@ async function geometriesOf(parsed: ObjParser, name: string, context: LoadContex
   const geometries = kinds.map(([topology, indices]) => new Geometry(placed, indices, topology, context));
   for (const geometry of geometries) {
     geometry.arrays.colors = colors;
-    if (geometry.topology === 'triangles') await finishFaces(geometry, placed, parsed, context);
+    if (geometry.topology === 'triangles') await finishFaces(geometry, parsed, context);
   }
   const normals = parsed.normals.values.view();
-  if (isCloud && normals.length === placed.positions.length && normalize(normals) > 0)
+  if (isCloud && normals.length === placed.positions.length && normalize(normals).includes(1))
     geometries[0].arrays.normals = normals;
   return geometries;
 }
 
-function colorsOf({ colors, positions }: ObjParser): Float32Array | undefined {
+/** A vertex without a colour, among others that have one, is white. */
+function colorsOf({ colors }: ObjParser): Float32Array | undefined {
   if (colors.length === 0) return undefined;
-  colors.extend(positions.count * 4 - colors.length);
-  const values = decodeColors(colors.view(), fullScaleOf(colors.view(), 1));
-  for (let at = 0; at < values.length; at += 4) if (values[at + 3] === 0) values.fill(1, at, at + 4);
-  return values;
+  const values = colors.view();
+  const full = fullScaleOf(values, 1);
+  for (let at = 0; at < values.length; at += 4) if (Number.isNaN(values[at])) values.fill(full, at, at + 3);
+  return decodeColors(values, full);
 }
 
-async function finishFaces(geometry: Geometry, placed: Placed, parsed: ObjParser, context: LoadContext): Promise<void> {
-  const [uvKeys, normalKeys] = [parsed.uvs.keys.view(), parsed.normals.keys.view()];
-  const keyLists = [uvKeys, normalKeys].filter((keys) => keys.length > 0);
-  await parsed.polygons.recut(placed.positions, geometry.indices, keyLists, context);
+async function finishFaces(geometry: Geometry, parsed: ObjParser, context: LoadContext): Promise<void> {
+  const pools = [parsed.uvs, parsed.normals];
+  const [uvs, normals] = pools.map((pool) => (pool.finish(parsed.positions) ? pool.values.view() : undefined));
+  const [uvKeys, normalKeys] = pools.map(({ keys }) => (keys.length > 0 ? keys.view() : undefined));
+  const keyLists = [uvKeys, normalKeys].filter((keys) => keys !== undefined);
+  await parsed.polygons.recut(geometry.arrays.positions, geometry.indices, keyLists, context);
+  if (!uvKeys) geometry.arrays.uvs = uvs;
 
   const runs = runsOf(geometry, parsed.sections);
-  const hasNormals = normalKeys.length > 0;
-  if (hasNormals || runs.some(({ section }) => section.smoothing !== FLAT)) {
-    const given = hasNormals ? parsed.normals.values.view() : new Float32Array();
-    await geometry.setNormals(given, normalKeys, smoothingGroups(runs, geometry.indices.length / 3));
+  if (normals || runs.some(({ section }) => section.smoothing !== FLAT)) {
+    await geometry.setNormals(normals, normalKeys, smoothingGroups(runs, geometry.indices.length / 3));
   }
-  if (uvKeys.length > 0) await geometry.setByCorner('uvs', parsed.uvs.values.view(), uvKeys);
+  if (uvs && uvKeys) await geometry.setByCorner('uvs', uvs, uvKeys);
 }
 
 type SectionRun = Run & { readonly section: Section };

@@ -2,10 +2,11 @@
 import { checkLimit } from '../../scene/limits.ts';
 import type { LoadContext, SourceFile } from '../context.ts';
 import { corrupt } from '../faults.ts';
+import { FLOAT32 } from '../kernels/layouts.ts';
 import { ColorColumns, Columns, findColumns, floatColumns, NORMAL_NAMES, POSITION_NAMES, UV_NAMES } from './columns.ts';
-import { type Element, type Header, TYPE } from './header.ts';
+import type { Element, Header } from './header.ts';
 import { Edges, Faces, INDEX_NAMES, Strips } from './primitives.ts';
-import { type Row, readRows, type Sink } from './rows.ts';
+import { type Batch, readRows, type Sink } from './rows.ts';
 
 export class Vertices implements Sink {
   readonly positions: Columns<Float32Array | Float64Array>;
@@ -15,7 +16,7 @@ export class Vertices implements Sink {
 
   constructor(element: Element, places: number[], isText: boolean) {
     // Text may have more digits than the type that it declares.
-    const fitsFloats = !isText && places.every((place) => element.properties[place].type === TYPE.float32);
+    const fitsFloats = !isText && places.every((place) => element.properties[place].type === FLOAT32);
     this.positions = new Columns<Float32Array | Float64Array>(
       fitsFloats ? Float32Array : Float64Array,
       element,
@@ -26,11 +27,11 @@ export class Vertices implements Sink {
     this.colors = ColorColumns.of(element);
   }
 
-  take(row: Row): void {
-    this.positions.take(row);
-    this.normals?.take(row);
-    this.uvs?.take(row);
-    this.colors?.take(row);
+  take(batch: Batch): void {
+    this.positions.take(batch);
+    this.normals?.take(batch);
+    this.uvs?.take(batch);
+    this.colors?.take(batch);
   }
 }
 

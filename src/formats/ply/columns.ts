@@ -1,7 +1,9 @@
 // The values that a PLY element has for each of its rows, under the names that programs give them.
 import { decodeColors, fullScaleOf } from '../geometry/colors.ts';
-import { type Element, TYPE } from './header.ts';
-import type { Row, Sink } from './rows.ts';
+import { copyColumns } from '../geometry/list.ts';
+import { FLOAT32, FLOAT64, SCALAR, UINT8 } from '../kernels/layouts.ts';
+import type { Element } from './header.ts';
+import type { Batch, Sink } from './rows.ts';
 
 export const POSITION_NAMES = ['x y z'];
 export const NORMAL_NAMES = ['nx ny nz', 'normal_x normal_y normal_z'];
@@ -15,26 +17,29 @@ const FIRST_HARMONIC = 1 / Math.sqrt(4 * Math.PI);
 /** The places among the properties of the first set of names that the element has in full. */
 export function findColumns(element: Element, choices: string[], areLists = false): number[] | undefined {
   const placeOf = (wanted: string): number =>
-    element.properties.findIndex(({ name, countType }) => name === wanted && (countType !== undefined) === areLists);
+    element.properties.findIndex(({ name, countType }) => name === wanted && (countType !== SCALAR) === areLists);
   return choices.map((names) => names.split(' ').map(placeOf)).find((places) => !places.includes(-1));
 }
 
 /** Copies some of each row's values into an array. */
 export class Columns<T extends Float32Array | Float64Array> implements Sink {
   readonly values: T;
-  readonly #places: Int32Array;
+  readonly #places: number[];
   readonly #size: number;
 
   /** `size` numbers are set aside for each row. */
   constructor(type: new (length: number) => T, element: Element, places: number[], size = places.length) {
     this.values = new type(element.count * size);
-    this.#places = Int32Array.from(places);
+    this.#places = places;
     this.#size = size;
   }
 
-  take(row: Row): void {
-    const at = row.index * this.#size;
-    for (let i = 0; i < this.#places.length; i++) this.values[at + i] = row.values[this.#places[i]];
+  take(batch: Batch): void {
+    const at = batch.index * this.#size;
+    const columns = this.#places.map((place) => batch.offsets[place]);
+    const areAdjacent = columns.every((column, i) => column === columns[0] + i);
+    if (areAdjacent) copyColumns(batch, columns[0], columns.length, this.values, at, this.#size);
+    else for (const [i, column] of columns.entries()) copyColumns(batch, column, 1, this.values, at + i, this.#size);
   }
 }
 
@@ -65,8 +70,8 @@ export class ColorColumns extends Columns<Float32Array> {
     const colors = this.values;
     if (this.#isHarmonic)
       for (let i = 0; i < colors.length; i++) if (i % 4 < 3) colors[i] = 0.5 + FIRST_HARMONIC * colors[i];
-    const isFloat = this.#type === TYPE.float32 || this.#type === TYPE.float64;
-    const full = this.#isHarmonic ? 1 : this.#type === TYPE.uint8 ? 255 : fullScaleOf(colors, isFloat ? 1 : 255);
+    const isFloat = this.#type === FLOAT32 || this.#type === FLOAT64;
+    const full = this.#isHarmonic ? 1 : this.#type === UINT8 ? 255 : fullScaleOf(colors, isFloat ? 1 : 255);
     return decodeColors(colors, full);
   }
 }

@@ -1,36 +1,20 @@
 import { readRange } from '../blocks.ts';
 import type { SourceFile } from '../context.ts';
 import { corrupt, quote } from '../faults.ts';
+import { FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, SCALAR, UINT8, UINT16, UINT32 } from '../kernels/layouts.ts';
 
-export const TYPE = {
-  int8: 0,
-  uint8: 1,
-  int16: 2,
-  uint16: 3,
-  int32: 4,
-  uint32: 5,
-  float32: 6,
-  float64: 7,
-  int64: 8,
-} as const;
-export type Type = (typeof TYPE)[keyof typeof TYPE];
-/** By type. */
-export const TYPE_BYTES = Uint8Array.of(1, 1, 2, 2, 4, 4, 4, 8, 8);
-
-const TYPE_NAMES = new Map<string, Type>(
-  Object.entries({
-    ...TYPE,
-    char: TYPE.int8,
-    uchar: TYPE.uint8,
-    short: TYPE.int16,
-    ushort: TYPE.uint16,
-    int: TYPE.int32,
-    uint: TYPE.uint32,
-    float: TYPE.float32,
-    double: TYPE.float64,
-    uint64: TYPE.int64,
-  }),
-);
+/** Each type's code, size and names. */
+const TYPES: readonly (readonly [type: number, bytes: number, ...names: string[]])[] = [
+  [INT8, 1, 'char', 'int8'],
+  [UINT8, 1, 'uchar', 'uint8'],
+  [INT16, 2, 'short', 'int16'],
+  [UINT16, 2, 'ushort', 'uint16'],
+  [INT32, 4, 'int', 'int32'],
+  [UINT32, 4, 'uint', 'uint32'],
+  [INT64, 8, 'int64', 'uint64'],
+  [FLOAT32, 4, 'float', 'float32'],
+  [FLOAT64, 8, 'double', 'float64'],
+];
 
 const ENCODINGS = ['ascii', 'binary_little_endian', 'binary_big_endian'] as const;
 /** The end of the header is looked for in this many bytes, and then in that many. */
@@ -40,9 +24,11 @@ const HEADER_END = /[\r\n][ \t]*end_header[ \t]*(\r\n?|\n|$)/i;
 
 export interface Property {
   readonly name: string;
-  readonly type: Type;
-  /** Set for a list. */
-  readonly countType: Type | undefined;
+  readonly type: number;
+  /** The type of a list's length, or `SCALAR`. */
+  readonly countType: number;
+  /** Of its value, or of a list's length. */
+  readonly bytes: number;
 }
 
 export interface Element {
@@ -109,15 +95,17 @@ function parseHeader(bytes: Uint8Array, name: string): Header {
 }
 
 function parseProperty(words: string[], refuse: (cause: string) => never): Property {
-  const typeOf = (word: string): Type => TYPE_NAMES.get(word) ?? refuse('the type is unknown');
-  if (words[0] !== 'list') return { name: words[1], type: typeOf(words[0]), countType: undefined };
-  return { name: words[3], type: typeOf(words[2]), countType: typeOf(words[1]) };
+  const typeOf = (word: string): (typeof TYPES)[number] =>
+    TYPES.find((type) => type.includes(word)) ?? refuse('the type is unknown');
+  const isList = words[0] === 'list';
+  const [firstType, bytes] = typeOf(words[isList ? 1 : 0]);
+  if (!isList) return { name: words[1], type: firstType, countType: SCALAR, bytes };
+  return { name: words[3], type: typeOf(words[2])[0], countType: firstType, bytes };
 }
 
 function checkCounts({ encoding, elements, bytes }: Header, { name, size }: SourceFile): void {
   // In text, a value is at least a digit and a blank, but the last needs no blank.
-  const leastBytes = ({ type, countType }: Property): number =>
-    encoding === 'ascii' ? 2 : TYPE_BYTES[countType ?? type];
+  const leastBytes = (property: Property): number => (encoding === 'ascii' ? 2 : property.bytes);
   let room = size - bytes + Number(encoding === 'ascii');
   for (const element of elements) {
     room -= element.count * element.properties.reduce((sum, property) => sum + leastBytes(property), 0);

@@ -1,18 +1,18 @@
 // The faces, strips and edges of a PLY file.
 import { ABSENT } from '../geometry/geometry.ts';
-import { List } from '../geometry/list.ts';
+import { copyColumns, List } from '../geometry/list.ts';
 import { Polygons } from '../geometry/polygons.ts';
 import { ColorColumns, findColumns } from './columns.ts';
 import type { Element } from './header.ts';
-import type { Row, Sink } from './rows.ts';
+import type { Batch, Sink } from './rows.ts';
 
 export const INDEX_NAMES = ['vertex_indices', 'vertex_index', 'vertex_indexes', 'vertex_ids'];
 const STRIP_RESTARTS = [-1, 0xffffffff];
-const NO_COLUMN = -1;
 
-function checkedIndex(index: number, vertexCount: number, row: Row): number {
-  if (index >>> 0 === index && index < vertexCount) return index;
-  throw row.fault(`vertex ${index} is out of range: the file has ${vertexCount}, counted from 0`);
+function checkedIndex(index: number, vertexCount: number, batch: Batch, row: number): number {
+  const whole = index | 0;
+  if (whole === index && whole >= 0 && whole < vertexCount) return whole;
+  throw batch.fault(`vertex ${index} is out of range: the file has ${vertexCount}, counted from 0`, row);
 }
 
 /** Polygons, cut into fans. Each list of keys has an entry for each corner, or none. */
@@ -26,11 +26,11 @@ export class Faces implements Sink {
   /** The stretches of corners that use each texture. */
   readonly runs = new Map<number, { from: number; to: number }[]>();
   readonly #vertexCount: number;
-  readonly #indexColumn: number;
-  readonly #uvColumn: number;
-  readonly #textureColumn: number;
+  readonly #indexList: number;
+  readonly #uvList: number | undefined;
+  readonly #textureProperty: number | undefined;
 
-  constructor(element: Element, indexColumn: number, vertexCount: number) {
+  constructor(element: Element, indexList: number, vertexCount: number) {
     const corners = element.count * 3;
     this.indices = new List(Uint32Array, corners);
     this.uvs = new List(Float32Array, corners * 2);
@@ -38,59 +38,74 @@ export class Faces implements Sink {
     this.colors = ColorColumns.of(element);
     this.colorKeys = new List(Uint32Array, corners);
     this.#vertexCount = vertexCount;
-    this.#indexColumn = indexColumn;
-    this.#uvColumn = findColumns(element, ['texcoord'], true)?.[0] ?? NO_COLUMN;
-    this.#textureColumn = findColumns(element, ['texnumber'])?.[0] ?? NO_COLUMN;
+    this.#indexList = indexList;
+    this.#uvList = findColumns(element, ['texcoord'], true)?.[0];
+    this.#textureProperty = findColumns(element, ['texnumber'])?.[0];
   }
 
-  take(row: Row): void {
-    const sides = row.values[this.#indexColumn] | 0;
+  take(batch: Batch): void {
+    const sides = batch.lengthOf(this.#indexList) | 0;
     if (sides < 3) return;
-    const first = this.indices.extend((sides - 2) * 3);
-    const indices = this.indices.array;
-    const start = row.starts[this.#indexColumn];
-    const hub = checkedIndex(row.items[start], this.#vertexCount, row);
-    let previous = checkedIndex(row.items[start + 1], this.#vertexCount, row);
-    for (let side = 2, corner = first; side < sides; side++, corner += 3) {
-      indices[corner] = hub;
-      indices[corner + 1] = previous;
-      previous = checkedIndex(row.items[start + side], this.#vertexCount, row);
-      indices[corner + 2] = previous;
-    }
-    if (sides > 3) this.polygons.add(first, sides);
-    if (this.#uvColumn !== NO_COLUMN) this.#takeUvs(row, sides);
-    if (this.#textureColumn !== NO_COLUMN) this.#takeTexture(row.values[this.#textureColumn], first);
-    if (this.colors) this.#takeColor(this.colors, row);
+    const cornersEach = (sides - 2) * 3;
+    const firstCorner = this.indices.extend(batch.rows * cornersEach);
+    this.#takeIndices(batch, sides, firstCorner);
+    if (sides > 3) this.polygons.add(firstCorner, sides, batch.rows);
+    if (this.#uvList !== undefined) this.#takeUvs(batch, this.#uvList, sides);
+    if (this.#textureProperty !== undefined) this.#takeTextures(batch, this.#textureProperty, firstCorner, cornersEach);
+    if (this.colors) this.#takeColors(batch, this.colors, cornersEach);
   }
 
-  #takeUvs(row: Row, sides: number): void {
-    const first = this.uvKeys.extend((sides - 2) * 3);
+  #takeIndices(batch: Batch, sides: number, firstCorner: number): void {
+    const { values, rows, columns } = batch;
+    const indices = this.indices.array;
+    const vertexCount = this.#vertexCount;
+    let start = batch.first + batch.offsets[this.#indexList];
+    for (let row = 0, corner = firstCorner; row < rows; row++, start += columns) {
+      const hub = checkedIndex(values[start], vertexCount, batch, row);
+      let previous = checkedIndex(values[start + 1], vertexCount, batch, row);
+      for (let side = 2; side < sides; side++, corner += 3) {
+        indices[corner] = hub;
+        indices[corner + 1] = previous;
+        previous = checkedIndex(values[start + side], vertexCount, batch, row);
+        indices[corner + 2] = previous;
+      }
+    }
+  }
+
+  #takeUvs(batch: Batch, list: number, sides: number): void {
+    let corner = this.uvKeys.extend(this.indices.length - this.uvKeys.length);
     const keys = this.uvKeys.array;
-    if (row.values[this.#uvColumn] < sides * 2) {
-      keys.fill(ABSENT, first, this.uvKeys.length);
+    if (batch.lengthOf(list) < sides * 2) {
+      keys.fill(ABSENT, corner, this.uvKeys.length);
       return;
     }
-    const at = this.uvs.extend(sides * 2);
-    for (let i = 0; i < sides * 2; i++) this.uvs.array[at + i] = row.items[row.starts[this.#uvColumn] + i];
-    for (let side = 2, corner = first; side < sides; side++, corner += 3) {
-      keys[corner] = at / 2;
-      keys[corner + 1] = at / 2 + side - 1;
-      keys[corner + 2] = at / 2 + side;
+    const at = this.uvs.extend(batch.rows * sides * 2);
+    copyColumns(batch, batch.offsets[list], sides * 2, this.uvs.array, at, sides * 2);
+    for (let hub = at / 2; hub < this.uvs.length / 2; hub += sides) {
+      for (let side = 2; side < sides; side++, corner += 3) {
+        keys[corner] = hub;
+        keys[corner + 1] = hub + side - 1;
+        keys[corner + 2] = hub + side;
+      }
     }
   }
 
-  #takeColor(colors: ColorColumns, row: Row): void {
-    colors.take(row);
-    const first = this.colorKeys.extend(this.indices.length - this.colorKeys.length);
-    for (let corner = first; corner < this.colorKeys.length; corner++) this.colorKeys.array[corner] = row.index;
+  #takeColors(batch: Batch, colors: ColorColumns, cornersEach: number): void {
+    colors.take(batch);
+    const count = batch.rows * cornersEach;
+    const at = this.colorKeys.extend(count);
+    for (let i = 0; i < count; i++) this.colorKeys.array[at + i] = batch.index + Math.floor(i / cornersEach);
   }
 
-  #takeTexture(texture: number, first: number): void {
-    const runs = this.runs.get(texture) ?? [];
-    const latest = runs.at(-1);
-    if (latest?.to === first) latest.to = this.indices.length;
-    else runs.push({ from: first, to: this.indices.length });
-    this.runs.set(texture, runs);
+  #takeTextures(batch: Batch, property: number, firstCorner: number, cornersEach: number): void {
+    for (let row = 0, from = firstCorner; row < batch.rows; row++, from += cornersEach) {
+      const texture = batch.values[batch.first + row * batch.columns + batch.offsets[property]];
+      const runs = this.runs.get(texture) ?? [];
+      const latest = runs.at(-1);
+      if (latest?.to === from) latest.to += cornersEach;
+      else runs.push({ from, to: from + cornersEach });
+      if (!latest) this.runs.set(texture, runs);
+    }
   }
 }
 
@@ -98,18 +113,24 @@ export class Faces implements Sink {
 export class Strips implements Sink {
   readonly indices = new List(Uint32Array);
   readonly #vertexCount: number;
-  readonly #column: number;
+  readonly #list: number;
 
-  constructor(column: number, vertexCount: number) {
-    this.#column = column;
+  constructor(list: number, vertexCount: number) {
+    this.#list = list;
     this.#vertexCount = vertexCount;
   }
 
-  take(row: Row): void {
-    const strip = row.items.subarray(row.starts[this.#column]).subarray(0, row.values[this.#column]);
+  take(batch: Batch): void {
+    for (let row = 0; row < batch.rows; row++) {
+      const start = batch.first + row * batch.columns + batch.offsets[this.#list];
+      this.#takeStrip(batch.values.subarray(start, start + batch.lengthOf(this.#list)), batch, row);
+    }
+  }
+
+  #takeStrip(strip: Float64Array, batch: Batch, row: number): void {
     for (let i = 0, length = 1; i < strip.length; i++, length++) {
       if (STRIP_RESTARTS.includes(strip[i])) length = 0;
-      else checkedIndex(strip[i], this.#vertexCount, row);
+      else checkedIndex(strip[i], this.#vertexCount, batch, row);
       if (length < 3) continue;
       const at = this.indices.extend(3);
       const isReversed = length % 2 === 0;
@@ -123,18 +144,21 @@ export class Strips implements Sink {
 export class Edges implements Sink {
   readonly indices: List<Uint32Array>;
   readonly #vertexCount: number;
-  readonly #columns: number[];
+  readonly #ends: number[];
 
-  constructor(element: Element, columns: number[], vertexCount: number) {
+  constructor(element: Element, ends: number[], vertexCount: number) {
     this.indices = new List(Uint32Array, element.count * 2);
-    this.#columns = columns;
+    this.#ends = ends;
     this.#vertexCount = vertexCount;
   }
 
-  take(row: Row): void {
-    for (const column of this.#columns) {
-      const at = this.indices.extend(1);
-      this.indices.array[at] = checkedIndex(row.values[column], this.#vertexCount, row);
+  take(batch: Batch): void {
+    let at = this.indices.extend(batch.rows * 2);
+    for (let row = 0; row < batch.rows; row++) {
+      for (const end of this.#ends) {
+        const index = batch.values[batch.first + row * batch.columns + batch.offsets[end]];
+        this.indices.array[at++] = checkedIndex(index, this.#vertexCount, batch, row);
+      }
     }
   }
 }

@@ -78,8 +78,9 @@ function recut(faces: Faces, { arrays, indices }: Geometry, context: LoadContext
 }
 
 async function setNormals(geometry: Geometry, normals: Float32Array | undefined): Promise<void> {
-  if (geometry.topology === 'triangles') await geometry.setNormals(normals ?? new Float32Array(), undefined);
-  else if (geometry.topology === 'points' && normals && normalize(normals) > 0) geometry.arrays.normals = normals;
+  if (geometry.topology === 'triangles') await geometry.setNormals(normals);
+  else if (geometry.topology === 'points' && normals && normalize(normals).includes(1))
+    geometry.arrays.normals = normals;
 }
 
 async function setFaceValues(faces: Faces, geometry: Geometry, isTextured: boolean): Promise<void> {

@@ -1,162 +1,95 @@
-// The body of a PLY file as rows of numbers, whatever its encoding and types.
+// The body of a PLY file as tables of numbers, whatever its encoding and types.
 import type { CatchlightError } from '../../scene/errors.ts';
 import { readBlocks } from '../blocks.ts';
 import type { LoadContext, SourceFile } from '../context.ts';
 import { corrupt, printable } from '../faults.ts';
-import { readLines, TextCursor } from '../text.ts';
-import { type Element, type Header, TYPE, TYPE_BYTES, type Type } from './header.ts';
+import { copyColumns, List } from '../geometry/list.ts';
+import { type Kernels, Scratch, withKernels } from '../kernels/kernels.ts';
+import { SCALAR } from '../kernels/layouts.ts';
+import { Statements, type Table } from '../text.ts';
+import type { Element, Header } from './header.ts';
 
-/** Stands for the type of a list's count where a property is no list. */
-const SCALAR = -1;
-/** A row is one line, so that a missing value is reported where it is. Only strips and long lists may go on. */
-const LONGEST_UNWRAPPED_LIST = 64;
-
-/** One element's rows, one at a time. */
-export class Row {
-  /** Each property's value, or for a list its length. */
-  readonly values: Float64Array;
-  /** Where each list starts in `items`. */
-  readonly starts: Int32Array;
-  items = new Float64Array(64);
-  /** Counted from 0. */
-  index = 0;
-  readonly element: Element;
-  readonly types: Int32Array;
-  readonly countTypes: Int32Array;
-  readonly #fileName: string;
-
-  constructor(element: Element, fileName: string) {
-    const { properties } = element;
-    this.element = element;
-    this.values = new Float64Array(properties.length);
-    this.starts = new Int32Array(properties.length);
-    this.types = Int32Array.from(properties, ({ type }) => type);
-    this.countTypes = Int32Array.from(properties, ({ countType }) => countType ?? SCALAR);
-    this.#fileName = fileName;
-  }
-
-  /** Makes room for the list of a property, whose length has been read. */
-  beginList(property: number, start: number): void {
-    this.starts[property] = start;
-    const end = start + this.values[property];
-    if (end <= this.items.length) return;
-    const larger = new Float64Array(end + this.items.length);
-    larger.set(this.items);
-    this.items = larger;
-  }
-
-  checkLength(length: number): void {
-    if (length >>> 0 !== length) throw this.fault(`a list cannot have ${length} items`);
-  }
-
-  /** Rows are counted from 0, as indices count vertices. */
-  fault(cause: string): CatchlightError {
-    return corrupt(this.#fileName, `${printable(this.element.name)} ${this.index}`, cause);
-  }
-}
+/** In text a row is one line, so that a missing value is reported where it is. Only strips and long rows may go on. */
+const LONGEST_UNWRAPPED_ROW = 64;
+/** Few enough to stay in the cache until a sink has taken them. */
+const ROWS_AT_ONCE = 4096;
 
 /** Takes the rows of one element. */
 export interface Sink {
-  take(row: Row): void;
+  take(batch: Batch): void;
 }
 
-interface RowSource {
-  /** Fills `row`, or returns false and takes nothing where the block ends before the row does. */
-  read(row: Row): boolean;
-}
+/** Consecutive rows of one element, whose lists are equally long. */
+export class Batch implements Table {
+  values: Float64Array = new Float64Array();
+  first = 0;
+  rows = 0;
+  columns = 0;
+  /** The number of the first row, counted from 0. */
+  index = 0;
+  /** For each property: the column of its value, or of its list's first item. */
+  readonly offsets: Int32Array;
+  readonly element: Element;
+  readonly #sink: Sink | undefined;
+  readonly #fileName: string;
 
-class BinaryRows implements RowSource {
-  view: DataView = new DataView(new ArrayBuffer(0));
-  length = 0;
-  at = 0;
-  readonly #isLittleEndian: boolean;
-
-  constructor(isLittleEndian: boolean) {
-    this.#isLittleEndian = isLittleEndian;
+  constructor(element: Element, sink: Sink | undefined, fileName: string) {
+    this.element = element;
+    this.offsets = new Int32Array(element.properties.length);
+    this.#sink = sink;
+    this.#fileName = fileName;
   }
 
-  read(row: Row): boolean {
-    const { values, types, countTypes } = row;
-    let at = this.at;
-    let filled = 0;
-    for (let property = 0; property < types.length; property++) {
-      const isList = countTypes[property] !== SCALAR;
-      const type = types[property];
-      const firstType = isList ? countTypes[property] : type;
-      if (at + TYPE_BYTES[firstType] > this.length) return false;
-      values[property] = this.#value(firstType as Type, at);
-      at += TYPE_BYTES[firstType];
-      if (!isList) continue;
-      row.checkLength(values[property]);
-      const end = at + values[property] * TYPE_BYTES[type];
-      if (end > this.length) return false;
-      row.beginList(property, filled);
-      for (; at < end; at += TYPE_BYTES[type]) row.items[filled++] = this.#value(type as Type, at);
+  get rowsLeft(): number {
+    return this.element.count - this.index;
+  }
+
+  /** The length of a property's list. */
+  lengthOf(property: number): number {
+    return this.values[this.first + this.offsets[property] - 1];
+  }
+
+  /** Lays out the row at `first`, and returns how many values it should have, as far as its `columns` tell. */
+  measure(values: Float64Array, first: number, columns: number): number {
+    this.values = values;
+    this.first = first;
+    this.columns = columns;
+    const { properties } = this.element;
+    let column = 0;
+    for (let property = 0; property < properties.length; property++) {
+      const isList = properties[property].countType !== SCALAR;
+      this.offsets[property] = isList ? ++column : column++;
+      if (!isList || column > columns) continue;
+      const length = this.lengthOf(property);
+      if (length >>> 0 !== length) throw this.fault(`a list cannot have ${length} items`, 0);
+      column += length;
     }
-    this.at = at;
-    return true;
+    return column;
   }
 
-  #value(type: Type, at: number): number {
-    const view = this.view;
-    const isLittleEndian = this.#isLittleEndian;
-    if (type === TYPE.float32) return view.getFloat32(at, isLittleEndian);
-    if (type === TYPE.int32) return view.getInt32(at, isLittleEndian);
-    if (type === TYPE.uint8) return view.getUint8(at);
-    if (type === TYPE.uint32) return view.getUint32(at, isLittleEndian);
-    if (type === TYPE.float64) return view.getFloat64(at, isLittleEndian);
-    if (type === TYPE.uint16) return view.getUint16(at, isLittleEndian);
-    if (type === TYPE.int16) return view.getInt16(at, isLittleEndian);
-    return type === TYPE.int8 ? view.getInt8(at) : Number(view.getBigInt64(at, isLittleEndian));
-  }
-}
-
-class TextRows implements RowSource {
-  readonly #text: TextCursor;
-
-  constructor(text: TextCursor) {
-    this.#text = text;
-  }
-
-  read(row: Row): boolean {
-    const text = this.#text;
-    if (!this.findValue()) return false;
-    const { at, line } = text;
-    if (!this.#readValues(row)) {
-      text.at = at;
-      text.line = line;
-      return false;
+  /** Hands on the measured row, and of `most` rows as many as are like it. Returns their number. */
+  deliver(most: number): number {
+    const { properties } = this.element;
+    this.rows = Math.min(most, this.rowsLeft);
+    for (let property = 0; property < properties.length; property++) {
+      if (properties[property].countType !== SCALAR) this.rows = this.#rowsAlike(this.offsets[property] - 1);
     }
-    if (text.hasMore()) throw text.fault('the line has more values than the header declares');
-    text.nextLine();
-    return true;
+    this.#sink?.take(this);
+    this.index += this.rows;
+    return this.rows;
   }
 
-  /** Passes empty lines. Returns whether the block has another value. */
-  findValue(): boolean {
-    const text = this.#text;
-    while (text.hasLines && !text.hasMore()) text.nextLine();
-    return text.hasLines;
+  /** Rows are counted from 0, as indices count vertices. */
+  fault(cause: string, row: number): CatchlightError {
+    return corrupt(this.#fileName, `${printable(this.element.name)} ${this.index + row}`, cause);
   }
 
-  #readValues(row: Row): boolean {
-    const text = this.#text;
-    const { values, countTypes } = row;
-    let filled = 0;
-    for (let property = 0; property < values.length; property++) {
-      const length = text.number();
-      values[property] = length;
-      if (countTypes[property] === SCALAR) continue;
-      row.checkLength(length);
-      const mayWrap = length > LONGEST_UNWRAPPED_LIST || row.element.name === 'tristrips';
-      if (mayWrap && length > text.bytes.length - text.at) return false;
-      row.beginList(property, filled);
-      for (const end = filled + length; filled < end; filled++) {
-        if (mayWrap && !this.findValue()) return false;
-        row.items[filled] = text.number();
-      }
-    }
-    return true;
+  #rowsAlike(column: number): number {
+    const { values, rows, columns } = this;
+    const at = this.first + column;
+    let alike = 1;
+    while (alike < rows && values[at + alike * columns] === values[at]) alike++;
+    return alike;
   }
 }
 
@@ -168,55 +101,105 @@ export async function readRows(
   context: LoadContext,
 ): Promise<void> {
   const elements = header.elements.filter(({ count, properties }) => count > 0 && properties.length > 0);
-  const rows = elements.map((element) => new Row(element, file.name));
-  let current = 0;
-  /** Returns whether the last row has been read. */
-  const drain = (source: RowSource, isLast: boolean): boolean => {
-    while (current < rows.length && readElement(source, rows[current], sinks.get(elements[current]))) current++;
-    if (current === rows.length) return true;
-    if (isLast) throw rows[current].fault(`the file is cut short: it declares ${elements[current].count}`);
-    return false;
+  const batches = elements.map((element) => new Batch(element, sinks.get(element), file.name)).reverse();
+  const current = (): Batch | undefined => {
+    while (batches.at(-1)?.rowsLeft === 0) batches.pop();
+    return batches.at(-1);
   };
   const readBody = header.encoding === 'ascii' ? readTextBody : readBinaryBody;
-  if (await readBody(file, header, context, drain)) {
-    context.warn(`${file.name}: the data after the rows that its header declares is ignored`);
-  }
+  const hasSurplus = await withKernels((kernels) => readBody({ file, header, context, kernels, current }));
+  const unfinished = current();
+  if (unfinished) throw unfinished.fault(`the file is cut short: it declares ${unfinished.element.count}`, 0);
+  if (hasSurplus) context.warn(`${file.name}: the data after the rows that its header declares is ignored`);
 }
 
-type Drain = (source: RowSource, isLast: boolean) => boolean;
-
-function readElement(source: RowSource, row: Row, sink: Sink | undefined): boolean {
-  for (const { count } = row.element; row.index < count; row.index++) {
-    if (!source.read(row)) return false;
-    sink?.take(row);
-  }
-  return true;
+interface Job {
+  readonly file: SourceFile;
+  readonly header: Header;
+  readonly context: LoadContext;
+  readonly kernels: Kernels;
+  /** The batch of the element that has rows to come. */
+  current(): Batch | undefined;
 }
 
 /** Resolves to whether data is left over. */
-async function readTextBody(file: SourceFile, header: Header, context: LoadContext, drain: Drain): Promise<boolean> {
-  const text = new TextCursor(file.name);
-  const source = new TextRows(text);
+async function readTextBody({ file, header, context, kernels, current }: Job): Promise<boolean> {
+  const text = new Statements(file.name, header.lines + 1);
+  const wrapped = new List(Float64Array);
   let hasSurplus = false;
-  text.line = header.lines + 1;
-  await readLines(file, header.bytes, text, context, (isLast) => {
-    hasSurplus = drain(source, isLast) && source.findValue() && !text.acceptEndMark();
-    return hasSurplus ? 'done' : undefined;
+  const takeRun = (): void => {
+    for (let row = 0; row < text.rows; ) {
+      const batch = current();
+      hasSurplus = !batch;
+      if (!batch) return;
+      if (text.keyword !== 0) throw text.unexpected('a number');
+      text.expectNumbers(1);
+      row += takeTextRows(text, row, batch, wrapped);
+    }
+  };
+  await text.read(file, header.bytes, kernels, context, () => {
+    while (text.next()) takeRun();
   });
   return hasSurplus;
 }
 
+/** Takes lines from `row` on, and returns their number. `wrapped` gathers a row that goes on over several. */
+function takeTextRows(text: Statements, row: number, batch: Batch, wrapped: List<Float64Array>): number {
+  const { values, columns } = text;
+  const first = text.first + row * columns;
+  if (wrapped.length === 0 && batch.measure(values, first, columns) === columns) return batch.deliver(text.rows - row);
+  const at = wrapped.extend(columns);
+  copyColumns({ values, first, rows: 1, columns }, 0, columns, wrapped.array, at, columns);
+  const needed = batch.measure(wrapped.array, 0, wrapped.length);
+  if (needed === wrapped.length) {
+    wrapped.length = 0;
+    return batch.deliver(1);
+  }
+  if (needed > wrapped.length && (needed > LONGEST_UNWRAPPED_ROW || batch.element.name === 'tristrips')) return 1;
+  if (needed > wrapped.length && row === text.rows - 1 && text.isCutShort) throw text.unexpected('a number');
+  throw text.fault(
+    `expected ${needed} numbers for ${printable(batch.element.name)} ${batch.index}, but found ${wrapped.length}`,
+    row,
+  );
+}
+
 /** Resolves to whether more is left over than a final line end. */
-async function readBinaryBody(file: SourceFile, header: Header, context: LoadContext, drain: Drain): Promise<boolean> {
-  const source = new BinaryRows(header.encoding === 'binary_little_endian');
+async function readBinaryBody({ file, header, context, kernels, current }: Job): Promise<boolean> {
+  const { call } = kernels;
+  const [input, output, typeList] = [new Scratch(kernels), new Scratch(kernels), new Scratch(kernels)];
+  const isBigEndian = header.encoding === 'binary_big_endian';
+  const unpackElement = (batch: Batch, start: number, end: number): number => {
+    const { properties } = batch.element;
+    const types = typeList.hold(Int32Array.from(properties.flatMap(({ countType, type }) => [countType, type])));
+    const target = output.reserve((end - start) * Float64Array.BYTES_PER_ELEMENT);
+    const values = kernels.view(Float64Array, target, end - start);
+    let at = start;
+    while (batch.rowsLeft > 0) {
+      const rows = call.unpackRows(
+        at,
+        end,
+        types,
+        properties.length,
+        isBigEndian,
+        Math.min(batch.rowsLeft, ROWS_AT_ONCE),
+        target,
+      );
+      if (rows === 0) break;
+      const columns = call.unpackedColumns();
+      for (let row = 0; row < rows; row += batch.deliver(rows - row)) batch.measure(values, row * columns, columns);
+      at = call.unpackedEnd() >>> 0;
+    }
+    return at;
+  };
   let left = file.size - header.bytes;
-  await readBlocks(file, header.bytes, context, (block, isLast) => {
-    source.view = new DataView(block.buffer, block.byteOffset, block.length);
-    source.length = block.length;
-    source.at = 0;
-    const isDone = drain(source, isLast);
-    left -= source.at;
-    return isDone ? 'done' : source.at;
+  await readBlocks(file, header.bytes, context, (block) => {
+    const start = input.hold(block) >>> 0;
+    let at = start;
+    for (let batch = current(); batch; batch = batch.rowsLeft === 0 ? current() : undefined) {
+      at = unpackElement(batch, at, start + block.length);
+    }
+    left -= at - start;
+    return current() ? at - start : 'done';
   });
   return left > '\r\n'.length;
 }

@@ -5,54 +5,57 @@ import type { LoadContext, SourceFile } from '../context.ts';
 import { corrupt } from '../faults.ts';
 import { Geometry } from '../geometry/geometry.ts';
 import { BAD_COORDINATE, firstBadVertex, place } from '../geometry/origin.ts';
-import { TripleTable } from '../geometry/triples.ts';
+import { type Kernels, Scratch, withKernels } from '../kernels/kernels.ts';
+import { STL_RECORD_BYTES } from '../kernels/layouts.ts';
 import { fileNode } from '../names.ts';
 import { applyColors } from './colors.ts';
-import { COLOR_OFFSET, CORNERS_OFFSET, declaredTriangles, HEADER_BYTES, RECORD_BYTES, TITLE_BYTES } from './layout.ts';
+import { declaredTriangles, HEADER_BYTES, TITLE_BYTES } from './layout.ts';
 
-const POINT_BYTES = 12;
+/** A closed surface has half as many vertices as triangles, and an open one a few more. */
+const VERTICES_PER_TRIANGLE = 0.51;
 
-/** The records of a binary file, with corners at one place joined into one vertex. */
-class Records {
-  readonly vertices: TripleTable;
+/** The triangles of a binary file, with the corners at one place joined into one vertex. */
+interface Records {
+  readonly points: Float32Array;
   readonly indices: Uint32Array;
-  /** The spare bytes of each record, once one has been other than zero. */
-  colors: Uint16Array | undefined;
-  #next = 0;
+  /** The spare bytes of each record, unless all are zero. */
+  readonly colors: Uint16Array | undefined;
+}
 
-  constructor(count: number) {
-    // A closed surface has half as many vertices as triangles, and an open one a few more.
-    this.vertices = new TripleTable(count * 0.51);
-    this.indices = new Uint32Array(count * 3);
-  }
+/** The distinct points that the kernels have numbered. */
+export function weldedPoints(kernels: Kernels): Float32Array {
+  return kernels.view(Float32Array, kernels.call.tableTriples(), kernels.call.tableCount() * 3).slice();
+}
 
-  /** Returns the number of bytes taken. */
-  take(block: Uint8Array): number | 'done' {
-    const { vertices, indices } = this;
-    const view = new DataView(block.buffer, block.byteOffset, block.length);
-    const first = this.#next;
-    const end = Math.min(indices.length / 3, first + Math.floor(block.length / RECORD_BYTES));
-    for (let triangle = first, record = 0; triangle < end; triangle++, record += RECORD_BYTES) {
-      for (let side = 0, at = record + CORNERS_OFFSET; side < 3; side++, at += POINT_BYTES) {
-        const x = view.getInt32(at, true);
-        const y = view.getInt32(at + 4, true);
-        const z = view.getInt32(at + 8, true);
-        indices[triangle * 3 + side] = vertices.numberOfPoint(x, y, z);
-      }
-      const color = view.getUint16(record + COLOR_OFFSET, true);
-      if (color === 0) continue;
-      this.colors ??= new Uint16Array(indices.length / 3);
-      this.colors[triangle] = color;
+async function readRecords(file: SourceFile, total: number, kernels: Kernels, context: LoadContext): Promise<Records> {
+  const [recordScratch, indexScratch, colorScratch] = [
+    new Scratch(kernels),
+    new Scratch(kernels),
+    new Scratch(kernels),
+  ];
+  const indices = new Uint32Array(total * 3);
+  let colors: Uint16Array | undefined;
+  let done = 0;
+  kernels.call.beginTable(total * VERTICES_PER_TRIANGLE);
+  await readBlocks(file, HEADER_BYTES, context, (block) => {
+    const count = Math.min(total - done, Math.floor(block.length / STL_RECORD_BYTES));
+    const blockIndices = indexScratch.reserve(count * 3 * Uint32Array.BYTES_PER_ELEMENT);
+    const blockColors = colorScratch.reserve(count * Uint16Array.BYTES_PER_ELEMENT);
+    if (kernels.call.weldRecords(recordScratch.hold(block), count, blockIndices, blockColors)) {
+      colors ??= new Uint16Array(total);
+      colors.set(kernels.view(Uint16Array, blockColors, count), done);
     }
-    this.#next = end;
-    return end * 3 === indices.length ? 'done' : (end - first) * RECORD_BYTES;
-  }
+    indices.set(kernels.view(Uint32Array, blockIndices, count * 3), done * 3);
+    done += count;
+    return done === total ? 'done' : count * STL_RECORD_BYTES;
+  });
+  return { points: weldedPoints(kernels), indices, colors };
 }
 
 function triangleCount({ name, size }: SourceFile, head: Uint8Array, context: LoadContext): number {
   if (size < HEADER_BYTES) throw corrupt(name, `byte ${size}`, 'the file is cut short in its header');
   const declared = declaredTriangles(head);
-  const room = (size - HEADER_BYTES) / RECORD_BYTES;
+  const room = (size - HEADER_BYTES) / STL_RECORD_BYTES;
   // A program that writes to a pipe cannot go back to fill in the count.
   const count = declared === 0 && Number.isInteger(room) ? room : declared;
   if (count === 0) throw corrupt(name, `byte ${TITLE_BYTES}`, 'the file has no triangles');
@@ -66,18 +69,16 @@ function triangleCount({ name, size }: SourceFile, head: Uint8Array, context: Lo
 }
 
 export async function readBinaryStl(file: SourceFile, head: Uint8Array, context: LoadContext): Promise<Node> {
-  const records = new Records(triangleCount(file, head, context));
-  await readBlocks(file, HEADER_BYTES, context, (block) => records.take(block));
-  const { indices } = records;
-  const points = records.vertices.points;
+  const total = triangleCount(file, head, context);
+  const { points, indices, colors } = await withKernels((kernels) => readRecords(file, total, kernels, context));
   const bad = firstBadVertex(points);
   if (bad >= 0) {
     const triangle = Math.floor(indices.indexOf(bad) / 3) + 1;
     throw corrupt(file.name, `triangle ${triangle}`, BAD_COORDINATE);
   }
   const geometry = new Geometry(place(points, indices), indices, 'triangles', context);
-  await geometry.smooth();
-  const material = await applyColors(geometry, head.subarray(0, TITLE_BYTES), records.colors);
+  await geometry.smooth({ welds: false });
+  const material = await applyColors(geometry, head.subarray(0, TITLE_BYTES), colors);
   const root = fileNode(file, { material });
   root.mesh = geometry.toMesh(root.name);
   return root;

@@ -1,9 +1,8 @@
-// A binary STL file is a title, a count, and for each triangle a normal, three corners and two spare bytes.
+// A binary STL file is a title, a count, and a record for each triangle.
+import { STL_RECORD_BYTES } from '../kernels/layouts.ts';
+
 export const TITLE_BYTES = 80;
 export const HEADER_BYTES = TITLE_BYTES + 4;
-export const RECORD_BYTES = 50;
-export const CORNERS_OFFSET = 12;
-export const COLOR_OFFSET = 48;
 
 export function declaredTriangles(head: Uint8Array): number {
   return new DataView(head.buffer, head.byteOffset).getUint32(TITLE_BYTES, true);
@@ -11,5 +10,5 @@ export function declaredTriangles(head: Uint8Array): number {
 
 /** Whether the file is exactly as long as a binary STL file with this header would be. */
 export function fitsBinaryStl(head: Uint8Array, size: number): boolean {
-  return size >= HEADER_BYTES && size === HEADER_BYTES + declaredTriangles(head) * RECORD_BYTES;
+  return size >= HEADER_BYTES && size === HEADER_BYTES + declaredTriangles(head) * STL_RECORD_BYTES;
 }

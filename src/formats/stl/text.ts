@@ -3,43 +3,59 @@ import { originFor } from '../../scene/mesh.ts';
 import type { LoadContext, SourceFile } from '../context.ts';
 import { corrupt } from '../faults.ts';
 import { Geometry } from '../geometry/geometry.ts';
-import { List } from '../geometry/list.ts';
-import { BAD_COORDINATE, isCoordinate } from '../geometry/origin.ts';
+import { copyColumns, List } from '../geometry/list.ts';
+import { checkCoordinates } from '../geometry/origin.ts';
 import { Polygons } from '../geometry/polygons.ts';
-import { TripleTable } from '../geometry/triples.ts';
+import { type Kernels, Scratch, withKernels } from '../kernels/kernels.ts';
 import { fileNode } from '../names.ts';
-import { keyword, readLines, TextCursor } from '../text.ts';
+import { keyword, Statements } from '../text.ts';
+import { weldedPoints } from './binary.ts';
 
-const [VERTEX, FACET, NORMAL, OUTER, LOOP, END_LOOP, END_FACET] = 'vertex facet normal outer loop endloop endfacet'
-  .split(' ')
-  .map(keyword);
+const [VERTEX, FACET, END_LOOP, SOLID, END_SOLID, END, LOOP] = [
+  'vertex',
+  'facet',
+  'endloop',
+  'solid',
+  'endsolid',
+  'end',
+  'loop',
+].map(keyword);
+const NORMAL = keyword('normal');
+const IGNORED = ['outer', 'loop', 'endfacet', 'color'].map(keyword);
 
 /** About what CAD programs spend on a triangle. */
 const BYTES_PER_FACET = 250;
 
 /** Reads a text STL file. Each solid gets a node. */
 export async function readTextStl(file: SourceFile, context: LoadContext): Promise<Node> {
-  const text = new TextCursor(file.name);
+  const text = new Statements(file.name);
   const parser = new StlParser(text, file.size / BYTES_PER_FACET);
-  await readLines(file, 0, text, context, () => parser.statements());
-  if (parser.isOpen) throw corrupt(file.name, `line ${text.line - 1}`, 'the file is cut short: "endsolid" is missing');
-  const indices = parser.indices.view();
-  if (indices.length === 0) throw corrupt(file.name, undefined, 'the file has no triangles');
+  const positions = await withKernels(async (kernels) => {
+    const scratch = new Scratch(kernels);
+    kernels.call.beginTable(file.size / BYTES_PER_FACET / 2);
+    await text.read(file, 0, kernels, context, () => {
+      while (text.next()) parser.statement();
+      parser.weld(kernels, scratch);
+    });
+    return weldedPoints(kernels);
+  });
+  if (parser.isOpen) throw corrupt(file.name, `line ${text.lastLine}`, 'the file is cut short: "endsolid" is missing');
+  const { origin, solids } = parser;
+  if (!origin) throw corrupt(file.name, undefined, 'the file has no triangles');
 
-  const positions = parser.vertices.points;
+  const indices = parser.indices.view();
   await parser.polygons.recut(positions, indices, [], context);
-  const geometry = new Geometry({ positions, origin: parser.origin as Vector3 }, indices, 'triangles', context);
-  await geometry.smooth();
+  const geometry = new Geometry({ positions, origin }, indices, 'triangles', context);
+  await geometry.smooth({ welds: false });
   const root = fileNode(file);
-  for (const [i, { name, from }] of parser.solids.entries()) {
-    const to = parser.solids[i + 1]?.from ?? indices.length;
+  for (const [i, { name, from }] of solids.entries()) {
+    const to = solids[i + 1]?.from ?? indices.length;
     if (to > from) root.add(new Node({ name, mesh: geometry.extract(name, [{ from, to }]) }));
   }
   return root;
 }
 
 class StlParser {
-  readonly vertices: TripleTable;
   readonly indices: List<Uint32Array>;
   readonly polygons = new Polygons();
   readonly solids = [{ name: '', from: 0 }];
@@ -47,100 +63,100 @@ class StlParser {
   origin: Vector3 | undefined;
   /** Whether a solid has begun and not ended. */
   isOpen = false;
-  readonly #text: TextCursor;
-  /** The corners of the triangles that are not welded yet. */
+  readonly #text: Statements;
+  /** The corners that are not welded yet: those of whole triangles, and then those of the facet in hand. */
   readonly #points = new List(Float64Array);
-  /** The corners of the facet in hand. */
-  readonly #outline = new List(Float64Array);
+  #sides = 0;
 
-  constructor(text: TextCursor, expectedTriangles: number) {
+  constructor(text: Statements, expectedTriangles: number) {
     this.#text = text;
-    this.vertices = new TripleTable(expectedTriangles / 2);
     this.indices = new List(Uint32Array, expectedTriangles * 6);
   }
 
-  statements(): undefined {
+  statement(): void {
     const text = this.#text;
-    for (; text.hasLines; text.nextLine()) {
-      while (text.hasMore()) {
-        if (text.accept(VERTEX)) this.#vertex();
-        else if (text.accept(FACET)) this.#beginFacet();
-        else if (text.accept(END_LOOP)) this.#endLoop();
-        else if (!(text.accept(OUTER) || text.accept(LOOP) || text.accept(END_FACET))) this.#other();
-      }
-    }
-    this.#weld();
+    const word = text.keyword;
+    if (word === VERTEX) this.#vertices();
+    else if (word === FACET) this.#beginFacet();
+    else if (word === END_LOOP) this.#endLoop();
+    else if (word === NORMAL) this.#skipNormal();
+    else if (word === SOLID || word === END_SOLID) this.#beginOrEndSolid(word === SOLID);
+    else if (word === END && text.hasWords) this.#spacedEnd();
+    else if (!IGNORED.includes(word)) throw text.unexpected(this.isOpen ? 'an STL keyword' : '"solid"');
+  }
+
+  /** Numbers the corners of the whole triangles by their places. */
+  weld(kernels: Kernels, scratch: Scratch): void {
+    const points = this.#points.view().subarray(0, this.#points.length - this.#sides * 3);
+    if (points.length === 0) return;
+    this.origin ??= originFor(points);
+    const count = points.length / 3;
+    // The indices overwrite points that have been read.
+    const address = scratch.hold(points);
+    kernels.call.weldPoints(address, count, ...this.origin, address);
+    const at = this.indices.extend(count);
+    this.indices.array.set(kernels.view(Uint32Array, address, count), at);
+    this.#points.array.copyWithin(0, points.length, this.#points.length);
+    this.#points.length -= points.length;
+  }
+
+  get #cornerCount(): number {
+    return this.indices.length + this.#points.length / 3;
   }
 
   #beginFacet(): void {
-    const text = this.#text;
-    if (this.#outline.length > 0) throw text.fault('a facet begins before the last one has ended');
+    if (this.#sides > 0) throw this.#text.fault('a facet begins before the last one has ended');
     this.isOpen = true;
-    if (text.accept(NORMAL)) for (let axis = 0; axis < 3; axis++) text.skipWord();
   }
 
-  #vertex(): void {
-    const at = this.#outline.extend(3);
-    for (let axis = 0; axis < 3; axis++) {
-      const coordinate = this.#text.number();
-      if (!isCoordinate(coordinate)) throw this.#text.fault(BAD_COORDINATE);
-      this.#outline.array[at + axis] = coordinate;
-    }
+  /** The normal of a triangle without area is whatever the exporter's C library prints for it. */
+  #skipNormal(): void {
+    if (this.#text.columns < 3) this.#text.skipWords();
+  }
+
+  #vertices(): void {
+    const text = this.#text;
+    if (text.columns < 3 || text.isSlashed) text.expectNumbers(3);
+    if (text.columns > 3) throw text.fault(`expected 3 numbers, but found ${text.columns}`, 0);
+    checkCoordinates(text);
+    const at = this.#points.extend(text.rows * 3);
+    copyColumns(text, 0, 3, this.#points.array, at, 3);
+    this.#sides += text.rows;
   }
 
   #endLoop(): void {
-    const sides = this.#outline.length / 3;
+    const sides = this.#sides;
     if (sides < 3) throw this.#text.fault(`a facet has ${sides} corners, and needs 3`);
-    if (sides > 3) this.polygons.add(this.indices.length + this.#points.length / 3, sides);
-    const outline = this.#outline.array;
-    for (let last = 6; last < sides * 3; last += 3) {
-      const at = this.#points.extend(9);
-      const points = this.#points.array;
-      for (let axis = 0; axis < 3; axis++) {
-        points[at + axis] = outline[axis];
-        points[at + 3 + axis] = outline[last - 3 + axis];
-        points[at + 6 + axis] = outline[last + axis];
-      }
-    }
-    this.#outline.length = 0;
+    this.#sides = 0;
+    if (sides > 3) this.#makeFan(sides);
   }
 
-  #other(): void {
-    const text = this.#text;
-    if (text.acceptEndMark()) return;
-    const start = text.at;
-    let word = text.word().toLowerCase();
-    if (word === 'end') word += text.word().toLowerCase();
-    if (word === 'endloop') this.#endLoop();
-    else if (word === 'solid' || word.startsWith('endsolid')) this.#beginOrEndSolid(word === 'solid');
-    else if (word === 'color') text.rest();
-    else if (word !== 'endfacet' && word !== 'outerloop') {
-      text.at = start;
-      throw text.unexpected(this.isOpen ? '"facet", "vertex" or another STL keyword' : '"solid"');
+  #makeFan(sides: number): void {
+    const points = this.#points;
+    const outline = points.view().slice(-sides * 3);
+    points.length -= outline.length;
+    this.polygons.add(this.#cornerCount, sides, 1);
+    for (let side = 1; side < sides - 1; side++) {
+      const at = points.extend(9);
+      points.array.set(outline.subarray(0, 3), at);
+      points.array.set(outline.subarray(side * 3, side * 3 + 6), at + 3);
     }
+  }
+
+  /** "end loop", "end facet" or "end solid". */
+  #spacedEnd(): void {
+    const text = this.#text;
+    text.next();
+    if (text.keyword === LOOP) this.#endLoop();
+    else if (text.keyword === SOLID) this.#beginOrEndSolid(false);
+    else if (text.keyword !== FACET) throw text.unexpected('"loop", "facet" or "solid"');
   }
 
   #beginOrEndSolid(begins: boolean): void {
-    if (this.#outline.length > 0) throw this.#text.fault('the last facet has no "endloop"');
-    const name = this.#text.rest();
-    if (begins) this.solids.push({ name, from: this.indices.length + this.#points.length / 3 });
+    const text = this.#text;
+    if (this.#sides > 0) throw text.fault('the last facet has no "endloop"');
+    if (begins) this.solids.push({ name: text.text().replace(/^\S*\s*/, ''), from: this.#cornerCount });
     this.isOpen = begins;
-  }
-
-  #weld(): void {
-    const points = this.#points.view();
-    if (points.length === 0) return;
-    this.origin ??= originFor(points);
-    const [x, y, z] = this.origin;
-    const point = new Float32Array(3);
-    const bits = new Int32Array(point.buffer);
-    let corner = this.indices.extend(points.length / 3);
-    for (let at = 0; at < points.length; at += 3) {
-      point[0] = points[at] - x;
-      point[1] = points[at + 1] - y;
-      point[2] = points[at + 2] - z;
-      this.indices.array[corner++] = this.vertices.numberOfPoint(bits[0], bits[1], bits[2]);
-    }
-    this.#points.length = 0;
+    text.skipWords();
   }
 }

@@ -1,0 +1,192 @@
+// Sorts the corners at each rough vertex into fans, which are the runs between its sharp edges. The first fan keeps
+// the vertex, and each of the others gets a copy with a normal of its own.
+import { BY_ANGLE, FLAT } from '../layouts';
+import { none, nth, Span, structs } from './memory';
+import { groupOf, isRough, leaderOf } from './normals';
+import { CREASE_COSINE, face, measureFace, type Point, storeUnit, surface, Vector } from './surface';
+
+/** An edge seldom has more triangles than two front ones and two back ones. The bound keeps the time linear. */
+const MOST_TRIANGLES_ON_EDGE = 4;
+const NONE = u32.MAX_VALUE;
+
+/** A corner at a rough vertex. */
+@unmanaged
+class Corner {
+  /** Its place among the surface's indices. */
+  place: u32 = 0;
+  vertex: u32 = 0;
+  // The leaders of the triangle's other vertices.
+  ahead: u32 = 0;
+  behind: u32 = 0;
+  group: i32 = 0;
+  /** The previous corner with the same leader. */
+  link: u32 = 0;
+}
+
+/** What is known of a corner while its vertex is in hand. As a vector it is its triangle's unit normal. */
+@unmanaged
+class Blade extends Vector {
+  // Where the blade heads a fan: the sum of the fan's weighted normals.
+  sumX: f64 = 0;
+  sumY: f64 = 0;
+  sumZ: f64 = 0;
+  weight: f64 = 0;
+  corner: Corner = none<Corner>();
+  /** Leads to the head of its fan. */
+  parent: u32 = 0;
+  /** The previous blade with the same vertex ahead. */
+  sameEdge: u32 = 0;
+  // Where the blade heads a fan: the vertex that last asked for its normal, and the one that was given it.
+  asker: u32 = 0;
+  given: u32 = 0;
+
+  @inline
+  get sum(): Vector {
+    return changetype<Vector>(changetype<usize>(this) + offsetof<Blade>('sumX'));
+  }
+}
+
+let corners = none<Corner>();
+let cornerCount: u32 = 0;
+/** By leader. */
+let lastCorners = none<Span<u32>>();
+/** By leader: the last blade that has it ahead. */
+let bladesToward = none<Span<u32>>();
+let isTaken = none<Span<bool>>();
+let blades = none<Blade>();
+let bladeCapacity: u32 = 0;
+
+/** For each copy, the vertex that it copies. */
+export let copySources = none<Span<u32>>();
+export let copyNormals = none<Point>();
+export let copyCount: u32 = 0;
+/** For each corner that moves to a copy: its place, and the copy. */
+export let moves = none<Span<u32>>();
+export let moveCount: u32 = 0;
+
+export function countRoughCorners(indices: Span<u32>, count: u32): u32 {
+  let rough: u32 = 0;
+  for (let i: u32 = 0; i < count; i++) rough += u32(isRough(leaderOf(indices[i])));
+  return rough;
+}
+
+export function beginFans(roughCorners: u32): void {
+  corners = structs<Corner>(roughCorners);
+  lastCorners = Span.filled<u32>(surface.vertexCount, 0xff);
+  bladesToward = Span.filled<u32>(surface.vertexCount, 0xff);
+  isTaken = Span.filled<bool>(surface.vertexCount, 0);
+  copySources = Span.of<u32>(roughCorners);
+  copyNormals = structs<Point>(roughCorners);
+  moves = Span.of<u32>(roughCorners * 2);
+  cornerCount = copyCount = moveCount = bladeCapacity = 0;
+}
+
+/** Notes the rough corners of `count` triangles, the first of which is the surface's `first`. */
+export function keepRoughCorners(indices: Span<u32>, groups: Span<i32>, first: u32, count: u32): void {
+  for (let i: u32 = 0; i < count * 3; i++) {
+    const leader = leaderOf(indices[i]);
+    if (!isRough(leader)) continue;
+    const side = i % 3;
+    const corner = nth(corners, cornerCount);
+    corner.place = first * 3 + i;
+    corner.vertex = indices[i];
+    corner.ahead = leaderOf(indices[i - side + ((side + 1) % 3)]);
+    corner.behind = leaderOf(indices[i - side + ((side + 2) % 3)]);
+    corner.group = groupOf(groups, i / 3);
+    corner.link = lastCorners[leader];
+    lastCorners[leader] = cornerCount++;
+  }
+}
+
+export function splitFans(from: u32, to: u32): void {
+  for (let leader = from; leader < to; leader++) if (isRough(leader)) splitVertex(leader);
+}
+
+function splitVertex(leader: u32): void {
+  const count = measureBlades(leader);
+  for (let i: u32 = 0; i < count; i++) joinAcrossEdge(i);
+  for (let i: u32 = 0; i < count; i++) {
+    const blade = nth(blades, i);
+    const sum = nth(blades, headOf(i)).sum;
+    sum.set(sum.x + blade.x * blade.weight, sum.y + blade.y * blade.weight, sum.z + blade.z * blade.weight);
+    bladesToward[blade.corner.ahead] = NONE;
+  }
+  for (let i: u32 = 0; i < count; i++) {
+    const blade = nth(blades, i);
+    const vertex = vertexFor(blade, nth(blades, headOf(i)));
+    if (vertex === blade.corner.vertex) continue;
+    moves[moveCount * 2] = blade.corner.place;
+    moves[moveCount * 2 + 1] = vertex;
+    moveCount++;
+  }
+}
+
+/** Makes a blade of each corner whose triangle has an area, and returns their number. */
+function measureBlades(leader: u32): u32 {
+  let count: u32 = 0;
+  for (let at = lastCorners[leader]; at !== NONE; at = nth(corners, at).link) count++;
+  if (count > bladeCapacity) {
+    bladeCapacity = count * 2;
+    blades = structs<Blade>(bladeCapacity);
+  }
+  count = 0;
+  for (let at = lastCorners[leader]; at !== NONE; at = nth(corners, at).link) {
+    const corner = nth(corners, at);
+    if (!measureFace(leader, corner.ahead, corner.behind)) continue;
+    const blade = nth(blades, count);
+    const scale = 1 / face.length;
+    blade.set(face.x * scale, face.y * scale, face.z * scale);
+    blade.sum.set(0, 0, 0);
+    blade.weight = face.length * face.angleA;
+    blade.corner = corner;
+    blade.parent = count;
+    blade.asker = NONE;
+    blade.sameEdge = bladesToward[corner.ahead];
+    bladesToward[corner.ahead] = count++;
+  }
+  return count;
+}
+
+/** The vertex behind one corner is ahead of its neighbour. */
+function joinAcrossEdge(index: u32): void {
+  const blade = nth(blades, index);
+  const group = blade.corner.group;
+  if (group === FLAT) return;
+  let at = bladesToward[blade.corner.behind];
+  for (let tries = 0; at !== NONE && tries < MOST_TRIANGLES_ON_EDGE; tries++) {
+    const other = nth(blades, at);
+    const isSmooth = other.corner.group === group && (group !== BY_ANGLE || blade.dot(other) >= CREASE_COSINE);
+    if (isSmooth) nth(blades, headOf(index)).parent = headOf(at);
+    at = other.sameEdge;
+  }
+}
+
+/** Halves the path on its way. */
+function headOf(index: u32): u32 {
+  let at = index;
+  for (let blade = nth(blades, at); blade.parent !== at; blade = nth(blades, at)) {
+    blade.parent = nth(blades, blade.parent).parent;
+    at = blade.parent;
+  }
+  return at;
+}
+
+function vertexFor(blade: Blade, head: Blade): u32 {
+  const vertex = blade.corner.vertex;
+  // At the tip of a cone every edge is smooth, yet the mean normal suits none of the triangles.
+  const least = blade.corner.group === BY_ANGLE ? CREASE_COSINE * sqrt(head.sum.dot(head.sum)) : 0;
+  if (blade.dot(head.sum) <= least) return withNormal(vertex, blade);
+  if (head.asker !== vertex) head.given = withNormal(vertex, head.sum);
+  head.asker = vertex;
+  return head.given;
+}
+
+/** Gives the normal to the vertex if that is still free, and otherwise to a copy. */
+function withNormal(vertex: u32, normal: Vector): u32 {
+  const isCopy = isTaken[vertex];
+  storeUnit(isCopy ? nth(copyNormals, copyCount) : nth(surface.normals, vertex), normal.x, normal.y, normal.z);
+  isTaken[vertex] = true;
+  if (!isCopy) return vertex;
+  copySources[copyCount] = vertex;
+  return surface.vertexCount + copyCount++;
+}

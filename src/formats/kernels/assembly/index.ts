@@ -1,0 +1,27 @@
+// The readers' inner loops. As WebAssembly they run at speed from the first byte, where JavaScript needs tens of
+// milliseconds to warm up. ../kernels.ts describes the exports to their callers.
+export {
+  beginFans,
+  copyCount,
+  copyNormals,
+  copySources,
+  countRoughCorners,
+  keepRoughCorners,
+  moveCount,
+  moves,
+  splitFans,
+} from './fans';
+export { allocate, reset } from './memory';
+export { addTriangles, beginNormals, findLeaders, finishSums } from './normals';
+export { unpackedColumns, unpackedEnd, unpackRows } from './records';
+export {
+  beginSplitting,
+  beginTable,
+  numberTriples,
+  splitCorners,
+  tableCount,
+  tableTriples,
+  weldPoints,
+  weldRecords,
+} from './table';
+export { scannedLines, scanText } from './text';

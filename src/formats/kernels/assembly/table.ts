@@ -1,0 +1,145 @@
+// A hash table of triples of 32-bit words, which finds the points, or the pairs of indices, that are the same.
+import { STL_COLOR_OFFSET, STL_CORNERS_OFFSET, STL_RECORD_BYTES } from '../layouts';
+import { none, Span } from './memory';
+
+// Odd multipliers that spread each word over the top bits of the hash.
+const SPREAD_A: u64 = 0x9e3779b97f4a7c15;
+const SPREAD_B: u64 = 0xc2b2ae3d27d4eb4f;
+const SPREAD_C: u64 = 0xd6e8feb86659fd93;
+const FEWEST_ENTRIES: u32 = 64;
+const POINT_BYTES = 12;
+const EMPTY = u32.MAX_VALUE;
+/** Bytes of this value make a key that no corner has. */
+const UNSEEN_BYTE: u8 = 0xfe;
+const UNSEEN: u32 = 0xfefefefe;
+
+let triples = none<Span<u32>>();
+let count: u32 = 0;
+let capacity: u32 = 0;
+/** Open addressing, at most half full. A slot holds the place of a triple. */
+let slots = none<Span<u32>>();
+let shift: u64 = 0;
+/** For `splitCorners`: the key that each vertex was first seen with. */
+let firstKeys = none<Span<u32>>();
+
+function makeSlots(entries: u32): void {
+  const bits = 32 - clz(max(entries, FEWEST_ENTRIES) - 1);
+  capacity = 1 << bits;
+  shift = 63 - bits;
+  slots = Span.filled<u32>(capacity * 2, 0xff);
+}
+
+/** The slot that holds the triple, or else the empty one where it belongs. @inline */
+function slotOf(a: u32, b: u32, c: u32): u32 {
+  let slot = u32((SPREAD_A * a + SPREAD_B * b + SPREAD_C * c) >> shift);
+  for (let held = slots[slot]; held !== EMPTY; held = slots[slot]) {
+    if (triples[held * 3] === a && triples[held * 3 + 1] === b && triples[held * 3 + 2] === c) break;
+    slot = (slot + 1) & (capacity * 2 - 1);
+  }
+  return slot;
+}
+
+/** Numbers distinct triples in the order of their first appearance. @inline */
+function numberOf(a: u32, b: u32, c: u32): u32 {
+  const slot = slotOf(a, b, c);
+  if (slots[slot] !== EMPTY) return slots[slot];
+  const entry = count++;
+  slots[slot] = entry;
+  triples[entry * 3] = a;
+  triples[entry * 3 + 1] = b;
+  triples[entry * 3 + 2] = c;
+  if (count === capacity) grow();
+  return entry;
+}
+
+function grow(): void {
+  const old = triples;
+  makeSlots(capacity * 2);
+  triples = Span.of<u32>(capacity * 3);
+  memory.copy(changetype<usize>(triples), changetype<usize>(old), count * POINT_BYTES);
+  for (let entry: u32 = 0; entry < count; entry++) {
+    slots[slotOf(triples[entry * 3], triples[entry * 3 + 1], triples[entry * 3 + 2])] = entry;
+  }
+}
+
+/** A float's bits, which are the same for 0 and -0. @inline */
+function bitsOf(value: f32): u32 {
+  return value === 0 ? 0 : reinterpret<u32>(value);
+}
+
+export function beginTable(expected: u32): void {
+  makeSlots(expected);
+  triples = Span.of<u32>(capacity * 3);
+  count = 0;
+}
+
+export function tableCount(): u32 {
+  return count;
+}
+
+export function tableTriples(): Span<u32> {
+  return triples;
+}
+
+/** Overwrites the start of `words` with the number of each triple in it. */
+export function numberTriples(words: Span<u32>, total: u32): void {
+  for (let i: u32 = 0; i < total; i++) words[i] = numberOf(words[i * 3], words[i * 3 + 1], words[i * 3 + 2]);
+}
+
+/** Numbers the corners of binary STL records by their places. Returns whether any record has a colour. */
+export function weldRecords(records: usize, triangles: u32, indices: Span<u32>, colors: Span<u16>): bool {
+  let allColors: u16 = 0;
+  for (let triangle: u32 = 0; triangle < triangles; triangle++) {
+    const record = records + triangle * STL_RECORD_BYTES;
+    weldRecord(record, triangle * 3, indices);
+    colors[triangle] = load<u16>(record + STL_COLOR_OFFSET);
+    allColors |= colors[triangle];
+  }
+  return allColors !== 0;
+}
+
+function weldRecord(record: usize, firstCorner: u32, indices: Span<u32>): void {
+  for (let side: u32 = 0; side < 3; side++) {
+    const point = changetype<Span<f32>>(record + STL_CORNERS_OFFSET + side * POINT_BYTES);
+    indices[firstCorner + side] = numberOf(bitsOf(point[0]), bitsOf(point[1]), bitsOf(point[2]));
+  }
+}
+
+/** Numbers points by their places, once an origin has been taken from them. */
+export function weldPoints(points: Span<f64>, total: u32, x: f64, y: f64, z: f64, indices: Span<u32>): void {
+  for (let i: u32 = 0; i < total; i++) {
+    const a = bitsOf(f32(points[i * 3] - x));
+    const b = bitsOf(f32(points[i * 3 + 1] - y));
+    indices[i] = numberOf(a, b, bitsOf(f32(points[i * 3 + 2] - z)));
+  }
+}
+
+/** Makes a table over positions that are already there, for `firstAtPlace`. */
+export function beginPlaces(positions: Span<f32>, vertexCount: u32): void {
+  makeSlots(vertexCount);
+  triples = changetype<Span<u32>>(positions);
+}
+
+/** The first vertex, of those asked about, that is where this one is. */
+export function firstAtPlace(vertex: u32): u32 {
+  for (let at = vertex * 3; at < vertex * 3 + 3; at++) triples[at] = bitsOf(reinterpret<f32>(triples[at]));
+  const slot = slotOf(triples[vertex * 3], triples[vertex * 3 + 1], triples[vertex * 3 + 2]);
+  if (slots[slot] === EMPTY) slots[slot] = vertex;
+  return slots[slot];
+}
+
+/** Returns where the first key of each vertex will be. */
+export function beginSplitting(vertexCount: u32): Span<u32> {
+  beginTable(0);
+  firstKeys = Span.filled<u32>(vertexCount, UNSEEN_BYTE);
+  return firstKeys;
+}
+
+/** Moves each corner whose key is not its vertex's first to a copy of the vertex. The table gets vertex and key. */
+export function splitCorners(indices: Span<u32>, keys: Span<u32>, corners: u32, vertexCount: u32): void {
+  for (let corner: u32 = 0; corner < corners; corner++) {
+    const vertex = indices[corner];
+    if (firstKeys[vertex] === UNSEEN) firstKeys[vertex] = keys[corner];
+    else if (firstKeys[vertex] !== keys[corner]) indices[corner] = vertexCount + numberOf(vertex, keys[corner], 0);
+  }
+}

@@ -1,0 +1,123 @@
+import { KERNELS_BASE64 } from '#kernels';
+import { CatchlightError } from '../../scene/errors.ts';
+
+/** A place in the kernels' memory. Those past 2 GB come back negative. */
+export type Address = number;
+type Variable = { readonly value: number };
+type Flag = boolean | number;
+
+/** See ./assembly for what each does. */
+interface Exports {
+  readonly memory: WebAssembly.Memory;
+  reset(): void;
+  allocate(bytes: number): Address;
+
+  scanText(text: Address, length: number, runs: Address, values: Address): number;
+  scannedLines(): number;
+  unpackRows(
+    start: Address,
+    end: Address,
+    types: Address,
+    properties: number,
+    bigEndian: Flag,
+    most: number,
+    values: Address,
+  ): number;
+  unpackedColumns(): number;
+  unpackedEnd(): Address;
+
+  beginTable(expected: number): void;
+  tableCount(): number;
+  tableTriples(): Address;
+  numberTriples(words: Address, total: number): void;
+  weldRecords(records: Address, triangles: number, indices: Address, colors: Address): Flag;
+  weldPoints(points: Address, total: number, x: number, y: number, z: number, indices: Address): void;
+  beginSplitting(vertexCount: number): Address;
+  splitCorners(indices: Address, keys: Address, corners: number, vertexCount: number): void;
+
+  beginNormals(positions: Address, vertexCount: number, welds: Flag, hasGroups: Flag): Address;
+  findLeaders(from: number, to: number): void;
+  addTriangles(indices: Address, groups: Address, count: number): void;
+  finishSums(from: number, to: number): number;
+  countRoughCorners(indices: Address, count: number): number;
+  beginFans(roughCorners: number): void;
+  keepRoughCorners(indices: Address, groups: Address, first: number, count: number): void;
+  splitFans(from: number, to: number): void;
+  readonly copySources: Variable;
+  readonly copyNormals: Variable;
+  readonly copyCount: Variable;
+  readonly moves: Variable;
+  readonly moveCount: Variable;
+}
+
+type ViewType<T> = new (buffer: ArrayBuffer, byteOffset: number, length: number) => T;
+
+let compiled: WebAssembly.Module | undefined;
+/** Kept for the next job, unless the garbage collector wants the memory first. */
+let idle: WeakRef<Kernels> | undefined;
+
+function compile(): WebAssembly.Module {
+  const text = atob(KERNELS_BASE64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return new WebAssembly.Module(bytes);
+}
+
+/** An instance of the kernels, with a memory that one job has to itself. */
+export class Kernels {
+  readonly call: Exports;
+
+  constructor() {
+    compiled ??= compile();
+    this.call = new WebAssembly.Instance(compiled).exports as unknown as Exports;
+  }
+
+  /** A window on the memory. It lasts until a kernel next allocates. */
+  view<T>(type: ViewType<T>, address: Address, length: number): T {
+    return new type(this.call.memory.buffer, address >>> 0, length);
+  }
+
+  write({ buffer, byteOffset, byteLength }: ArrayBufferView, address: Address): void {
+    this.view(Uint8Array, address, byteLength).set(new Uint8Array(buffer, byteOffset, byteLength));
+  }
+}
+
+/** Room for something that is needed again and again, at sizes that seldom grow. */
+export class Scratch {
+  readonly #kernels: Kernels;
+  #address: Address = 0;
+  #bytes = 0;
+
+  constructor(kernels: Kernels) {
+    this.#kernels = kernels;
+  }
+
+  reserve(bytes: number): Address {
+    if (bytes > this.#bytes) {
+      this.#bytes = Math.max(bytes, this.#bytes * 2);
+      this.#address = this.#kernels.call.allocate(this.#bytes);
+    }
+    return this.#address;
+  }
+
+  hold(values: ArrayBufferView): Address {
+    const address = this.reserve(values.byteLength);
+    this.#kernels.write(values, address);
+    return address;
+  }
+}
+
+/** Lends the kernels to a job. What it wants to keep, it must copy out. */
+export async function withKernels<T>(job: (kernels: Kernels) => Promise<T>): Promise<T> {
+  const kernels = idle?.deref() ?? new Kernels();
+  idle = undefined;
+  try {
+    kernels.call.reset();
+    return await job(kernels);
+  } catch (cause) {
+    const isOutOfMemory = cause instanceof WebAssembly.RuntimeError && cause.message.includes('unreachable');
+    throw isOutOfMemory ? new CatchlightError('limit', 'one mesh needs more than 4 GB to read', { cause }) : cause;
+  } finally {
+    idle = new WeakRef(kernels);
+  }
+}
