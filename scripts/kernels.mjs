@@ -23,7 +23,7 @@ export async function compileAssemblyScript(entry, flags) {
   const { default: asc } = await import('assemblyscript/asc');
   let wasm;
   const writeFile = (_name, bytes) => {
-    wasm = Buffer.from(bytes);
+    wasm = bytes;
   };
   const common = ['-o', 'module.wasm', '-O3', '--noAssert', '--runtime', 'stub'];
   const { error, stderr } = await asc.main([entry, ...common, ...flags], { readFile, writeFile });
@@ -36,5 +36,5 @@ export async function buildKernels() {
   if (sources.every((path) => modified(path) < modified(TARGET))) return;
   const wasm = await compileAssemblyScript(`${SOURCE}/assembly/index.ts`, ['--use', 'abort=']);
   mkdirSync('dist/kernels', { recursive: true });
-  writeFileSync(TARGET, `export const KERNELS_BASE64 = '${wasm.toString('base64')}';\n`);
+  writeFileSync(TARGET, `export const KERNELS_JSON = '[${[...wasm]}]';\n`);
 }

@@ -78,7 +78,10 @@ async function load<T>(
   const reading = openWithProgress(platform, source, options).then((file) =>
     read(file, createContext(platform, options)),
   );
-  return untilAborted(reading, options.signal);
+  return untilAborted(reading, options.signal).catch((cause) => {
+    const isOutOfMemory = cause instanceof RangeError && /allocat/i.test(cause.message);
+    throw isOutOfMemory ? new CatchlightError('limit', 'there is not enough memory for the file', { cause }) : cause;
+  });
 }
 
 function choose<T extends { name: string }>(items: T[], choice: string | number, kind: string, file: string): T {
@@ -93,10 +96,7 @@ function sceneAround(model: Model, up: UpAxis = model.up): Scene {
   const upright = up === 'y' ? model.root : new Node({ name: 'up', rotation: TO_Y_UP[up], children: [model.root] });
   const scene = new Scene({ name: model.root.name, children: [upright], settings: { exposure: model.exposure } });
   for (const deformer of model.deformers ?? []) scene.deformers.push(deformer);
-  for (const animation of model.animations ?? []) {
-    animation.enabled = scene.animations.length === 0;
-    scene.animations.push(animation);
-  }
+  for (const animation of model.animations ?? []) scene.animations.push(animation);
   return scene;
 }
 
@@ -107,7 +107,10 @@ export function loadSceneOn(platform: Platform, source: Source, options: LoadSce
     const scene = loaded instanceof Scene ? loaded : sceneAround(loaded, up);
     if (options.camera !== undefined) {
       const cameras = scene.descendants().filter((node) => node instanceof Camera);
-      scene.camera = choose(cameras, options.camera, 'camera', file.name);
+      // A glTF camera hangs under a node, and people know it by either name.
+      const byNode = cameras.find(({ parent }) => parent !== scene && parent?.name === options.camera);
+      const isOwnName = cameras.some(({ name }) => name === options.camera);
+      scene.camera = byNode && !isOwnName ? byNode : choose(cameras, options.camera, 'camera', file.name);
     }
     if (options.animation !== undefined) {
       const chosen = choose(scene.animations, options.animation, 'animation', file.name);

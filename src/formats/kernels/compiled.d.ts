@@ -1,2 +1,2 @@
-/** The WebAssembly that the build makes of ./assembly, in base 64. */
-export const KERNELS_BASE64: string;
+/** The bytes of the WebAssembly that the build makes of ./assembly, as a JSON array: nothing decodes sooner. */
+export const KERNELS_JSON: string;

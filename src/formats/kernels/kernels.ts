@@ -1,4 +1,4 @@
-import { KERNELS_BASE64 } from '#kernels';
+import { KERNELS_JSON } from '#kernels';
 import { CatchlightError } from '../../scene/errors.ts';
 
 /** A place in the kernels' memory. Those past 2 GB come back negative. */
@@ -56,19 +56,12 @@ let compiled: WebAssembly.Module | undefined;
 /** Kept for the next job, unless the garbage collector wants the memory first. */
 let idle: WeakRef<Kernels> | undefined;
 
-function compile(): WebAssembly.Module {
-  const text = atob(KERNELS_BASE64);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return new WebAssembly.Module(bytes);
-}
-
 /** An instance of the kernels, with a memory that one job has to itself. */
 export class Kernels {
   readonly call: Exports;
 
   constructor() {
-    compiled ??= compile();
+    compiled ??= new WebAssembly.Module(new Uint8Array(JSON.parse(KERNELS_JSON)));
     this.call = new WebAssembly.Instance(compiled).exports as unknown as Exports;
   }
 

@@ -3,7 +3,7 @@
 import { BY_ANGLE, FLAT } from '../layouts';
 import { none, nth, Span, structs } from './memory';
 import { groupOf, isRough, leaderOf } from './normals';
-import { CREASE_COSINE, face, measureFace, type Point, storeUnit, surface, Vector } from './surface';
+import { CREASE_COSINE, face, measureFace, Point, storeUnit, surface, Vector } from './surface';
 
 /** An edge seldom has more triangles than two front ones and two back ones. The bound keeps the time linear. */
 const MOST_TRIANGLES_ON_EDGE = 4;

@@ -1,7 +1,7 @@
 // One pass over the triangles settles the normals on smooth ground, and marks the other vertices as rough.
 import { BY_ANGLE, FLAT } from '../layouts';
 import { none, nth, Span, structs } from './memory';
-import { face, measureFace, type Point, storeUnit, surface } from './surface';
+import { face, measureFace, Point, storeUnit, surface } from './surface';
 import { beginPlaces, firstAtPlace } from './table';
 
 /**

@@ -1,6 +1,6 @@
 // The rows of a binary PLY file, as doubles.
 import { FLOAT32, INT8, INT16, INT32, INT64, SCALAR, UINT8, UINT16, UINT32 } from '../layouts';
-import type { Span } from './memory';
+import { Span } from './memory';
 
 /** By type. */
 const TYPE_BYTES = memory.data<u8>([1, 1, 2, 2, 4, 4, 8, 4, 8]);

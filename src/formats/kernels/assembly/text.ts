@@ -12,7 +12,7 @@ import {
   RUN_START,
   SLASHED,
 } from '../layouts';
-import { none, type Span } from './memory';
+import { none, Span } from './memory';
 import { BACKSLASH, byteAt, HASH, LOWER_CASE, readNumber, SLASH, SPACE } from './numbers';
 
 const TAB = 0x09;
