@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 import { buildCommand } from './build-command.mjs';
+import { buildSite, buildViewer } from './build-viewer.mjs';
 import { buildCodecs } from './codecs.mjs';
 import { generate } from './generate.mjs';
 import { buildKernels } from './kernels.mjs';
@@ -31,8 +32,10 @@ const steps = {
   cli: () => buildCommand('dist/cli', external, alias),
   browser: () =>
     bundle('dist/browser', { entryPoints: ['src/browser/index.ts'], platform: 'browser', external: unusedInBrowser }),
+  viewer: () => buildViewer(),
   schema: () => writeSceneSchema('dist/scene.schema.json'),
   types: () => execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck'], { stdio: 'inherit' }),
+  site: () => buildSite('site'),
 };
 
 await buildCodecs();

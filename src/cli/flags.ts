@@ -51,7 +51,7 @@ export const READING: Flags<Group<'load'>> = {
   strict: ['--strict', 'fail on warnings, such as a missing texture'],
 };
 
-const LOADING: Flags<Group<'load'>> = {
+export const LOADING: Flags<Group<'load'>> = {
   ...READING,
   up: ['--up <axis>', 'the axis that is up in the model', UP_AXES],
   camera: ['--camera <name|index>', "use one of the file's cameras"],

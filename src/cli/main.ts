@@ -5,6 +5,7 @@ import { addBenchCommand } from './bench.ts';
 import { addInfoCommand } from './info.ts';
 import { addRenderCommand } from './render.ts';
 import { complain, STATUS } from './terminal.ts';
+import { addViewCommand } from './view.ts';
 
 const EXAMPLES = `
 Examples:
@@ -22,6 +23,7 @@ const program = new Command('catchlight')
 addRenderCommand(program);
 addInfoCommand(program);
 addBenchCommand(program);
+addViewCommand(program);
 
 function fail(error: Error): void {
   if (error instanceof CommanderError) {

@@ -1,0 +1,78 @@
+import { EventEmitter } from 'node:events';
+import { watchFile } from 'node:fs';
+import { basename, dirname, relative, resolve } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { type LoadSceneOptions, loadScene, openSource } from '../node/index.ts';
+
+const FILES = 'files';
+/** Polling follows a file that an editor saves by renaming another over it. */
+const POLL_MS = 200;
+/** A change is announced once no other has followed for this long, so that a long export loads only once. */
+const SETTLE_MS = 1.5 * POLL_MS;
+
+/** The file that `catchlight view` was given, and those that it names. It emits `change` when one of them does. */
+export class ViewedFile extends EventEmitter {
+  readonly #path: string;
+  readonly #options: LoadSceneOptions;
+  readonly #watched = new Set<string>();
+  #named: Promise<Set<string>> | undefined;
+  #settling: NodeJS.Timeout | undefined;
+
+  /** Rejects where there is no such file. */
+  static async open(input: string, options: LoadSceneOptions): Promise<ViewedFile> {
+    await openSource(input, options);
+    return new ViewedFile(resolve(input), options);
+  }
+
+  private constructor(path: string, options: LoadSceneOptions) {
+    super();
+    this.setMaxListeners(0);
+    this.#path = path;
+    this.#options = options;
+    this.#watch(path);
+  }
+
+  /** What the page needs to load it. Its URL holds its whole path, so that `..` leads where it does on the disk. */
+  get description(): { url: string; options: LoadSceneOptions } {
+    const { root, ...options } = this.#options;
+    return {
+      url: `${FILES}${pathToFileURL(this.#path).pathname}`,
+      options: { ...options, name: basename(this.#path) },
+    };
+  }
+
+  /** The real path of the file that a URL's path stands for, if it is this file or one that this file names. */
+  async find(urlPath: string): Promise<string | undefined> {
+    const source = await openSource(this.#path, this.#options);
+    // A path outside FILES is an absolute one from the file's author, which the browser took for a path on the server.
+    const path = urlPath.startsWith(`/${FILES}/`) && fileURLToPath(`file://${urlPath.slice(FILES.length + 1)}`);
+    if (path === this.#path) {
+      this.#named = undefined;
+      return source.key;
+    }
+    const { key } = await source.sibling(path ? relative(dirname(this.#path), path) : decodeURIComponent(urlPath));
+    this.#named ??= this.#listNamed();
+    return (await this.#named).has(key) ? key : undefined;
+  }
+
+  /** Loading the file here as well tells which of its neighbours it reads. The rest of its folder stays private. */
+  async #listNamed(): Promise<Set<string>> {
+    const named = new Set<string>();
+    const onFile = (path: string): void => {
+      named.add(path);
+      this.#watch(path);
+    };
+    // The page meets the same faults, and shows them.
+    await loadScene(this.#path, { ...this.#options, onFile, onWarning: () => undefined }).catch(() => undefined);
+    return named;
+  }
+
+  #watch(path: string): void {
+    if (this.#watched.has(path)) return;
+    this.#watched.add(path);
+    watchFile(path, { interval: POLL_MS, persistent: false }, () => {
+      clearTimeout(this.#settling);
+      this.#settling = setTimeout(() => this.emit('change'), SETTLE_MS);
+    });
+  }
+}

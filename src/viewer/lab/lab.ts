@@ -1,0 +1,131 @@
+import {
+  type BackendName,
+  type Light,
+  type Material,
+  type Measurements,
+  measure,
+  type Node,
+  type Scene,
+} from '../../browser/index.ts';
+import type { CatchlightViewer, FrameInfo, ViewerDetails } from '../index.ts';
+import { litMaterials } from '../materials.ts';
+import { type Lesson, lessonFor } from './lessons/index.ts';
+import type { Opened, ServedFile } from './opening.ts';
+import { Prober } from './prober.ts';
+
+export const TABS = ['guide', 'scene', 'render', 'compare', 'probe'] as const;
+export type Tab = (typeof TABS)[number];
+
+const NOTICE_MS = 5000;
+
+/** The state of the page, beside what the scene and the viewer hold themselves. */
+export class Lab {
+  readonly viewer: CatchlightViewer;
+  readonly prober: Prober;
+  readonly served: ServedFile | undefined;
+  tab: Tab = 'guide';
+  showsMarkers = true;
+  showsKeys = false;
+  /** Whether files are being dragged over the page. */
+  dropping = false;
+  opened: Opened | undefined;
+  lesson: Lesson | undefined;
+  selected: Node | undefined;
+  frame: FrameInfo | undefined;
+  notice: string | undefined;
+  /** What was wrong with the file, though it could be drawn. */
+  warnings: string[] = [];
+  // Found by `survey`, because walking a large scene for every frame would be slow.
+  lights: Light[] = [];
+  materials: Material[] = [];
+  measurements: Measurements | undefined;
+
+  readonly #show: () => void;
+  #request: number | undefined;
+  #noticeTimer: number | undefined;
+
+  /** `show` brings the page up to date. */
+  constructor(viewer: CatchlightViewer, served: ServedFile | undefined, show: () => void) {
+    this.viewer = viewer;
+    this.served = served;
+    this.#show = show;
+    this.prober = new Prober(this);
+    this.#listen('frame', (frame) => {
+      this.frame = frame;
+      // At once, so that the markers keep step with the picture.
+      show();
+      this.prober.update();
+    });
+    this.#listen('pick', ({ x, y }) => this.attempt(() => this.pick(x, y)));
+  }
+
+  get scene(): Scene | undefined {
+    return this.viewer.scene;
+  }
+
+  /** Brings the page up to date before the browser next paints it. */
+  refresh(): void {
+    this.#request ??= requestAnimationFrame(() => {
+      this.#request = undefined;
+      this.#show();
+    });
+  }
+
+  /** Does what the user asked for, and says so if it fails. */
+  async attempt(task: () => unknown): Promise<void> {
+    try {
+      this.refresh();
+      await task();
+    } catch (error) {
+      this.tell((error as Error).message);
+    }
+    this.refresh();
+  }
+
+  tell(notice: string): void {
+    this.notice = notice;
+    clearTimeout(this.#noticeTimer);
+    this.#noticeTimer = window.setTimeout(() => {
+      this.notice = undefined;
+      this.refresh();
+    }, NOTICE_MS);
+    this.refresh();
+  }
+
+  /** Takes up a scene that the viewer has just loaded. */
+  adopt(scene: Scene): void {
+    this.lesson = lessonFor(scene);
+    this.selected = undefined;
+    this.prober.clear();
+    this.survey();
+  }
+
+  /** Call when nodes have come or gone. */
+  survey(): void {
+    const { scene } = this;
+    if (!scene) return;
+    this.lights = scene.lights;
+    this.materials = litMaterials(scene);
+    this.measurements = measure(scene);
+    this.refresh();
+  }
+
+  /** Switches the backend once it is known to be there. */
+  async useBackend(backend: BackendName): Promise<void> {
+    await this.viewer.renderer(backend);
+    this.viewer.backend = backend;
+  }
+
+  /** Selects what lies at a place in the picture, and probes it unless the user is arranging the scene. */
+  async pick(x: number, y: number): Promise<void> {
+    const found = await this.viewer.probe(x, y);
+    this.selected = found?.node;
+    if (this.tab === 'scene') return;
+    this.prober.pin(found);
+    if (found) this.tab = 'probe';
+  }
+
+  #listen<Name extends keyof ViewerDetails>(name: Name, listener: (detail: ViewerDetails[Name]) => void): void {
+    this.viewer.addEventListener(name as string, (event) => listener((event as CustomEvent).detail));
+  }
+}

@@ -1,0 +1,81 @@
+import { Camera, type Light, minus, type Probe, type ProbedLight, type Vector3 } from '../../browser/index.ts';
+import type { Lab } from './lab.ts';
+
+/** Rec. 709 luminance. */
+export function brightness([r, g, b]: Vector3): number {
+  return 0.2126 * r + 0.7152 * g + 0.0722 * b;
+}
+
+/** Keeps a probe on one point of the world, through every change of the scene and the camera. */
+export class Prober {
+  /** Undefined while nothing is pinned, and while the point is out of sight. */
+  result: Probe | undefined;
+  readonly #lab: Lab;
+  /** The light that the user chose. The rig's lights are made anew for each probe, and are known by their place. */
+  #chosen: Light | number | undefined;
+  #point: Vector3 | undefined;
+  /** Where the point was seen from when the user asked to hold the view. */
+  #held: { camera: Camera; x: number; y: number } | undefined;
+
+  constructor(lab: Lab) {
+    this.#lab = lab;
+  }
+
+  get pinned(): boolean {
+    return this.#point !== undefined;
+  }
+
+  /** The lights that the result lists, the one that adds most first. */
+  get lights(): ProbedLight[] {
+    const added = ({ diffuse, specular }: ProbedLight): number => brightness(diffuse) + brightness(specular);
+    return this.result?.lights.toSorted((a, b) => added(b) - added(a)) ?? [];
+  }
+
+  /** The light that the arrows, the equation and the lobe are about. */
+  get light(): ProbedLight | undefined {
+    const isChosen = ({ light }: ProbedLight, index: number): boolean =>
+      light === this.#chosen || index === this.#chosen;
+    return this.result?.lights.find(isChosen) ?? this.lights[0];
+  }
+
+  choose(probed: ProbedLight): void {
+    this.#chosen = probed.light.parent ? probed.light : this.result?.lights.indexOf(probed);
+  }
+
+  /** While the view is held, the camera can go round the point and see the view vector from the side. */
+  get holding(): boolean {
+    return this.#held !== undefined;
+  }
+  set holding(holding: boolean) {
+    const seen = this.#lab.scene?.camera;
+    const place = this.#point && this.#lab.viewer.project(this.#point);
+    this.#held = holding && seen && place ? { camera: copyOf(seen), x: place.x, y: place.y } : undefined;
+    this.update();
+  }
+
+  pin(found: Probe | undefined): void {
+    this.#point = found?.position;
+    this.#held = this.#chosen = undefined;
+    this.result = found;
+    this.#lab.refresh();
+  }
+
+  clear(): void {
+    this.pin(undefined);
+  }
+
+  update(): void {
+    const { viewer } = this.#lab;
+    const point = this.#point;
+    if (!point) return;
+    this.#lab.attempt(async () => {
+      const place = this.#held ?? viewer.project(point);
+      const result = place && (await viewer.probe(place.x, place.y, this.#held && { camera: this.#held.camera }));
+      if (this.#point === point) this.result = result;
+    });
+  }
+}
+
+function copyOf({ pose, projection, fov, height }: Camera): Camera {
+  return new Camera({ position: pose.eye, target: minus(pose.eye, pose.back), up: pose.up, projection, fov, height });
+}

@@ -1,0 +1,14 @@
+import { Material, type Scene } from '../browser/index.ts';
+
+/** Each material of the scene that answers light. A mesh without a material is given the default one, to be changed. */
+export function litMaterials(scene: Scene): Material[] {
+  const materials = new Set<Material>();
+  let plain: Material | undefined;
+  for (const node of scene.descendants()) {
+    if (!node.mesh) continue;
+    plain ??= new Material();
+    node.material ??= plain;
+    materials.add(node.material);
+  }
+  return [...materials].filter(({ model }) => model !== 'unlit' && model !== 'shadow-catcher');
+}

@@ -1,0 +1,42 @@
+import { type BackendName, type CanvasRenderer, createRenderer } from '../browser/index.ts';
+
+export const BACKENDS = ['auto', 'cpu', 'gpu'] as const;
+export type Backend = BackendName | 'auto';
+
+/** A viewer's renderers: at most one for each backend, made when it is first needed and again after it is lost. */
+export class Renderers {
+  readonly #made = new Map<Backend, Promise<CanvasRenderer>>();
+  readonly #onLost: () => void;
+
+  constructor(onLost: () => void) {
+    this.#onLost = onLost;
+  }
+
+  get(backend: Backend): Promise<CanvasRenderer> {
+    const renderer = this.#made.get(backend) ?? this.#make(backend);
+    this.#made.set(backend, renderer);
+    return renderer;
+  }
+
+  /** Disposes of all renderers. Later calls make new ones. */
+  clear(): void {
+    for (const renderer of this.#made.values()) {
+      renderer.then(
+        (made) => made.dispose(),
+        () => undefined,
+      );
+    }
+    this.#made.clear();
+  }
+
+  async #make(backend: Backend): Promise<CanvasRenderer> {
+    const automatic = backend === 'auto' ? undefined : await this.#made.get('auto');
+    if (automatic?.backend === backend) return automatic;
+    const renderer = await createRenderer({ backend });
+    // One that has been disposed of is lost too, and no longer matters.
+    renderer.lost.then(
+      async () => (await this.#made.get(backend)?.catch(() => undefined)) === renderer && this.#onLost(),
+    );
+    return renderer;
+  }
+}
