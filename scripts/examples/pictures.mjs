@@ -96,28 +96,61 @@ function roughNoise(u, v, columns, rows) {
   return octaves.reduce((sum, octave) => sum + octave) / 1.875;
 }
 
-/** Dusk over misty hills. The sun is setting towards -Z, in the middle of the picture. */
-function dusk(u, v) {
+/** Each pair is the colour away from the sun or moon, and towards it. Angles are degrees. */
+const DUSK = {
+  zenith: [0.02, 0.03, 0.1],
+  high: [
+    [0.1, 0.12, 0.3],
+    [0.26, 0.22, 0.46],
+  ],
+  horizon: [
+    [0.3, 0.22, 0.4],
+    [1, 0.56, 0.34],
+  ],
+  cloud: [
+    [0.2, 0.16, 0.32],
+    [1, 0.56, 0.48],
+  ],
+  haze: [0.3, 0.22, 0.42],
+  disc: { elevation: 2.6, color: [1, 0.97, 0.86], glow: [1, 0.92, 0.76] },
+};
+
+const MOONLIGHT = {
+  zenith: [0.02, 0.04, 0.12],
+  high: [
+    [0.06, 0.1, 0.24],
+    [0.1, 0.15, 0.34],
+  ],
+  horizon: [
+    [0.12, 0.19, 0.38],
+    [0.2, 0.32, 0.56],
+  ],
+  cloud: [
+    [0.1, 0.14, 0.28],
+    [0.34, 0.42, 0.64],
+  ],
+  haze: [0.12, 0.18, 0.38],
+  disc: { elevation: 14, color: [1, 1, 1], glow: [0.42, 0.52, 0.76] },
+};
+
+/** A sky over misty hills. The sun or moon stands towards -Z, in the middle of the picture. */
+function landscape({ zenith, high, horizon, cloud, haze, disc }, u, v) {
   const elevation = 90 - 180 * v;
   const bearing = 360 * (u - 0.5);
-  const west = Math.exp(-((bearing / 48) ** 2));
+  const ahead = Math.exp(-((bearing / 48) ** 2));
   const height = Math.max(elevation, 0);
-  const high = mix([0.02, 0.03, 0.1], mix([0.1, 0.12, 0.3], [0.26, 0.22, 0.46], west), Math.exp(-height / 20));
-  const horizon = mix([0.3, 0.22, 0.4], [1, 0.56, 0.34], west);
-  const clear = mix(high, horizon, Math.exp(-height / mix(5, 7, west)));
+  const above = mix(zenith, mix(...high, ahead), Math.exp(-height / 20));
+  const low = mix(...horizon, ahead);
+  const clear = mix(above, low, Math.exp(-height / mix(5, 7, ahead)));
   const cover = smoothstep(0.5, 0.8, roughNoise(u, v + 0.01 * noise(u, v, 9), 12, 56)) * smoothstep(3, 8, height);
-  const cloud = mix([0.2, 0.16, 0.32], [1, 0.56, 0.48], west * Math.exp(-height / 24));
-  const fromSun = Math.hypot(bearing, elevation - 2.6);
-  const glow = Math.max(0.8 * Math.exp(-fromSun / 4.5), smoothstep(1.25, 0.95, fromSun));
-  const sky = mix(mix(clear, cloud, 0.8 * cover), [1, 0.97, 0.86], glow);
+  const cloudy = mix(clear, mix(...cloud, ahead * Math.exp(-height / 24)), 0.8 * cover);
+  const fromDisc = Math.hypot(bearing, elevation - disc.elevation);
+  const sky = mix(mix(cloudy, disc.glow, 0.8 * Math.exp(-fromDisc / 4.5)), disc.color, smoothstep(1.4, 0.8, fromDisc));
   const ridges = [1.4, -0.4, -2.2].map((level, i) => level + 5 * (roughNoise(u, i / 3, 14 + 3 * i, 3) - 0.5));
   return ridges.reduce((behind, ridge, i) => {
-    const haze = mix([0.03, 0.03, 0.08], mix(horizon, [0.3, 0.22, 0.42], 0.45), 0.62 / (1 + i) ** 1.2);
-    return mix(
-      behind,
-      mix(haze, [1, 0.85, 0.7], 0.6 * Math.exp(-fromSun / 6)),
-      smoothstep(0.12, -0.12, elevation - ridge),
-    );
+    const hill = mix([0.03, 0.03, 0.08], mix(low, haze, 0.45), 0.62 / (1 + i) ** 1.2);
+    const glowing = mix(hill, disc.glow, 0.55 * Math.exp(-fromDisc / 6));
+    return mix(behind, glowing, smoothstep(0.12, -0.12, elevation - ridge));
   }, sky);
 }
 
@@ -127,7 +160,8 @@ export const PICTURES = {
   'plates-specular.png': { width: 512, height: 512, colorAt: platePolish },
   'stone.png': { width: 512, height: 512, colorAt: stoneHeight },
   'wood.jpg': { width: 1024, height: 512, colorAt: wood },
-  'dusk.jpg': { width: 2048, height: 1024, colorAt: dusk },
+  'dusk.jpg': { width: 2048, height: 1024, colorAt: (u, v) => landscape(DUSK, u, v) },
+  'moonlight.jpg': { width: 2048, height: 1024, colorAt: (u, v) => landscape(MOONLIGHT, u, v) },
   'room.png': { width: 1024, height: 512, colorAt: room },
 };
 

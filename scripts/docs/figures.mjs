@@ -1,0 +1,143 @@
+// The scene file of each picture in docs/lighting.md. Paths are relative to examples/.
+
+const BACKGROUND = '#12161d';
+const RED = { diffuse: '#c8402a', specular: [0.8, 0.8, 0.8], shininess: 32 };
+const SUN = { type: 'directional', direction: [0.8, -0.9, -0.75] };
+const BALL = { mesh: { shape: 'sphere', radius: 1, segments: 128 } };
+const COARSE_BALL = { mesh: { shape: 'sphere', radius: 1, segments: 16 }, rotation: [10, 3, 0] };
+const TEAPOT = { mesh: 'teapot.obj', position: [-0.1, -0.58, 0], rotation: [14, -20, 0], scale: 1.3 };
+const ROOM = { picture: 'assets/room.png', intensity: 5, visible: false };
+
+/** One object under one directional light, with no tone mapping unless it is asked for. */
+function object(material = {}, { node = BALL, render, ...scene } = {}) {
+  return {
+    camera: { position: [0, 0, 6], target: [0, 0, 0], fov: 23 },
+    background: BACKGROUND,
+    ambient: [0.08, 0.08, 0.08],
+    lights: [SUN],
+    nodes: [{ ...node, material: { ...RED, ...material } }],
+    render: { shadows: false, toneMapping: 'none', ...render },
+    ...scene,
+  };
+}
+
+/** A floor under one light. */
+function floor(light, { material, nodes = [], render, ...scene } = {}) {
+  const paint = { model: 'lambert', diffuse: [0.62, 0.6, 0.56], ...material };
+  return {
+    camera: { position: [0, 5, 7], target: [0, 0, 0], fov: 36 },
+    background: BACKGROUND,
+    ambient: [0.015, 0.018, 0.025],
+    lights: [light],
+    nodes: [{ mesh: { shape: 'plane', size: 60 }, material: paint }, ...nodes],
+    render: { toneMapping: 'none', ...render },
+    ...scene,
+  };
+}
+
+const terms = (...shown) =>
+  object({ emissive: [0.006, 0.01, 0.04] }, { ambient: [0.14, 0.14, 0.14], render: { terms: shown } });
+
+const lamp = (changes) => floor({ type: 'point', position: [0, 1, 0], intensity: 1.5, ...changes });
+
+const spot = (changes) =>
+  floor({ type: 'spot', position: [0, 3, 0], attenuation: [1, 0, 0], intensity: 1.3, angle: 36, ...changes });
+
+/** A glossy floor with a low light ahead, where the two highlights differ most. */
+const grazing = (model) =>
+  floor(
+    { type: 'point', position: [0, 1.3, -6], attenuation: [1, 0, 0], color: '#ffe2b8' },
+    {
+      material: { model, diffuse: '#27476b', specular: [1, 1, 1], shininess: 60 },
+      camera: { position: [0, 1.6, 6], target: [0, 0.2, 0], fov: 36 },
+    },
+  );
+
+const facingPanel = (viewer) =>
+  object(
+    { shininess: 400, specular: [0.4, 0.4, 0.4] },
+    {
+      node: { mesh: { shape: 'plane', size: [2.6, 1.9] }, rotation: [90, 0, 0] },
+      lights: [{ type: 'directional', direction: [0.07, -0.05, -1] }],
+      render: { viewer },
+    },
+  );
+
+const stillLife = (render) =>
+  floor(
+    { ...SUN, direction: [0.9, -0.8, -0.35], intensity: 1.2 },
+    {
+      ambient: [0.16, 0.18, 0.24],
+      camera: { position: [0.6, 3.2, 6], target: [0.45, 0.4, 0], fov: 30 },
+      nodes: [{ mesh: 'teapot.obj', scale: 1.4, material: RED }],
+      render,
+    },
+  );
+
+const pane = (diffuse, turn) => ({
+  mesh: { shape: 'plane', size: [2.4, 1.5] },
+  rotation: [-90 + 16, 0, turn],
+  material: { model: 'unlit', diffuse, opacity: 0.5 },
+});
+
+const overexposed = (toneMapping) =>
+  object({ diffuse: '#e08a2c', shininess: 20 }, { lights: [{ ...SUN, intensity: 3 }], render: { toneMapping } });
+
+const ggx = (material) => object({ model: 'ggx', ...material }, { sky: ROOM, render: { toneMapping: 'neutral' } });
+
+const TILES = { picture: 'assets/tile.png', scale: [8, 4] };
+const PLATES = { picture: 'assets/plates-bump.png', scale: [4, 2] };
+const WHITE = [0.75, 0.75, 0.75];
+
+export const FIGURES = {
+  'term-emissive': terms('emissive'),
+  'term-ambient': terms('ambient'),
+  'term-diffuse': terms('diffuse'),
+  'term-specular': terms('specular'),
+  'term-sum': terms('emissive', 'ambient', 'diffuse', 'specular'),
+
+  'model-blinn-phong': object({ model: 'blinn-phong' }),
+  'model-phong': object({ model: 'phong' }),
+  'model-lambert': object({ model: 'lambert' }),
+  'model-unlit': object({ model: 'unlit' }),
+  'grazing-blinn-phong': grazing('blinn-phong'),
+  'grazing-phong': grazing('phong'),
+  'shininess-8': object({ shininess: 8 }),
+  'shininess-64': object({ shininess: 64 }),
+  'shininess-512': object({ shininess: 512 }),
+
+  'falloff-none': lamp({ attenuation: [1, 0, 0] }),
+  'falloff-square': lamp({}),
+  'falloff-range': lamp({ range: 2.6 }),
+  'cone-hard': spot({}),
+  'cone-exponent': spot({ exponent: 20 }),
+  'cone-inner': spot({ innerAngle: 26 }),
+
+  'shading-flat': object({ shading: 'flat', shininess: 64 }, { node: COARSE_BALL }),
+  'shading-vertex': object({ shading: 'vertex', shininess: 64 }, { node: COARSE_BALL }),
+  'shading-pixel': object({ shading: 'pixel', shininess: 64 }, { node: COARSE_BALL }),
+  'viewer-local': facingPanel('local'),
+  'viewer-infinite': facingPanel('infinite'),
+
+  'map-multiply': object({ diffuse: WHITE, map: TILES }),
+  'map-mix': object({ diffuse: WHITE, map: TILES, mapMix: 0.3 }),
+  'map-bump': object({ bumpMap: PLATES, bumpScale: 2 }),
+
+  'shadows-off': stillLife({ shadows: false }),
+  'shadows-on': stillLife({ shadows: true }),
+  transparency: object({}, { nodes: [pane('#ff5030', 32), pane('#30a0ff', -32)] }),
+  reflection: object({}, { sky: ROOM, nodes: [{ ...TEAPOT, material: 'gold' }], render: { toneMapping: 'neutral' } }),
+
+  'ggx-plastic': ggx({ roughness: 0.3 }),
+  'ggx-metal': ggx({ metallic: 1, roughness: 0.15, diffuse: '#f9b08a' }),
+  'ggx-rough-metal': ggx({ metallic: 1, roughness: 0.55, diffuse: '#f9b08a' }),
+  toon: object({ model: 'toon', shininess: 60 }, { node: TEAPOT, ambient: [0.18, 0.18, 0.3] }),
+  gooch: object(
+    { model: 'gooch', diffuse: [0.6, 0.25, 0.1] },
+    { node: TEAPOT, ambient: [0, 0, 0], lights: [{ ...SUN, direction: [1, -0.7, -0.2] }] },
+  ),
+
+  'tone-none': overexposed('none'),
+  'tone-neutral': overexposed('neutral'),
+  'space-none': object({}, { render: { colorSpace: 'none' } }),
+};
