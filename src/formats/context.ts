@@ -32,8 +32,6 @@ export interface Model extends Partial<Pick<Scene, 'animations' | 'deformers'>> 
   root: Node;
   /** The axis that is up in this format. */
   up: 'y' | 'z';
-  /** Set where the model brings lights of its own. */
-  exposure?: number;
 }
 
 export type ModelReader = (file: SourceFile, context: LoadContext) => Promise<Model>;

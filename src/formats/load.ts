@@ -94,7 +94,7 @@ function choose<T extends { name: string }>(items: T[], choice: string | number,
 
 function sceneAround(model: Model, up: UpAxis = model.up): Scene {
   const upright = up === 'y' ? model.root : new Node({ name: 'up', rotation: TO_Y_UP[up], children: [model.root] });
-  const scene = new Scene({ name: model.root.name, children: [upright], settings: { exposure: model.exposure } });
+  const scene = new Scene({ name: model.root.name, children: [upright] });
   for (const deformer of model.deformers ?? []) scene.deformers.push(deformer);
   for (const animation of model.animations ?? []) scene.animations.push(animation);
   return scene;

@@ -25,7 +25,6 @@ export async function readSceneFile(given: SourceFile, context: LoadContext): Pr
   await addNodes(reading, scene, lights, 'lights');
   await addNodes(reading, scene, nodes, 'nodes');
   if (json.lights || countNodes(nodes, isLight) > 0) scene.rig = 'none';
-  else await takeExposureOfModels(reading);
   await finish(reading, json);
   return scene;
 }
@@ -44,12 +43,6 @@ export async function readSceneChanges(scene: Scene, known: Snapshot, given: unk
   await readLibrary(reading, json);
   await applyChanges(reading, known, changes, 'changes');
   await finish(reading, { ...json, time });
-}
-
-/** Lights that come with a model are in its own units, and need the exposure that suits them. */
-async function takeExposureOfModels({ scene, models }: Reading): Promise<void> {
-  const exposures = (await Promise.all(models.values())).flatMap(({ model }) => model.exposure ?? []);
-  if (exposures.length > 0) scene.settings.exposure = Math.min(...exposures);
 }
 
 /** Sets all that is the scene's own, once its nodes are there. */

@@ -27,9 +27,7 @@ export async function writeSceneFile(scene: Scene, { folder, embed = false }: Sa
   for (const [key, material] of library.materials) materialKey(writing, material, key);
   const look = lookJson(writing);
   const hierarchy = hierarchyJson(writing);
-  // Left out, the exposure would be taken from a model that has lights.
-  const exposure = models.some(({ model }) => model.exposure) ? scene.settings.exposure : undefined;
-  const render = unlessEmpty({ exposure, ...propertiesJson(writing, scene.settings, {}) });
+  const render = unlessEmpty(propertiesJson(writing, scene.settings, {}));
   const files = unlessEmpty(await paths.embeddedFiles());
   const heading = { version: VERSION, title: scene.name || undefined, description: library.description || undefined };
   return `${format({ ...heading, ...look, ...tablesJson(writing), ...hierarchy, render, files }, '')}\n`;

@@ -1,0 +1,133 @@
+import { describe, expect, test } from 'vitest';
+import { type Morph, measure, type Node } from '../../src/node/index.ts';
+import { drawn, GltfFile, rounded } from './build.ts';
+
+const QUARTER_TURN_ABOUT_Z = [0, 0, Math.SQRT1_2, Math.SQRT1_2];
+
+function animate(file: GltfFile, node: number, path: string, values: number[], interpolation = 'LINEAR', name = '') {
+  const type = path === 'weights' ? 'SCALAR' : path === 'rotation' ? 'VEC4' : 'VEC3';
+  const sampler = { input: file.accessor('SCALAR', [0, 2]), output: file.accessor(type, values), interpolation };
+  file.add('animations', { name, samplers: [sampler], channels: [{ sampler: 0, target: { node, path } }] });
+}
+
+test.each([
+  ['STEP', [0, 0, 0, 8, 0, 0], 0],
+  ['LINEAR', [0, 0, 0, 8, 0, 0], 2],
+  // At t = 1/4 of 2 s: 2 (t^3 - 2 t^2 + t) 4 + (3 t^2 - 2 t^3) 8 + 2 (t^3 - t^2) 16.
+  ['CUBICSPLINE', [99, 0, 0, 0, 0, 0, 4, 0, 0, 16, 0, 0, 8, 0, 0, 99, 0, 0], 0.875],
+])('%s interpolation', async (interpolation, values, x) => {
+  const file = new GltfFile();
+  animate(file, file.node({ mesh: file.mesh() }), 'translation', values, interpolation);
+  const scene = await file.scene();
+  scene.time = 0.5;
+  expect(measure(scene).bounds?.min[0]).toBeCloseTo(x);
+});
+
+test('animations of different nodes play together, and those of one node are alternatives', async () => {
+  const file = new GltfFile();
+  const [first, second] = [file.node({ mesh: file.mesh() }), file.node({ mesh: 0 })];
+  animate(file, first, 'translation', [0, 0, 0, 0, 0, 2], 'LINEAR', 'walk');
+  animate(file, first, 'translation', [0, 0, 0, 0, 0, 8], 'LINEAR', 'run');
+  animate(file, second, 'scale', [1, 1, 1, 3, 3, 3]);
+  for (const [animation, max] of [
+    [undefined, [2, 2, 1]],
+    ['run', [1, 1, 4]],
+  ]) {
+    const scene = await file.scene({ animation });
+    scene.time = 1;
+    expect(measure(scene).bounds?.max).toEqual(max);
+  }
+});
+
+describe('morph targets', () => {
+  function morphing() {
+    const file = new GltfFile();
+    const targets = [2, 4].map((rise) => ({ POSITION: file.accessor('VEC3', [0, 0, rise, 0, 0, 0, 0, 0, 0]) }));
+    file.mesh({ targets });
+    file.json.meshes[0].weights = [0.5, 0];
+    return file;
+  }
+
+  test("each node has its own weights, or else the mesh's", async () => {
+    const file = morphing();
+    file.node({ mesh: 0 });
+    file.node({ mesh: 0, weights: [1, 1] });
+    expect(drawn(await file.scene()).map(({ mesh }) => mesh.positions[2])).toEqual([1, 6]);
+  });
+
+  test('weights are animated, and a new weight is a change to the scene', async () => {
+    const file = morphing();
+    animate(file, file.node({ mesh: 0 }), 'weights', [0, 0, 1, 2]);
+    const scene = await file.scene();
+    scene.time = 1;
+    expect(measure(scene).bounds?.max[2]).toBe(5);
+    const { revision } = scene;
+    (scene.deformers[0] as Morph).weights = [0, 2];
+    expect(scene.revision).toBeGreaterThan(revision);
+    expect(measure(scene).bounds?.max[2]).toBe(8);
+  });
+});
+
+describe('skins', () => {
+  /** An arm along X with its elbow at 1. The vertices follow the shoulder, both joints, and the elbow. */
+  function arm(primitive: (file: GltfFile) => object = () => ({})) {
+    const file = new GltfFile();
+    const elbow = file.add('nodes', { name: 'elbow', translation: [1, 0, 0] });
+    const shoulder = file.node({ children: [elbow] });
+    const back = (x: number) => [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -x, 0, 0, 1];
+    const inverseBindMatrices = file.accessor('MAT4', [...back(0), ...back(1)]);
+    const attributes = {
+      NORMAL: file.accessor('VEC3', [0, 1, 0, 0, 1, 0, 0, 1, 0]),
+      JOINTS_0: file.accessor('VEC4', Uint8Array.of(0, 0, 0, 0, 0, 0, 0, 0, 1, 77, 0, 0)),
+      WEIGHTS_0: file.accessor('VEC4', [1, 0, 0, 0, 0.3, 0, 0, 0, 1, 0, 0, 0]),
+      JOINTS_1: file.accessor('VEC4', Uint8Array.of(0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0)),
+      WEIGHTS_1: file.accessor('VEC4', [0, 0, 0, 0, 0.3, 0, 0, 0, 0, 0, 0, 0]),
+    };
+    const mesh = file.mesh({ attributes, ...primitive(file) }, [0, 0, 0, 2, 0, 0, 3, 0, 0]);
+    file.node({ mesh, skin: file.add('skins', { joints: [shoulder, elbow], inverseBindMatrices }) });
+    animate(file, elbow, 'rotation', [0, 0, 0, 1, ...QUARTER_TURN_ABOUT_Z]);
+    return file;
+  }
+
+  async function bent(file: GltfFile) {
+    const scene = await file.scene();
+    scene.time = 2;
+    scene.deform();
+    return { scene, mesh: drawn(scene)[0].mesh };
+  }
+
+  test('positions and normals follow the joints, by weights that are made to add up to 1', async () => {
+    const { mesh } = await bent(arm());
+    expect(rounded(mesh.positions)).toEqual([0, 0, 0, 1.5, 0.5, 0, 1, 2, 0]);
+    expect(rounded(mesh.normals?.subarray(6))).toEqual([-1, 0, 0]);
+  });
+
+  test("the skinned node's own transform has no effect", async () => {
+    const file = arm();
+    Object.assign(file.json.nodes[2], { translation: [50, 0, 0], scale: [3, 3, 3] });
+    expect(rounded(measure((await bent(file)).scene).bounds?.max)).toEqual([1.5, 2, 0]);
+  });
+
+  test('morphing comes before skinning', async () => {
+    const file = arm((it) => ({ targets: [{ POSITION: it.accessor('VEC3', [0, 0, 0, 0, 0, 0, 4, 0, 0]) }] }));
+    file.json.meshes[0].weights = [1];
+    expect(rounded((await bent(file)).mesh.positions.subarray(6))).toEqual([1, 6, 0]);
+  });
+
+  test('the mesh is rewritten only when a joint moves against it', async () => {
+    const { scene, mesh } = await bent(arm());
+    const { version } = mesh;
+    scene.children[0].set({ position: [1, 2, 3], rotation: [10, 20, 30] });
+    scene.deform();
+    expect(mesh.version).toBe(version);
+    (scene.find('elbow') as Node).position = [2, 0, 0];
+    scene.deform();
+    expect(rounded(mesh.positions.subarray(6))).toEqual([2, 2, 0]);
+  });
+
+  test('a joint that the skin lacks is an error', async () => {
+    const file = arm();
+    file.json.skins[0].joints.pop();
+    await expect(file.scene()).rejects.toThrow('test.glb: nodes[2]: a joint of vertex 1 must be below 1, not 1');
+  });
+});

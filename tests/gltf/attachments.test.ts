@@ -1,0 +1,81 @@
+import { describe, expect, test } from 'vitest';
+import type { Camera } from '../../src/node/index.ts';
+import { drawn, GltfFile, rounded } from './build.ts';
+
+const LOOKING_DOWN = [-Math.SQRT1_2, 0, 0, Math.SQRT1_2];
+
+describe('cameras', () => {
+  const file = new GltfFile();
+  file.node({ mesh: file.mesh() });
+  const wide = file.add('cameras', { name: 'wide', type: 'perspective', perspective: { yfov: Math.PI / 2, znear: 1 } });
+  const orthographic = { xmag: 5, ymag: 3, znear: 0, zfar: 50 };
+  file.node({ camera: wide, translation: [0, 200, 0], rotation: LOOKING_DOWN });
+  file.node({ name: 'plan', camera: file.add('cameras', { name: 'lens', type: 'orthographic', orthographic }) });
+
+  test('a perspective camera rides on its node, and has no far plane unless it is given one', async () => {
+    const { fov, near, far, pose } = (await file.scene({ camera: 'wide' })).camera as Camera;
+    expect([fov, near, far]).toEqual([90, 1, undefined]);
+    expect([pose.eye, rounded(pose.back), rounded(pose.up)].flat()).toEqual([0, 200, 0, 0, 1, 0, 0, 0, -1]);
+  });
+
+  test.each([1, 'lens', 'plan'])('an orthographic camera is chosen as %s', async (camera) => {
+    const { projection, height, far } = (await file.scene({ camera })).camera as Camera;
+    expect([projection, height, far]).toEqual(['orthographic', 6, 50]);
+  });
+
+  test('a camera that cannot be used is a warning', async () => {
+    const odd = new GltfFile();
+    odd.node({ mesh: odd.mesh(), camera: odd.add('cameras', { type: 'perspective', perspective: { yfov: 0 } }) });
+    const warnings: string[] = [];
+    const scene = await odd.scene({ strict: false, onWarning: (message: string) => warnings.push(message) });
+    expect(drawn(scene)).toHaveLength(1);
+    expect(warnings).toEqual([expect.stringContaining('test.glb: nodes[0].camera: fov must be')]);
+  });
+});
+
+describe('lights', () => {
+  /** A floor, `size` across, under lights that point down from `height`. */
+  function lit(lights: object[], height: number, size = 0.01) {
+    const file = new GltfFile().uses('KHR_lights_punctual');
+    file.json.extensions = { KHR_lights_punctual: { lights } };
+    const corners = [-1, 0, -1, -1, 0, 1, 1, 0, -1, 1, 0, 1].map((value) => (value * size) / 2);
+    file.node({ mesh: file.mesh({ mode: 5 }, corners) });
+    for (const light of lights.keys()) {
+      file.node({
+        translation: [0, height, 0],
+        rotation: LOOKING_DOWN,
+        extensions: { KHR_lights_punctual: { light } },
+      });
+    }
+    return file.scene();
+  }
+
+  test('a spot light keeps its colour, range and cone', async () => {
+    const spot = { innerConeAngle: Math.PI / 18, outerConeAngle: Math.PI / 6 };
+    const [light] = (await lit([{ type: 'spot', color: [1, 0.5, 0], range: 9, spot }], 2)).lights;
+    expect([light.type, light.color, light.range]).toEqual(['spot', [1, 0.5, 0], 9]);
+    expect(rounded([light.innerAngle as number, light.angle, ...light.direction])).toEqual([10, 30, 0, 0, -1]);
+  });
+
+  test.each([
+    ['the sun', { type: 'directional', intensity: 100_000 }, 1],
+    ['a candle 2 m away', { type: 'point', intensity: 1 }, 4],
+  ])('%s is scaled to an illuminance of 1 on the model', async (_, light, intensity) => {
+    const scene = await lit([light], 2);
+    expect(scene.lights[0].intensity).toBeCloseTo(intensity, 3);
+    expect(scene.settings.exposure).toBe(1);
+  });
+
+  test('lights keep their balance', async () => {
+    const { lights } = await lit(
+      [300, 100].map((intensity) => ({ type: 'directional', intensity })),
+      2,
+    );
+    expect(rounded(lights.map(({ intensity }) => intensity))).toEqual([0.75, 0.25]);
+  });
+
+  test('a pool of light on a wide floor is metered, though no vertex is in it', async () => {
+    const { lights } = await lit([{ type: 'spot', intensity: 400, spot: { outerConeAngle: 0.5 } }], 2, 10);
+    expect(lights[0].intensity).toBeCloseTo(4, 0);
+  });
+});
