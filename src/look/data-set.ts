@@ -1,5 +1,4 @@
 import type { CameraData, SceneData } from '../renderer/types.ts';
-import { type Bounds, boundsOfPoints } from '../scene/bounds.ts';
 import type { Vector3 } from '../scene/checks.ts';
 import type { Picture } from '../scene/texture.ts';
 import { dotProduct, times } from '../scene/vector.ts';
@@ -45,43 +44,56 @@ export function describeData({ camera, ids, nodes }: SceneData): DataDescription
 /** One channel as an 8-bit picture, with nothing blended at edges, and black where nothing is drawn. */
 export function dataPicture(data: SceneData, channel: DataChannel): Picture<Uint8Array> {
   const { width, height, ids } = data;
-  const level = LEVELS[channel](data);
-  const rgba = new Uint8Array(width * height * 4);
-  for (let pixel = 0; pixel < ids.length; pixel++) {
-    rgba[pixel * 4 + 3] = 255;
-    if (ids[pixel] === 0) continue;
-    for (let component = 0; component < 3; component++) rgba[pixel * 4 + component] = level(pixel, component) + 0.5;
+  const rgba = new Uint8ClampedArray(width * height * 4);
+  for (let alpha = 3; alpha < rgba.length; alpha += 4) rgba[alpha] = 255;
+  if (channel === 'ids') {
+    paintIds(rgba, ids);
+  } else if (channel === 'normals') {
+    paintRamp(rgba, ids, data.normals, [-1, -1, -1], 255 / 2);
+  } else if (channel === 'positions') {
+    const spans = [0, 1, 2].map((axis) => spanOfSeen(ids, data.positions, axis));
+    const longest = Math.max(...spans.map(([least, greatest]) => greatest - least)) || 1;
+    paintRamp(rgba, ids, data.positions, [spans[0][0], spans[1][0], spans[2][0]], 255 / longest);
+  } else {
+    const [nearest, farthest] = spanOfSeen(ids, data.depth, 0);
+    const scale = (DARKEST_DEPTH - 255) / (farthest - nearest || 1);
+    paintRamp(rgba, ids, data.depth, [nearest - 255 / scale], scale);
   }
-  return { width, height, data: rgba };
+  return { width, height, data: new Uint8Array(rgba.buffer) };
 }
 
-/** For each channel, the value from 0 to 255 of a pixel's red, green or blue. */
-const LEVELS: Record<DataChannel, (data: SceneData) => (pixel: number, component: number) => number> = {
-  depth({ depth, ids }) {
-    const { min, max } = boundsOfSeen(ids, (pixel) => depth[pixel]);
-    const scale = (255 - DARKEST_DEPTH) / (max[0] - min[0] || 1);
-    return (pixel) => 255 - (depth[pixel] - min[0]) * scale;
-  },
-  normals({ normals }) {
-    return (pixel, axis) => (normals[pixel * 3 + axis] + 1) * 127.5;
-  },
-  positions({ positions, ids }) {
-    const { min, max } = boundsOfSeen(ids, (pixel, axis) => positions[pixel * 3 + axis]);
-    const scale = 255 / (Math.max(max[0] - min[0], max[1] - min[1], max[2] - min[2]) || 1);
-    return (pixel, axis) => (positions[pixel * 3 + axis] - min[axis]) * scale;
-  },
-  ids({ ids }) {
-    return (pixel, component) => componentOfId(ids[pixel], component);
-  },
-};
+type Values = Float32Array | Float64Array;
 
-function boundsOfSeen(ids: Uint32Array, valueAt: (pixel: number, axis: number) => number): Bounds {
-  const points = new Float64Array(ids.length * 3);
-  let length = 0;
-  for (let pixel = 0; pixel < ids.length; pixel++) {
-    if (ids[pixel] !== 0) for (let axis = 0; axis < 3; axis++) points[length++] = valueAt(pixel, axis);
+/** Paints (value - black) * scale. With one value to a pixel, and one level of black, that makes a grey. */
+function paintRamp(rgba: Uint8ClampedArray, ids: Uint32Array, values: Values, black: number[], scale: number): void {
+  const size = black.length;
+  for (let component = 0; component < 3; component++) {
+    const offset = component % size;
+    const zero = black[offset];
+    for (let pixel = 0; pixel < ids.length; pixel++) {
+      if (ids[pixel] !== 0) rgba[pixel * 4 + component] = (values[pixel * size + offset] - zero) * scale;
+    }
   }
-  return boundsOfPoints(points.subarray(0, length));
+}
+
+function paintIds(rgba: Uint8ClampedArray, ids: Uint32Array): void {
+  for (let pixel = 0; pixel < ids.length; pixel++) {
+    for (let component = 0; component < 3; component++)
+      rgba[pixel * 4 + component] = componentOfId(ids[pixel], component);
+  }
+}
+
+function spanOfSeen(ids: Uint32Array, values: Values, component: number): [least: number, greatest: number] {
+  const size = values.length / ids.length;
+  let least = Infinity;
+  let greatest = -Infinity;
+  for (let pixel = 0; pixel < ids.length; pixel++) {
+    if (ids[pixel] === 0) continue;
+    const value = values[pixel * size + component];
+    if (value < least) least = value;
+    if (value > greatest) greatest = value;
+  }
+  return [least, greatest];
 }
 
 function componentOfId(id: number, component: number): number {

@@ -1,7 +1,8 @@
-import { type Bounds, centerOf } from '../scene/bounds.ts';
+import { type Bounds, boundsOfPoints, centerOf } from '../scene/bounds.ts';
 import type { Color } from '../scene/color.ts';
 import { Material, type MaterialOptions, type ModelName, type Shading } from '../scene/material.ts';
 import { measure, meshNodes } from '../scene/measure.ts';
+import { Mesh } from '../scene/mesh.ts';
 import { type MaterialName, namedMaterial } from '../scene/named-materials.ts';
 import { Node } from '../scene/node.ts';
 import type { Rig, Scene } from '../scene/scene.ts';
@@ -40,28 +41,48 @@ export interface Look {
 }
 
 const UNIT_BOX: Bounds = { min: [-1, -1, -1], max: [1, 1, 1] };
-/** Flag-placed lights replace the rig's ambient light too, and without any their shadows would be black. */
+/** Placed lights replace the rig's ambient light too, and without any their shadows would be black. */
 const FILL_LIGHT: Color = [0.08, 0.08, 0.08];
 /** The grid is at least this many times as wide as the subject, in about this many cells. */
 const GRID = { reach: 1.5, cells: 12, color: '#7d828c' } as const;
 
-/** Changes the scene. Make cameras first, so that they frame the subject and not the grid. */
-export function applyLook(scene: Scene, look: Look): void {
+/**
+ * Changes the scene. Make cameras first, so that they frame the subject and not the grid.
+ * Given the `times` of an animation's frames, the lights, the grid and the ground suit all of them, and stay still.
+ */
+export function applyLook(scene: Scene, look: Look, times: readonly number[] = [scene.time]): void {
+  const pinsGround = scene.settings.ground && times.length > 1;
+  const bounds = look.lights?.length || look.grid || pinsGround ? boundsThrough(scene, times) : UNIT_BOX;
   if (look.background !== undefined) scene.background = look.background;
   if (look.sky !== undefined) scene.sky = look.sky === true ? new Sky() : look.sky || undefined;
   // A background that was asked for shows in front of the sky, which still lights the scene.
   if (scene.sky && look.background !== undefined) scene.sky.visible = false;
-  applyLighting(scene, look);
+  applyLighting(scene, look, bounds);
   applyMaterials(scene, look);
   if (look.edges ?? (look.edgeAngle ?? look.edgeColor) !== undefined) addEdges(scene, look.edgeAngle, look.edgeColor);
-  if (look.grid) scene.add(floorGrid(boundsOf(scene)));
+  if (look.grid) scene.add(floorGrid(bounds));
+  if (pinsGround) scene.add(floorMark(bounds));
 }
 
-function boundsOf(scene: Scene): Bounds {
-  return measure(scene).bounds ?? UNIT_BOX;
+function boundsThrough(scene: Scene, times: readonly number[]): Bounds {
+  const now = scene.time;
+  const corners = times.flatMap((time) => {
+    scene.time = time;
+    const { min, max } = measure(scene).bounds ?? UNIT_BOX;
+    return [...min, ...max];
+  });
+  scene.time = now;
+  return boundsOfPoints(corners);
 }
 
-function applyLighting(scene: Scene, { lighting, lights = [], ambient }: Look): void {
+/** The ground lies under the scene's lowest point. This triangle has no area to draw, but it is that point. */
+function floorMark(bounds: Bounds): Node {
+  const [x, , z] = centerOf(bounds);
+  const mesh = new Mesh({ positions: [0, 0, 0], indices: [0, 0, 0] });
+  return new Node({ name: 'floor', mesh, position: [x, bounds.min[1], z] });
+}
+
+function applyLighting(scene: Scene, { lighting, lights = [], ambient }: Look, bounds: Bounds): void {
   if (lighting !== undefined) {
     scene.rig = lighting;
     // The scene's ambient light and exposure were chosen for its own lights.
@@ -70,7 +91,6 @@ function applyLighting(scene: Scene, { lighting, lights = [], ambient }: Look): 
   }
   if (lights.length > 0) {
     if (scene.lights.length === 0) scene.ambient ??= FILL_LIGHT;
-    const bounds = boundsOf(scene);
     for (const placement of lights) scene.add(placeLight(placement, bounds));
   }
   if (ambient !== undefined) scene.ambient = ambient;

@@ -5,6 +5,7 @@ import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
 import { renderBatch } from '../../src/node/index.ts';
 import { boxFile, COMMAND, coverage, workshop } from '../support/command.ts';
+import { describeGpu } from '../support/gpu.ts';
 
 const FORMATS = ['obj', 'stl', 'ply'];
 const BREAKAGES = [() => '', (text) => `${text.slice(0, text.length / 2)}\nf 1 2 99\n`, () => '\0\x01\x02 junk'];
@@ -28,6 +29,8 @@ const SLOW_SCENE = JSON.stringify({
   lights: Array.from({ length: 20_000 }, (_, i) => ({ type: 'point', position: [i / 1000, 5, 5] })),
   render: { size: [4000, 4000], shadows: false },
 });
+
+const SMALL_SCENE = JSON.stringify({ nodes: [{ mesh: 'a.obj' }], render: { size: [8, 8], shadows: false } });
 
 const reportOf = (text) =>
   text
@@ -66,15 +69,22 @@ test('a batch draws the same bytes as single calls', async () => {
   expect(readFileSync(shop.path('out/b.png'))).toEqual(readFileSync(shop.path('b.png')));
 });
 
-test('a slow file fails alone, and its thread goes on to the next', async () => {
-  const shop = workshop({ 'slow.json': SLOW_SCENE, 'a.obj': boxFile() });
-  const { status } = await shop.catchlight('render slow.json a.obj -o out/ --timeout 3 --threads 1 --report r.jsonl');
+async function expectSlowFileToFailAlone(backend, seconds) {
+  const shop = workshop({ 'slow.json': SLOW_SCENE, 'small.json': SMALL_SCENE, 'a.obj': boxFile() });
+  const flags = `--backend ${backend} --timeout ${seconds} --threads 1 --report r.jsonl`;
+  const { status } = await shop.catchlight(`render slow.json small.json -o out/ ${flags}`);
   expect(status).toBe(1);
   expect(reportOf(readFileSync(shop.path('r.jsonl'), 'utf8'))).toMatchObject([
     { input: 'slow.json', status: 'failed', error: { code: 'timeout' } },
-    { input: 'a.obj', status: 'drawn', outputs: ['out/a.png'] },
+    { input: 'small.json', status: 'drawn', outputs: ['out/small.png'] },
   ]);
-  expect(shop.list('out')).toEqual(['a.png']);
+  expect(shop.list('out')).toEqual(['small.png']);
+}
+
+test('a slow file fails alone, and its thread goes on to the next', () => expectSlowFileToFailAlone('cpu', 3));
+
+describeGpu('on the GPU', () => {
+  test('a slow file fails alone too', () => expectSlowFileToFailAlone('gpu', 8));
 });
 
 test('two inputs with one output are an error before anything is drawn', async () => {

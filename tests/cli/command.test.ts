@@ -5,6 +5,24 @@ import { encodePng } from '../../src/node/index.ts';
 import { boxFile, coverage, decode, run, workshop } from '../support/command.ts';
 
 const BRICK = { 'brick.obj': boxFile('obj', [4, 2, 1]) };
+const RISING = {
+  nodes: [
+    {
+      mesh: 'brick.obj',
+      keyframes: [
+        {
+          property: 'position',
+          times: [0, 1],
+          values: [
+            [0, 0, 0],
+            [0, 6, 0],
+          ],
+        },
+      ],
+    },
+  ],
+  lights: [{ type: 'directional', direction: [0, -1, 0] }],
+};
 
 /** Draws the 4 by 2 by 1 brick at 100x100 over nothing. */
 async function drawBrick(flags, files = {}, input = 'brick.obj') {
@@ -122,6 +140,18 @@ describe('outputs', () => {
     }
   });
 
+  test('the ground stays where it is while a model leaves it', async () => {
+    const shop = workshop({ ...BRICK, 'rise.json': JSON.stringify(RISING) });
+    const flags = '--frames 2 --ground --position 0,10,30 --target 0,0,0 --size 100 --background transparent';
+    await shop.catchlight(`render rise.json -o {frame}.png ${flags}`);
+    const [first, second] = [
+      coverage(await shop.picture('0000.png'), 16),
+      coverage(await shop.picture('0001.png'), 16),
+    ];
+    expect(second.top).toBeLessThan(first.top - 10);
+    expect(Math.abs(second.bottom - first.bottom)).toBeLessThan(2);
+  });
+
   test('frames in a WebP are one animation', async () => {
     const shop = workshop(BRICK);
     await shop.catchlight('render brick.obj -o spin.webp --turntable 5 --fps 10 --size 32');
@@ -168,6 +198,9 @@ test('a data set holds exact numbers that agree with its camera', async () => {
   expect([ids[0], ids[pixel]]).toEqual([0, objects[0].id]);
   expect((await shop.picture('a.ids.png')).at(12, 17)).toEqual([...objects[0].color, 255]);
   expect((await shop.picture('a.normals.png')).at(12, 17)[2]).toBe(255);
+  const greys = (await shop.picture('a.depth.png')).data.filter((_, i) => i % 4 === 1);
+  const seen = depth.filter(Boolean);
+  expect([0, Math.min(...seen), Math.max(...seen)].map((at) => greys[depth.indexOf(at)])).toEqual([0, 255, 32]);
 });
 
 describe('errors', () => {

@@ -49,11 +49,11 @@ export async function decode(source) {
   return { width, height, data, at: (x, y) => [...data.subarray((y * width + x) * 4, (y * width + x + 1) * 4)] };
 }
 
-/** The box around the pixels that are mostly opaque. */
-export function coverage({ width, data }) {
+/** The box around the pixels with at least that alpha. */
+export function coverage({ width, data }, alpha = 128) {
   const box = { left: Infinity, right: -Infinity, top: Infinity, bottom: -Infinity };
   for (let i = 0; i < data.length / 4; i++) {
-    if (data[i * 4 + 3] < 128) continue;
+    if (data[i * 4 + 3] < alpha) continue;
     box.left = Math.min(box.left, i % width);
     box.right = Math.max(box.right, (i % width) + 1);
     box.top = Math.min(box.top, Math.floor(i / width));

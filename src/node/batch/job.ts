@@ -40,7 +40,7 @@ export async function stageScene(
   const given = Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
   scene.settings.set(given);
   const shots = shotsOf(scene, shotOptions);
-  applyLook(scene, { ...look, sky });
+  applyLook(scene, { ...look, sky }, [...new Set(shots.map(({ time }) => time))]);
   // A lighting preset resets the exposure, unless one was asked for.
   scene.settings.set(given);
   return { scene, shots };

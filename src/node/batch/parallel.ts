@@ -8,6 +8,9 @@ import { Lane } from './lane.ts';
 import type { BatchOptions, FileResult, Task } from './options.ts';
 import { exists, identityOf, overwriting } from './plan.ts';
 
+/** Each opens a device. A few are enough to keep one GPU busy while the others load and encode. */
+const MOST_GPU_LANES = 4;
+
 /** Draws whole files side by side. `all` holds the inputs of every shard, whose files must not be overwritten. */
 export async function drawInParallel(
   tasks: readonly Task[],
@@ -16,8 +19,9 @@ export async function drawInParallel(
   finish: (task: Task, result: FileResult) => void,
 ): Promise<void> {
   const { backend, threads = usableCores(), timeout, signal, onResult: _onResult, ...job } = options;
-  const laneCount = Math.min(threads, tasks.length);
-  const renderer = { backend, threads: Math.floor(threads / laneCount) };
+  const laneCount = Math.min(threads, tasks.length, backend === 'gpu' ? MOST_GPU_LANES : threads);
+  // A thread must not reach for the GPU by itself, because it could then no longer be stopped.
+  const renderer = { backend: backend === 'gpu' ? 'gpu' : 'cpu', threads: Math.floor(threads / laneCount) } as const;
   const lanes = Array.from({ length: laneCount }, () => new Lane({ job, renderer }, { timeout, signal }));
   const outputs = tasks.flatMap((task) => task.outputs);
   try {

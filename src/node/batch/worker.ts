@@ -1,21 +1,30 @@
-// The entry point of a batch's threads. Each takes whole files, one at a time.
-import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+// The entry point of a batch's threads and processes. Each takes whole files, one at a time.
+import { parentPort } from 'node:worker_threads';
 import { CatchlightError } from '../../scene/errors.ts';
 import { createRenderer } from '../renderer.ts';
 import { filesOpenedBy, runTask } from './job.ts';
-import type { Request, WorkerSetup } from './lane.ts';
+import type { Readiness, Request, WorkerSetup } from './lane.ts';
 
-const { job, renderer: rendererOptions } = workerData as WorkerSetup;
-const port = parentPort as MessagePort;
+const parent = parentPort ?? process;
 
-// The first message is empty, or says why there is no renderer.
-try {
-  const renderer = await createRenderer({ ...rendererOptions, blocking: true });
-  port.on('message', async ({ kind, task }: Request) => {
-    port.postMessage(await (kind === 'draw' ? runTask(renderer, task, job) : filesOpenedBy(task, job)));
-  });
-  port.postMessage(undefined);
-} catch (error) {
-  if (!(error instanceof CatchlightError)) throw error;
-  port.postMessage({ code: error.code, message: error.message });
+function reply(message: object): void {
+  if (parentPort) parentPort.postMessage(message);
+  else process.send?.(message);
 }
+
+async function start({ job, renderer: rendererOptions }: WorkerSetup): Promise<Readiness> {
+  try {
+    const renderer = await createRenderer({ ...rendererOptions, blocking: true });
+    parent.on('message', async ({ kind, task }: Request) => {
+      reply(await (kind === 'draw' ? runTask(renderer, task, job) : filesOpenedBy(task, job)));
+    });
+    return {};
+  } catch (error) {
+    if (!(error instanceof CatchlightError)) throw error;
+    return { error: { code: error.code, message: error.message } };
+  }
+}
+
+// A process outlives a parent that is killed, unless it sees to that itself.
+process.on('disconnect', () => process.exit());
+parent.once('message', async (setup: WorkerSetup) => reply(await start(setup)));
