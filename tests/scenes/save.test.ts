@@ -73,6 +73,11 @@ const EDITS = {
   "a model's material": (scene) => scene.find('kite').material.set({ map: sceneLibrary(scene).textures.get('grey') }),
   'another material': (scene) => scene.find('right').set({ material: new Material({ model: 'toon' }) }),
   "a model's texture": (scene) => scene.find('right').material.map.set({ rotation: 90 }),
+  "a model's repainted picture": (scene) => {
+    const { map } = scene.find('right').material;
+    map.picture.data.fill(9);
+    map.pixelsChanged();
+  },
   "a model's mesh": (scene) => scene.find('right').mesh.update({ positions: [0, 0, 0, 2, 0, 0, 0, 2, 0.1] }),
   'a coarser wave': (scene) => Object.assign(scene.find('shapes').children[11].mesh, { segments: 2 }),
 };

@@ -18,7 +18,7 @@ export interface Reading {
   readonly library: SceneLibrary;
   /** What "#" and an index refer to. */
   readonly known?: Snapshot;
-  /** What each object of the file has become. The copies of a repeated node share them. */
+  /** What has been made of each object, such as a mesh that the copies of a repeated node share. */
   readonly built: Map<unknown, unknown>;
   /** By the path that the scene file gives. */
   readonly files: Map<string, Promise<SourceFile>>;
@@ -76,7 +76,10 @@ export const INDEX_REFERENCE = /^#\d+$/;
 
 /** The item that `key` means: "#" and its index, or its name. */
 export function pick<T extends { name: string }>(reading: Reading, items: readonly T[], key: string, place: string): T {
-  const item = INDEX_REFERENCE.test(key) ? items[Number(key.slice(1))] : items.find(({ name }) => name === key);
+  const firstOfEachName = (): Map<string, T> => new Map(items.toReversed().map((item) => [item.name, item]));
+  const item = INDEX_REFERENCE.test(key)
+    ? items[Number(key.slice(1))]
+    : once(reading.built, items, firstOfEachName).get(key);
   if (item) return item;
   const names = items.map(({ name }) => name).filter(Boolean);
   return refuse(reading, place, `there is no ${quote(key)} to choose.${suggestion(key, names)}`);

@@ -216,7 +216,7 @@ const lookEntries = {
 };
 
 const commonEntries = {
-  version: whole(1, VERSION),
+  version: v.literal(VERSION, `expected the number ${VERSION}.`),
   time: about('Seconds into the animations.', number()),
   materials: table(material),
   textures: table(texture),

@@ -11,6 +11,7 @@ import {
 } from '../../scene/index.ts';
 import { anglesFromQuaternion } from '../../scene/matrix.ts';
 import { recipeOf } from '../../scene/shapes/recipe.ts';
+import { pictureVersion } from '../../scene/texture.ts';
 import type { Tracked } from '../../scene/tracked.ts';
 
 /** An object's properties at one moment, by the names that a scene file gives them. */
@@ -50,6 +51,7 @@ export function takeSnapshot(root: Node, extras: Extras): Snapshot {
   const spins = new Map(animations.filter((animation) => animation instanceof Spin).map((spin) => [spin.node, spin]));
   for (const node of nodes) states.set(node, Object.assign(stateOf(node, spins.get(node)), { parent: node.parent }));
   for (const item of [...materials, ...textures]) states.set(item, stateOf(item));
+  for (const { picture } of textures) states.set(picture, { version: pictureVersion(picture) });
   for (const mesh of meshes) states.set(mesh, { version: mesh.version, recipe: recipeOf(mesh) });
   for (const animation of animations) {
     states.set(animation, { enabled: animation.enabled, rate: (animation as Spin).degreesPerSecond });

@@ -1,4 +1,5 @@
-import { Camera, Light, type Material, type Node } from '../../scene/index.ts';
+import { Camera, Light, type Material, type Node, Texture } from '../../scene/index.ts';
+import { pictureVersion } from '../../scene/texture.ts';
 import type { Tracked } from '../../scene/tracked.ts';
 import { DEEPEST_NESTING } from './parse.ts';
 import { INDEX_REFERENCE, once } from './reading.ts';
@@ -75,8 +76,11 @@ export function changesJson(
   before: (node: Node) => State,
   entry?: Node,
 ): Json | undefined {
-  const resourceChange = (item: Tracked): Json =>
-    propertiesJson(writing, item, ignoringDriven(writing, item, known.states.get(item)));
+  const resourceChange = (item: Material | Texture): Json => {
+    const before = ignoringDriven(writing, item, known.states.get(item));
+    const painted = item instanceof Texture && known.states.get(item.picture)?.version !== pictureVersion(item.picture);
+    return propertiesJson(writing, item, painted ? { ...before, picture: undefined } : before);
+  };
   const present = new Set(known.nodes[0].descendants((node) => node === known.nodes[0] || isInPlace(known, node)));
   const nodeChange = (node: Node): Json => {
     if (!present.has(node))
