@@ -1,18 +1,18 @@
 import { cpSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, createServer } from 'vite';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { MovingResolution } from '../../src/viewer/resolution.ts';
+import { describeChromium } from '../support/chromium.ts';
 import { boxFile, PROJECT, workshop } from '../support/command.ts';
-import { useChromium } from './chromium.ts';
-import { apart, brightness, visit, where } from './page.ts';
+import { apart, brightness, useChromium, visit, where } from './page.ts';
 import { host, view } from './serve.ts';
 
 const SMALL = { viewport: { width: 320, height: 300 } };
 const SITE = join(PROJECT, 'site');
 const isLit = ([red]) => red > 100;
 
-describe('without WebGPU', () => {
+describeChromium('without WebGPU', () => {
   const browser = useChromium({ webgpu: false });
 
   test('one script tag from another origin draws, under the documented policy and without isolation', async () => {
@@ -95,7 +95,7 @@ describe('without WebGPU', () => {
   });
 });
 
-describe('with WebGPU', () => {
+describeChromium('with WebGPU', () => {
   const browser = useChromium({ webgpu: true });
 
   /** Runs in the page: keeps each device, so that the test can take it away. */

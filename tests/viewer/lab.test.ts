@@ -1,13 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import sharp from 'sharp';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { describeChromium } from '../support/chromium.ts';
 import { boxFile, decode, workshop } from '../support/command.ts';
-import { useChromium } from './chromium.ts';
-import { apart, brightness, visit, where } from './page.ts';
+import { apart, brightness, useChromium, visit, where } from './page.ts';
 import { view } from './serve.ts';
 
-const browser = useChromium({ webgpu: false });
-const lesson = async (id, options) => visit(browser(), `${(await view()).url}#scene=${id}`, options);
 const middleOf = (picture) => picture.at(picture.width >> 1, picture.height >> 1);
 const eyeOf = ({ camera }) => camera.position;
 const distance = (a, b = [0, 0, 0]) => Math.hypot(...a.map((part, i) => part - b[i]));
@@ -29,17 +27,20 @@ const WALL = JSON.stringify({
   render: { toneMapping: 'none', shadows: false },
 });
 
-async function viewFiles(files, input, options) {
-  const shop = workshop(files);
-  return { ...shop, ...(await visit(browser(), (await view([input], shop.folder)).url, options)) };
-}
-
 async function save(lab, item, path) {
   const [download] = await Promise.all([lab.page.waitForEvent('download'), lab.menu('Save', item)]);
   await download.saveAs(path);
 }
 
-describe('cameras', () => {
+describeChromium('the lab', () => {
+  const browser = useChromium();
+  const lesson = async (id, options) => visit(browser(), `${(await view()).url}#scene=${id}`, options);
+
+  async function viewFiles(files, input, options) {
+    const shop = workshop(files);
+    return { ...shop, ...(await visit(browser(), (await view([input], shop.folder)).url, options)) };
+  }
+
   test('the mouse and the keys orbit, zoom and pan, and Home goes back', async () => {
     const lab = await lesson('capsule');
     const home = await lab.inScene(eyeOf);
@@ -82,9 +83,7 @@ describe('cameras', () => {
     await touch([0.6], [0.5], [0.4]);
     expect((await lab.inScene(eyeOf))[0]).toBeGreaterThan(1);
   });
-});
 
-describe('files', () => {
   test('the served file is loaded again when it changes, and a broken one is an error over the last picture', async () => {
     const paint = (rgb) => `newmtl paint\nKd ${rgb}\n`;
     const lab = await viewFiles(
@@ -159,9 +158,7 @@ describe('files', () => {
     const damaged = await visit(browser(), link.slice(0, -20));
     await damaged.page.getByText('could not be used').waitFor();
   });
-});
 
-describe('tools', () => {
   test('the probe gives the numbers of the equation, and the lobe follows the sliders', async () => {
     const lab = await viewFiles({ 'wall.json': WALL }, 'wall.json');
     await lab.page.keyboard.press('Enter');

@@ -1,12 +1,15 @@
-import { describe, expect, test } from 'vitest';
-import { useChromium } from './chromium.ts';
-import { apart, brightness, visit, where } from './page.ts';
+import { expect, test } from 'vitest';
+import { describeChromium } from '../support/chromium.ts';
+import { apart, brightness, useChromium, visit, where } from './page.ts';
 import { view } from './serve.ts';
 
 /** Levels by which two pictures that should be the same may differ on average, and by which others have to. */
 const [SAME, DIFFERENT] = [0.5, 0.5];
 
-describe.each(['cpu', 'gpu'])('on the %s', (backend) => {
+describeChromium('without WebGPU', () => testLessons('cpu'));
+describeChromium('with WebGPU', () => testLessons('gpu'));
+
+function testLessons(backend) {
   const browser = useChromium({ webgpu: backend === 'gpu' });
 
   async function lesson(id) {
@@ -181,4 +184,4 @@ describe.each(['cpu', 'gpu'])('on the %s', (backend) => {
     const shadowed = await lab.picture();
     expect(brightness(await lab.picture('o'))).toBeGreaterThan(brightness(shadowed));
   });
-});
+}

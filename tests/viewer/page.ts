@@ -1,5 +1,17 @@
-import { expect, onTestFinished } from 'vitest';
+import type { Browser } from 'playwright-core';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { launchChromium } from '../support/chromium.ts';
 import { decode } from '../support/command.ts';
+
+/** Gives the tests around it one Chromium. */
+export function useChromium(options) {
+  let browser: Browser;
+  beforeAll(async () => {
+    browser = await launchChromium(options);
+  });
+  afterAll(() => browser.close());
+  return () => browser;
+}
 
 /** Runs in the page: keeps every frame that a viewer reports. */
 function recordFrames() {

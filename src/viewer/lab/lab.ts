@@ -32,6 +32,8 @@ export class Lab {
   lesson: Lesson | undefined;
   selected: Node | undefined;
   frame: FrameInfo | undefined;
+  /** How many frames of this scene have been drawn. */
+  frameCount = 0;
   notice: string | undefined;
   /** What was wrong with the file, though it could be drawn. */
   warnings: string[] = [];
@@ -52,6 +54,7 @@ export class Lab {
     this.prober = new Prober(this);
     this.#listen('frame', (frame) => {
       this.frame = frame;
+      this.frameCount++;
       // At once, so that the markers keep step with the picture.
       show();
       this.prober.update();
@@ -96,6 +99,7 @@ export class Lab {
   adopt(scene: Scene): void {
     this.lesson = lessonFor(scene);
     this.selected = undefined;
+    this.frameCount = 0;
     this.prober.clear();
     this.survey();
   }

@@ -61,12 +61,8 @@ function introduce(lab: Lab): void {
   lab.tab = 'guide';
   viewer.comparison = undefined;
   viewer.controls = lesson?.camera ?? 'orbit';
-  if (!lesson?.probeAt) return;
-  const side = Math.min(viewer.clientWidth, viewer.clientHeight);
-  const [x, y] = lesson.probeAt;
-  lab.attempt(async () =>
-    lab.prober.pin(await viewer.probe(viewer.clientWidth / 2 + x * side, viewer.clientHeight / 2 + y * side)),
-  );
+  const place = lesson?.probeAt && viewer.project(lesson.probeAt);
+  if (place) lab.attempt(async () => lab.prober.pin(await viewer.probe(place.x, place.y)));
 }
 
 /** Opens an example or the served file. Any other id stands for the served file, or else the first example. */

@@ -1,6 +1,9 @@
 import { Camera, type Light, minus, type Probe, type ProbedLight, type Vector3 } from '../../browser/index.ts';
 import type { Lab } from './lab.ts';
 
+/** Probing a large model is slow, and may take only this share of the time while things move. */
+const MOST_TIME_SHARE = 0.25;
+
 /** Rec. 709 luminance. */
 export function brightness([r, g, b]: Vector3): number {
   return 0.2126 * r + 0.7152 * g + 0.0722 * b;
@@ -16,6 +19,8 @@ export class Prober {
   #point: Vector3 | undefined;
   /** Where the point was seen from when the user asked to hold the view. */
   #held: { camera: Camera; x: number; y: number } | undefined;
+  #timer: number | undefined;
+  #restUntil = 0;
 
   constructor(lab: Lab) {
     this.#lab = lab;
@@ -64,15 +69,22 @@ export class Prober {
     this.pin(undefined);
   }
 
+  /** Probes again soon. Calls that come meanwhile count as one. */
   update(): void {
+    if (!this.#point || this.#timer !== undefined) return;
+    this.#timer = window.setTimeout(() => this.#lab.attempt(() => this.#probe()), this.#restUntil - performance.now());
+  }
+
+  async #probe(): Promise<void> {
     const { viewer } = this.#lab;
+    await viewer.betweenFrames(() => undefined);
+    this.#timer = undefined;
     const point = this.#point;
-    if (!point) return;
-    this.#lab.attempt(async () => {
-      const place = this.#held ?? viewer.project(point);
-      const result = place && (await viewer.probe(place.x, place.y, this.#held && { camera: this.#held.camera }));
-      if (this.#point === point) this.result = result;
-    });
+    const started = performance.now();
+    const place = this.#held ?? (point && viewer.project(point));
+    const result = place && (await viewer.probe(place.x, place.y, this.#held && { camera: this.#held.camera }));
+    this.#restUntil = started + (performance.now() - started) / MOST_TIME_SHARE;
+    if (this.#point === point) this.result = result;
   }
 }
 

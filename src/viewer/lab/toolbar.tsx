@@ -58,6 +58,11 @@ export function Toolbar({ lab }: { lab: Lab }): VNode {
           <span class="renderer" title={frame.renderer}>
             {frame.renderer}
           </span>
+          {lab.frameCount === 1 && (
+            <span class="first" title="It includes compiling the shaders">
+              first frame
+            </span>
+          )}
           {frame.scale < 1 && <span title="The resolution while things move">{Math.round(frame.scale * 100)}%</span>}
           <span class="time" title="The time that the last frame took">
             {frame.milliseconds.toFixed(1)} ms

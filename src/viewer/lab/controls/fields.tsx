@@ -158,7 +158,7 @@ function Track({ lab, control }: Props<Slider>): VNode {
 }
 
 function Swatch({ lab, control }: Props<ColorControl>): VNode {
-  const hex = toHex(control.value);
+  const hex = toHex(control.value, lab.scene?.settings.colorSpace);
   return (
     <label class="swatch">
       {hex}

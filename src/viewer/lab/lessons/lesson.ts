@@ -1,4 +1,4 @@
-import type { Light, Material, Scene } from '../../../browser/index.ts';
+import type { Light, Material, Scene, Vector3 } from '../../../browser/index.ts';
 import type { Controls } from '../../index.ts';
 import type { Section } from '../controls/control.ts';
 import type { Lab } from '../lab.ts';
@@ -13,8 +13,8 @@ export interface Lesson {
   camera?: Controls;
   /** Whether the picture shows a list of the modes that have keys. */
   listsModes?: boolean;
-  /** Where the probe starts, from the picture's middle, in shares of its shorter side. */
-  probeAt?: readonly [x: number, y: number];
+  /** The probe starts on the surface that is seen at this point of the world. */
+  probeAt?: Vector3;
   /** A control whose part of the scene has been removed is left out. */
   sections(lab: Lab, scene: Scene): Section[];
 }

@@ -33,6 +33,8 @@ export function Arrow({ symbol, from, to }: { symbol: VectorSymbol; from: Point;
   const isEndOn = length < SHORTEST_ARROW;
   const angle = isEndOn ? Math.PI * 0.75 : Math.atan2(to.y - from.y, to.x - from.x);
   const reach = Math.max(length, SHORTEST_ARROW) + LABEL_GAP;
+  // Seen from the eye, h lies along l, so its letter steps aside.
+  const labelAngle = symbol === 'h' ? angle + LABEL_GAP / reach : angle;
   const shaft = length - HEAD_LENGTH;
   return (
     <g class="arrow" data-vector={symbol} transform={`translate(${from.x} ${from.y})`}>
@@ -41,7 +43,7 @@ export function Arrow({ symbol, from, to }: { symbol: VectorSymbol; from: Point;
       ) : (
         <path transform={`rotate(${degrees(angle)})`} d={`M0 0H${shaft}v-2.5L${length - 1} 0L${shaft} 2.5V0`} />
       )}
-      <text x={reach * Math.cos(angle)} y={reach * Math.sin(angle)}>
+      <text x={reach * Math.cos(labelAngle)} y={reach * Math.sin(labelAngle)}>
         {symbol}
       </text>
     </g>

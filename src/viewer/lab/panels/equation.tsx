@@ -19,10 +19,10 @@ function factor(rgb: Vector3): string {
   return new Set(parts).size === 1 ? parts[0] : `(${parts.join(', ')})`;
 }
 
-function Rgb({ value }: { value: Vector3 }): VNode {
+function Rgb({ value, space }: { value: Vector3; space: ColorSpace }): VNode {
   return (
     <span class="rgb">
-      <i style={{ background: toHex(value) }} />
+      <i style={{ background: toHex(value, space) }} />
       {value.map(fixed).join('  ')}
     </span>
   );
@@ -104,18 +104,18 @@ export function LightEquation({ probe, light, space }: { probe: Probe; light: Pr
       {light.ambient.some(Boolean) && (
         <Line
           name="Ambient"
-          result={<Rgb value={light.ambient} />}
+          result={<Rgb value={light.ambient} space={space} />}
           factors={[...arriving, ...colors(source.ambient, surface.ambient)]}
         />
       )}
       <Line
         name="Diffuse"
-        result={<Rgb value={light.diffuse} />}
+        result={<Rgb value={light.diffuse} space={space} />}
         factors={isClassic(material) || material.model === 'lambert' ? diffuse : undefined}
       />
       <Line
         name="Specular"
-        result={<Rgb value={light.specular} />}
+        result={<Rgb value={light.specular} space={space} />}
         factors={isClassic(material) ? specular : undefined}
       />
     </div>
@@ -123,13 +123,17 @@ export function LightEquation({ probe, light, space }: { probe: Probe; light: Pr
 }
 
 /** The four terms over all lights, and what they add up to. */
-export function Sum({ probe }: { probe: Probe }): VNode {
+export function Sum({ probe, space }: { probe: Probe; space: ColorSpace }): VNode {
   return (
     <div class="equation sum">
       {TERMS.map((term, index) => (
-        <Line key={term} name={`${index > 0 ? '+ ' : ''}${nameOf(term)}`} result={<Rgb value={probe.terms[term]} />} />
+        <Line
+          key={term}
+          name={`${index > 0 ? '+ ' : ''}${nameOf(term)}`}
+          result={<Rgb value={probe.terms[term]} space={space} />}
+        />
       ))}
-      <Line name="= Colour" result={<Rgb value={probe.color} />} />
+      <Line name="= Colour" result={<Rgb value={probe.color} space={space} />} />
       <Line name="Luminance" result={`${short(probe.luminance)} cd/m²`} />
     </div>
   );

@@ -28,7 +28,7 @@ export function ProbePanel({ lab, scene }: { lab: Lab; scene: Scene }): VNode {
     { title: titleOf(probe.node), controls: [], figure: light && <Lobe probe={probe} light={light} /> },
     { controls: [...reflectionControls(lab, probe.material), toggle('Hold the view vector', bind(prober, 'holding'))] },
     ...(light ? [lightSection(lab, probe, light, scene)] : []),
-    { title: 'All lights together', controls: [], figure: <Sum probe={probe} /> },
+    { title: 'All lights together', controls: [], figure: <Sum probe={probe} space={scene.settings.colorSpace} /> },
     { title: 'The point', controls: [], figure: <Facts probe={probe} light={light} /> },
     { controls: [action('Remove the probe', () => prober.clear())] },
   ];
