@@ -35,7 +35,7 @@ export const capsule: Lesson = {
   id: 'capsule',
   title: 'Capsule',
   subject: 'From flat colour to a highlight',
-  probeAt: [0.42, 0.76, 0.39],
+  probeAt: [0.33, 0.5, 0.54],
   sections(lab, scene) {
     const material = findMaterial(scene, 'capsule');
     if (!material) return [];
