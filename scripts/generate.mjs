@@ -80,7 +80,14 @@ async function compileStages() {
   // The warnings are about 64-bit memory, and about functions that the module does not export.
   const limits = '--initialMemory 1 --maximumMemory 65536 --disableWarning 112,201';
   const { error, stderr } = await asc.main(
-    ['src/cpu/assembly/index.ts', '-o', 'stages.wasm', ...flags.split(' '), ...limits.split(' ')],
+    [
+      'src/cpu/assembly/index.ts',
+      '-o',
+      'stages.wasm',
+      ...flags.split(' '),
+      ...limits.split(' '),
+      ...(process.env.NAMES ? ['--debug'] : []),
+    ],
     {
       readFile: readAssemblyScript,
       writeFile: (_name, bytes) => {

@@ -9,7 +9,7 @@ import type { Features, LightFields, LightKind, Look, Shader, SurfacePoint } fro
 import { skyBackground } from '../shading/sky.ts';
 import { surface } from '../shading/surface.ts';
 import { finishVertex, vertexLighting } from '../shading/vertex-lighting.ts';
-import { currentSerial, frontier, isTraced, parameter, type Traced, variable } from '../trace/graph.ts';
+import { currentSerial, frontier, parameter, type Traced, type Value, variable } from '../trace/graph.ts';
 import {
   add,
   addIndex,
@@ -27,20 +27,27 @@ import {
   type Vec4,
   where,
 } from '../trace/index.ts';
-import { forEach, ifAny, restore, type Statement, store, wasmFunction } from '../trace/wasm.ts';
+import { forEach, type Place, type Statement, store, wasmFunction } from '../trace/wasm.ts';
 import type { FunctionBody } from '../trace/wasm-encoding.ts';
-import { loadIndex, loadLanes, loadUniform, mulIndex, transpose, unequalInts } from '../trace/wasm-memory.ts';
+import { loadIndex, loadLanes, loadUniform, mulIndex, transpose } from '../trace/wasm-memory.ts';
 import { readCorners, readVertex, type Source, vertexLightStride } from './corners.ts';
 import { frameShaderAt, shaderAt, uniformsAt } from './fetches.ts';
+import { fission, type Output } from './fission.ts';
 import { VECTOR_BYTES } from './struct.ts';
-import { MOST_RECORD_BYTES, Shading, Slot, SPOT_COORDINATE_MASK, SPOT_Y_SHIFT, Workspace } from './structs.ts';
+import { MOST_RECORD_BYTES, Setup, Shading, Slot, SPOT_COORDINATE_MASK, SPOT_Y_SHIFT, Workspace } from './structs.ts';
+
+export interface Kernel {
+  readonly body: FunctionBody;
+  /** The room that it needs in each record. */
+  readonly recordBytes: number;
+}
 
 /** The kernels of a `Program`. */
 export interface TracedProgram {
-  readonly recordBytes: number;
-  readonly start: FunctionBody;
-  readonly lights: readonly FunctionBody[];
-  readonly finish?: FunctionBody;
+  readonly setUp?: Kernel;
+  readonly start: Kernel;
+  readonly lights: readonly Kernel[];
+  readonly finish?: Kernel;
 }
 
 /** Every kernel takes a workspace and a light, and sweeps `record` over what the workspace names. */
@@ -48,40 +55,58 @@ const workspace = /* @__PURE__ */ parameter('index');
 const lightAddress = /* @__PURE__ */ parameter('index');
 const record = /* @__PURE__ */ variable('index');
 
-function kernel(statements: readonly Statement[]): FunctionBody {
+function sweeps(bodies: readonly Statement[][]): FunctionBody {
   const field = (offset: number): Index => loadIndex(workspace, offset);
   const { sweepStart, sweepEnd, sweepStep } = Workspace.at;
   const sweep = { address: record, start: field(sweepStart), end: field(sweepEnd), step: field(sweepStep) };
-  return wasmFunction([workspace, lightAddress], [forEach(sweep, statements)]);
+  return wasmFunction(
+    [workspace, lightAddress],
+    bodies.map((body) => forEach(sweep, body)),
+  );
 }
 
-function storeAll(offset: number, values: readonly Float[], address: Index = record): Statement[] {
-  return values.map((value, i) => store(address, offset + i * VECTOR_BYTES, value));
+/** Writes the outputs. From `spareAt` on, the record is its own to use. */
+function kernel(outputs: readonly Output[], spareAt: number, known: ReadonlyMap<Traced, Place> = new Map()): Kernel {
+  let recordBytes = spareAt;
+  const bodies = fission(outputs, known, (i) => {
+    const offset = spareAt + i * VECTOR_BYTES;
+    recordBytes = Math.max(recordBytes, offset + VECTOR_BYTES);
+    return { address: record, offset };
+  });
+  if (recordBytes > MOST_RECORD_BYTES)
+    throw new CatchlightError('limit', 'the material needs more values than a kernel holds');
+  return { body: sweeps(bodies), recordBytes };
+}
+
+function outputsAt(start: number, values: readonly Value[]): Output[] {
+  return values.map((value, i) => ({ address: record, offset: start + i * VECTOR_BYTES, value }));
 }
 
 function loadAll(offset: number, count: number): Traced<'float'>[] {
   return Array.from({ length: count }, (_, i) => loadLanes('float', record, offset + i * VECTOR_BYTES));
 }
 
-/** The varying values from before a cut that the statements after it need. */
-function crossing(statements: readonly Statement[], cut: number): Traced[] {
+/** The varying values from before a cut that the outputs after it need. */
+function crossing(outputs: readonly Output[], cut: number): Traced[] {
   const older = frontier(
-    statements.flatMap(({ needs }) => needs),
+    outputs.map(({ value }) => value),
     ({ serial }) => serial < cut,
   );
   return older.filter((value) => value.varying && value !== record);
 }
 
-function checkRoom(bytes: number): number {
-  if (bytes > MOST_RECORD_BYTES)
-    throw new CatchlightError('limit', 'the material needs more values than a kernel holds');
-  return bytes;
+function placesOf(outputs: readonly Output[], address: Index): Map<Traced, Place> {
+  return new Map(outputs.map(({ value, offset }) => [value as Traced, { address, offset }]));
 }
 
 function sourceOf(shader: Shader): Source {
   const slot = loadIndex(record, Shading.at.slot);
   const instance = uniformsAt(INSTANCE, loadIndex(slot, Slot.at.instance));
   return { shader, slot, instance, draw: loadIndex(workspace, Workspace.at.draw) };
+}
+
+function laneIds(): Index[] {
+  return [0, 1, 2, 3].map((lane) => loadIndex(record, Shading.at.ids + lane * 4));
 }
 
 function pixelCenter(): Vec2 {
@@ -94,35 +119,25 @@ function pixelCenter(): Vec2 {
   return [coordinate(0, Workspace.at.tileX), coordinate(SPOT_Y_SHIFT, Workspace.at.tileY)];
 }
 
-interface Interpolated {
-  readonly point: SurfacePoint;
-  readonly pixel: Vec2;
-  /** Makes the kernel that runs statements about the point. It sets triangles up only when they are not the last ones. */
-  kernel(statements: readonly Statement[]): FunctionBody;
-}
+/** Makes the kernels that come before the lights. */
+type Begin = (outputs: readonly Output[], spareAt: number) => Pick<TracedProgram, 'setUp' | 'start'>;
 
-function interpolated(shader: Shader): Interpolated {
+const beginPlainly: Begin = (outputs, spareAt) => ({ start: kernel(outputs, spareAt) });
+
+function interpolated(shader: Shader): { point: SurfacePoint; pixel: Vec2; begin: Begin } {
   const source = sourceOf(shader);
-  const ids = loadLanes('int', record, Shading.at.ids);
-  const setup = setUp(shader.frame, readCorners(source, ids), source.instance.handedness, pixelCenter());
+  const corners = readCorners(source, laneIds());
+  const setup = setUp(shader.frame, corners, source.instance.handedness, pixelCenter());
   const cut = currentSerial();
   const pixel = pixelCenter();
-  const point = interpolate(setup, shader.features.topology, pixel, source.instance.id);
-  // The memory changes from turn to turn, so this load must not leave the loop.
-  const lastIds = Object.assign(loadLanes('int', workspace, Workspace.at.setupIds), { varying: true });
-  const withSetup = (statements: readonly Statement[]): FunctionBody => {
-    const kept = crossing(statements, cut);
-    checkRoom(kept.length * VECTOR_BYTES);
-    return kernel([
-      ifAny(unequalInts(ids, lastIds), [
-        store(workspace, Workspace.at.setupIds, ids),
-        ...storeAll(Workspace.at.setup, kept as Float[], workspace),
-      ]),
-      ...kept.map((value, i) => restore(value, workspace, Workspace.at.setup + i * VECTOR_BYTES)),
-      ...statements,
-    ]);
+  const begin: Begin = (outputs, spareAt) => {
+    const kept = outputsAt(Setup.bytes, crossing(outputs, cut));
+    return {
+      setUp: kernel(kept, Setup.bytes + kept.length * VECTOR_BYTES),
+      start: kernel(outputs, spareAt, placesOf(kept, loadIndex(record, Shading.at.setup))),
+    };
   };
-  return { point, pixel, kernel: withSetup };
+  return { point: interpolate(setup, shader.features.topology, pixel, source.instance.id), pixel, begin };
 }
 
 /** The steps of the lighting equation, on values that are all traced before it is cut. */
@@ -130,96 +145,97 @@ interface Lighting {
   readonly position: Vec3;
   readonly start: Sum;
   addLight(light: LightFields, kind: LightKind, sum: Sum): Sum;
-  finish(sum: Sum): Statement[];
+  finish(sum: Sum): Output[];
 }
 
-function cutByLights(look: Look, lighting: Lighting, makeStart: typeof kernel): TracedProgram {
+function cutByLights(look: Look, lighting: Lighting, begin: Begin): TracedProgram {
   const cut = currentSerial();
   const sumAt = Shading.bytes;
   const sum = (): Sum => loadAll(sumAt, lighting.start.length);
   const light = uniformsAt(LIGHT, lightAddress);
-  const later = [
-    ...look.lights.map((kind) => storeAll(sumAt, lighting.addLight(light, kind, sum()))),
-    lighting.finish(sum()),
-  ];
+  const lights = look.lights.map((kind) => outputsAt(sumAt, lighting.addLight(light, kind, sum())));
+  const finished = lighting.finish(sum());
 
   // The fixed stages cull lights by the positions, so these have a place of their own.
-  const offsets = new Map(
-    lighting.position.filter(isTraced).map((part, i) => [part as Traced, Shading.at.position + i * VECTOR_BYTES]),
+  const others = crossing([...lights.flat(), ...finished], cut).filter(
+    (value) => !lighting.position.includes(value as Float),
   );
-  let end = sumAt + lighting.start.length * VECTOR_BYTES;
-  for (const value of crossing(later.flat(), cut)) {
-    if (offsets.has(value)) continue;
-    offsets.set(value, end);
-    end += VECTOR_BYTES;
-  }
-  const handed = [...offsets];
-  const restores = handed.map(([value, offset]) => restore(value, record, offset));
-  const kernels = later.map((statements) => kernel([...restores, ...statements]));
+  const othersAt = sumAt + lighting.start.length * VECTOR_BYTES;
+  const handed = [...outputsAt(Shading.at.position, lighting.position), ...outputsAt(othersAt, others)];
+  const spareAt = othersAt + others.length * VECTOR_BYTES;
+  const known = placesOf(handed, record);
   return {
-    recordBytes: checkRoom(end),
-    start: makeStart([
-      ...handed.map(([value, offset]) => store(record, offset, value)),
-      ...storeAll(sumAt, lighting.start),
-    ]),
-    lights: kernels.slice(0, -1),
-    finish: kernels.at(-1),
+    ...begin([...handed, ...outputsAt(sumAt, lighting.start)], spareAt),
+    lights: lights.map((outputs) => kernel(outputs, spareAt, known)),
+    finish: kernel(finished, spareAt, known),
   };
 }
 
 export function tracePixelProgram(look: Look, features: Features): TracedProgram {
   const shader = shaderAt(workspace, look, features);
-  const { point, kernel: makeStart } = interpolated(shader);
+  const { point, begin } = interpolated(shader);
   const lit = surface(shader, point);
   const lighting: Lighting = {
     position: lit.position,
     start: startSum(shader, lit),
     addLight: (light, kind, sum) => addLight(shader, lit, light, kind, sum),
-    finish: (sum) => storeAll(Shading.at.color, finish(shader, lit, sum)),
+    finish: (sum) => outputsAt(Shading.at.color, finish(shader, lit, sum)),
   };
-  if (lightsPixels(look, features)) return cutByLights(look, lighting, makeStart);
-  return { recordBytes: Shading.bytes, start: makeStart(lighting.finish(lighting.start)), lights: [] };
+  if (lightsPixels(look, features)) return cutByLights(look, lighting, begin);
+  return { ...begin(lighting.finish(lighting.start), Shading.bytes), lights: [] };
 }
 
 /** A record's ids are vertices, and its first spot is the vertex at which its four results are stored. */
 export function traceVertexProgram(look: Look, features: Features): TracedProgram {
   const shader = shaderAt(workspace, look, features);
-  const vertex = readVertex(sourceOf(shader), loadLanes('int', record, Shading.at.ids));
+  const vertex = readVertex(sourceOf(shader), laneIds());
   const stride = vertexLightStride(shader);
-  const storeRows = (sum: Sum): Statement[] => {
+  const inRows = (sum: Sum): Output[] => {
     const light = loadIndex(loadIndex(record, Shading.at.slot), Slot.at.vertexLight);
-    const first = addIndex(light, mulIndex(loadIndex(record, Shading.at.spots), stride * 4));
+    const address = addIndex(light, mulIndex(loadIndex(record, Shading.at.spots), stride * 4));
     const values = [...finishVertex(sum), 0, 0];
     return Array.from({ length: stride / 4 }, (_, row) =>
-      transpose('float', values.slice(row * 4)).map((four, lane) => store(first, (lane * stride + row * 4) * 4, four)),
+      transpose('float', values.slice(row * 4)).map((value, lane) => ({
+        address,
+        offset: (lane * stride + row * 4) * 4,
+        value,
+      })),
     ).flat();
   };
-  return cutByLights(look, { ...vertexLighting(shader, vertex), position: vertex.position, finish: storeRows }, kernel);
+  return cutByLights(
+    look,
+    { ...vertexLighting(shader, vertex), position: vertex.position, finish: inRows },
+    beginPlainly,
+  );
 }
 
-export function traceCover(look: Look, features: Features): FunctionBody {
+export function traceCover(look: Look, features: Features): TracedProgram {
   const shader = shaderAt(workspace, look, features);
-  const { point, pixel, kernel: withSetup } = interpolated(shader);
-  const there = blocksLight(shader, surface(shader, point), pixel);
-  return withSetup([store(record, Shading.at.color + 3 * VECTOR_BYTES, where(there, 1, 0))]);
+  const { point, pixel, begin } = interpolated(shader);
+  const there = where(blocksLight(shader, surface(shader, point), pixel), 1, 0);
+  return { ...begin(outputsAt(Shading.at.color + 3 * VECTOR_BYTES, [there]), Shading.bytes), lights: [] };
 }
 
 export function traceSky(look: Look): TracedProgram {
-  const start = kernel(storeAll(Shading.at.color, skyBackground(frameShaderAt(workspace, look), pixelCenter())));
-  return { recordBytes: Shading.bytes, start, lights: [] };
+  const color = skyBackground(frameShaderAt(workspace, look), pixelCenter());
+  return { ...beginPlainly(outputsAt(Shading.at.color, color), Shading.bytes), lights: [] };
 }
 
 /** In place, on colours of four samples each. */
 export function traceToneMap(look: Look): FunctionBody {
-  const [red, green, blue] = toneMap(look, loadAll(0, 4) as unknown as Vec4);
-  return kernel(storeAll(0, [red, green, blue]));
+  const mapped = toneMap(look, loadAll(0, 4) as unknown as Vec4).slice(0, 3);
+  return sweeps([outputsAt(0, mapped).map((output) => store(output, output.value))]);
 }
 
-/** From four pixels of r, g, b, a to their sixteen bytes, in place. */
+/** From four of a block's pixels, each as r, g, b, a, to their sixteen bytes, in place. */
 export function tracePresent(look: Look): FunctionBody {
   const average = transpose('float', loadAll(0, 4)) as unknown as Vec4;
-  const bytes = present(look, frameShaderAt(workspace, look).frame, average).map((channel, i) =>
-    shiftLeft(toInt(mul(channel, 255)), i * 8),
-  );
-  return kernel([store(record, 0, bytes.reduce(addInt), 'int')]);
+  const color = present(look, frameShaderAt(workspace, look).frame, average);
+  const bytes = color.map((channel, i) => shiftLeft(toInt(mul(channel, 255)), i * 8)).reduce(addInt);
+  // The samples are done with, and have room for several more blocks of pixels.
+  const spare = (i: number): Place => ({
+    address: record,
+    offset: (1 + (i >> 2)) * Workspace.fields.pixels + (i & 3) * VECTOR_BYTES,
+  });
+  return sweeps(fission(outputsAt(0, [bytes]), new Map(), spare));
 }

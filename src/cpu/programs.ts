@@ -18,7 +18,7 @@ import { Program } from './structs.ts';
 export interface StyleKernels {
   readonly pixelProgram: number;
   readonly vertexProgram?: number;
-  readonly cover?: number;
+  readonly coverProgram?: number;
 }
 
 export interface LookKernels {
@@ -44,7 +44,7 @@ export class Programs {
     return this.#cached(lookKey + key, () => ({
       pixelProgram: this.#program(tracePixelProgram(look, features)),
       vertexProgram: features.shading === 'vertex' ? this.#program(traceVertexProgram(look, features)) : 0,
-      cover: features.alpha === 'opaque' ? 0 : this.#kernel(traceCover(look, features)),
+      coverProgram: features.alpha === 'opaque' ? 0 : this.#program(traceCover(look, features)),
     }));
   }
 
@@ -76,10 +76,17 @@ export class Programs {
     return this.#installed + this.#waiting.push(body) - 1;
   }
 
-  #program({ recordBytes, start, lights, finish }: TracedProgram): number {
+  #program({ setUp, start, lights, finish }: TracedProgram): number {
     const { address } = this.#heap.allocate(Program.bytes);
-    const kernels = { start: this.#kernel(start), lights: Uint32Array.from(lights, (light) => this.#kernel(light)) };
-    this.#machine.write(address, Program.pack([{ recordBytes, ...kernels, finish: finish && this.#kernel(finish) }]));
+    const program = {
+      setupBytes: setUp?.recordBytes,
+      recordBytes: Math.max(...[start, ...lights, finish ?? start].map(({ recordBytes }) => recordBytes)),
+      setUp: setUp && this.#kernel(setUp.body),
+      start: this.#kernel(start.body),
+      lights: Uint32Array.from(lights, ({ body }) => this.#kernel(body)),
+      finish: finish && this.#kernel(finish.body),
+    };
+    this.#machine.write(address, Program.pack([program]));
     return address;
   }
 }

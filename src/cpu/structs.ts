@@ -9,14 +9,16 @@ export const TILE_CELLS = 1 << TILE_SHIFT;
 /** A tile is shaded in blocks of this many pixels each way, and each block has its own list of lights. */
 export const BLOCK_PIXELS = 16;
 /** The most packets, of four fragments each, that one call of a kernel works on. They should fit the L1 cache. */
-export const BATCH_PACKETS = 96;
-/** The most bytes of a packet's record, and of a triangle's setup. */
-export const MOST_RECORD_BYTES = 2048;
+export const BATCH_PACKETS = 64;
+/** The most bytes of a Shading or a Setup, with all that follows it. */
+export const MOST_RECORD_BYTES = 4096;
 /** Each instance's primitives get ids from a multiple of 2^this on, so that a small table tells an id's owner. */
 export const ID_GROUP_SHIFT = 5;
 /** Bins are chains of chunks, and threads take the chunks from the pool a page at a time. */
-export const CHUNK_BYTES = 64;
+export const CHUNK_BYTES = 128;
 export const PAGE_BYTES = 4096;
+/** This many triangles are projected in a loop without branches, before any is looked at. */
+export const STAGED_TRIANGLES = 32;
 export const MOST_LIGHT_GROUPS = 5;
 export const MOST_MIP_LEVELS = 15;
 /** Vertex shading hands out this many vertices at a time. */
@@ -117,16 +119,17 @@ export const Draw = new Struct({
   alpha: 'i32',
   castsShadow: 'i32',
   /** Writes 1 or 0 as the alpha: whether a cut-out is there, or whether a surface blocks light. */
-  cover: KERNEL,
-  /** The Programs that shade pixels and vertices. */
+  coverProgram: 'Program',
   pixelProgram: 'Program',
   vertexProgram: 'Program',
   mipmaps: MAP_SLOTS.length * 4,
 });
 
-/** The kernels that run on a batch, in this order. Without lights there is only `start`. */
+/** The kernels that run on a batch, in this order. Those that are not needed are 0. */
 export const Program = new Struct({
+  setupBytes: 'u32',
   recordBytes: 'u32',
+  setUp: KERNEL,
   start: KERNEL,
   finish: KERNEL,
   lights: MOST_LIGHT_GROUPS * 4,
@@ -154,11 +157,15 @@ export const Mipmap = new Struct({
 /** Four fragments of one instance, to be shaded together. */
 export const Packet = new Struct({ ids: 'v128', spots: 'v128', slot: 'Slot', filled: 'i32' });
 
+/** Four triangles, set up once for a run of packets. It starts as their first Shading does. */
+export const Setup = new Struct({ ids: 'v128', spots: 'v128', slot: 'Slot' });
+
 /** A packet while it is shaded. What one kernel hands to the next follows it. */
 export const Shading = new Struct({
   ids: 'v128',
   spots: 'v128',
   slot: 'Slot',
+  setup: ADDRESS,
   color: RGBA_VECTORS,
   position: 48,
 });
@@ -177,22 +184,21 @@ export const Workspace = new Struct({
   sweepStart: ADDRESS,
   sweepEnd: ADDRESS,
   sweepStep: 'u32',
-  /** The triangles that `setup` holds, one in each lane. */
-  setupIds: 'v128',
-  setup: MOST_RECORD_BYTES,
   depths: CELLS * 16,
   ids: CELLS * 16,
   /** Each cell's latest Fragment. */
   layers: CELLS * 4,
-  /** A block's pixels, each as r, g, b, a; and its cells, each as four vectors. */
+  /** A block's pixels, each as r, g, b, a; and its cells, each as four vectors, which the present kernel may reuse. */
   pixels: BLOCK_AREA * 16,
   samples: BLOCK_AREA * RGBA_VECTORS,
   requestIds: MOST_REQUESTS * 4,
   requestSpots: MOST_REQUESTS * 4,
   /** The packet that each of a few instances is still filling. */
   openPackets: 64 * 4,
-  /** Two polygons, for clipping. */
+  /** Triangles on their way through projection, and two polygons for clipping. */
+  staged: STAGED_TRIANGLES * 48,
   polygons: 2 * 16 * 16,
   packets: MOST_REQUESTS * Packet.bytes,
+  setups: BATCH_PACKETS * MOST_RECORD_BYTES,
   records: BATCH_PACKETS * MOST_RECORD_BYTES,
 });

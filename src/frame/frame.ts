@@ -161,7 +161,7 @@ function packUniforms(
   const { sky } = scene;
   const rgb = (color: Color = [0, 0, 0]): Vector3 => colorToRgb(color, settings.colorSpace);
   const rigAmbient = rigged ? rigLights(scene.rig).ambient : 0;
-  const background = look.transparent ? rgb() : rgb(request.background);
+  const background = look.transparent ? rgb() : rgb(request.background).map((part) => Math.max(part, 0));
   const [nearest, farthest] = depthRange(lens, box);
   const turn = (sky?.rotation ?? 0) * RADIANS_PER_DEGREE;
   return FRAME.pack({

@@ -8,6 +8,13 @@ const BOX = 6;
 /** A floor is thinner than this share of the scene's width. */
 const FLOOR_THICKNESS = 1e-6;
 
+/** The cross product of two columns of a matrix, times a sign: a column of its cofactors. */
+function writeCross(data: Float32Array, at: number, m: Readonly<Matrix4>, a: number, b: number, sign: number): void {
+  data[at] = (m[a + 1] * m[b + 2] - m[a + 2] * m[b + 1]) * sign;
+  data[at + 1] = (m[a + 2] * m[b] - m[a] * m[b + 2]) * sign;
+  data[at + 2] = (m[a] * m[b + 1] - m[a + 1] * m[b]) * sign;
+}
+
 /** The INSTANCE records of a draw list, and one spare slot after them for the ground. */
 export class Instances {
   readonly data: Float32Array;
@@ -66,8 +73,12 @@ export class Instances {
       boxes[slot * BOX + axis] = middle - width / 2;
       boxes[slot * BOX + 3 + axis] = middle + width / 2;
     }
+    const handedness = data[record + AT.handedness];
+    writeCross(data, record + AT.normalAxes, m, 4, 8, handedness);
+    writeCross(data, record + AT.normalAxes + 3, m, 8, 0, handedness);
+    writeCross(data, record + AT.normalAxes + 6, m, 0, 4, handedness);
     this.#writtenAt[slot] = this.#lastWrite = ++clock.now;
-    return Instances.mirrors(m) === data[record + AT.handedness] < 0;
+    return Instances.mirrors(m) === handedness < 0;
   }
 
   changedSince(time: number): boolean {

@@ -92,6 +92,7 @@ export function packLights(lights: readonly PlacedLight[], scale: number, space:
       directional,
       shadowed: !!group[0].shadows,
       culled: index === GROUP.culled,
+      falloff: falloffOf(group),
       ranged: !directional && group.some(({ light }) => light.range),
       spot: group.some(({ light }) => light.type === 'spot'),
       ambient: group.some(({ light }) => colorToRgb(light.ambient).some(Boolean)),
@@ -100,6 +101,11 @@ export function packLights(lights: readonly PlacedLight[], scale: number, space:
     for (const placed of group) writeLight(data, (sources.push(placed.light) - 1) * LIGHT.floats, placed, scale, space);
   }
   return { data, groups, sources };
+}
+
+function falloffOf(group: readonly PlacedLight[]): LightKind['falloff'] {
+  const [constant, linear, quadratic] = [0, 1, 2].map((term) => group.some(({ light }) => light.attenuation[term]));
+  return linear || (constant && quadratic) ? 'mixed' : constant ? 'constant' : 'quadratic';
 }
 
 function writeLight(data: Float32Array, record: number, placed: PlacedLight, scale: number, space: ColorSpace): void {

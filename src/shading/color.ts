@@ -1,7 +1,6 @@
 // From light to the picture's pixels: tone-map each sample, average the samples, then `present`.
 import {
   add,
-  atMost,
   clamp,
   div,
   dot,
@@ -58,18 +57,19 @@ function neutral(color: Vec3): Vec3 {
   });
 }
 
-/** A pixel's averaged samples over the background, encoded, with straight alpha. */
+/** A pixel's tone-mapped and averaged samples over the background, encoded, with straight alpha. */
 export function present(look: Look, frame: FrameFields, average: Vec4): Vec4 {
-  const alpha = saturate(average[3]);
+  const alpha = average[3];
   const straight = look.transparent
     ? mul(xyz(average), div(1, max(alpha, 1e-6)))
     : add(xyz(average), mul(frame.background, sub(1, alpha)));
-  const color = saturate(straight);
-  return [...(look.encodes ? each(color, encodeSrgb) : color), look.transparent ? alpha : 1];
+  const color = min(straight, 1);
+  return [...(look.encodes ? each(color, encodeSrgb) : color), look.transparent ? min(alpha, 1) : 1];
 }
 
 /** The piecewise sRGB curve on 0 to 1. Its power is a polynomial in the root, within a fifth of an 8-bit step. */
 function encodeSrgb(linear: Float): Float {
   const curved = polynomial(sqrt(linear), [-0.0370047143, 1.44789973, -0.94486168, 0.842791418, -0.309571695]);
-  return where(atMost(linear, 0.0031308), mul(linear, 12.92), curved);
+  // The straight part is the lower of the two, from where they meet down.
+  return min(mul(linear, 12.92), max(curved, 0.04045));
 }

@@ -11,7 +11,6 @@ import {
   type Mask,
   mul,
   negate,
-  project,
   saturate,
   sub,
   TINY,
@@ -52,34 +51,41 @@ export function setUp(frame: FrameFields, corners: readonly Corner[], handedness
     color: sub(corner.color, first.color),
     lit: sub(corner.lit, first.lit),
   }));
-  const homogeneous = corners.map(({ position }) => aroundPixel(frame, position, origin));
+  const onScreen = aroundPixel(frame, origin);
+  const homogeneous = [onScreen(first.position, 1), ...steps.map(({ position }) => onScreen(position, 0))];
   const planes = [pointPlanes, linePlanes, trianglePlanes][others.length](homogeneous);
   return { origin, first, steps, ...planes, facing: mul(planes.facing, handedness) };
 }
 
-/** (x w, y w, w), where x and y are pixels from `origin`. It needs no division, so it holds behind the eye too. */
-function aroundPixel({ viewProjection, size }: FrameFields, position: Vec3, origin: Vec2): Vec3 {
-  const [x, y, , w] = project(viewProjection, position);
+/**
+ * Takes a point (whose fourth part is 1) or a step (0) to (x w, y w, w), where x and y are pixels from `origin`. It needs
+ * no division, so it holds behind the eye too.
+ */
+function aroundPixel({ viewProjection, size }: FrameFields, origin: Vec2): (vector: Vec3, fourth: number) => Vec3 {
+  const row = (i: number): Float[] => [0, 4, 8, 12].map((column) => viewProjection[column + i]);
   const half = mul(size, 0.5);
+  const [across, down] = [mul(row(0), half[0]), mul(row(1), negate(half[1]))];
   const toCenter = sub(half, origin);
-  return [add(mul(x, half[0]), mul(w, toCenter[0])), sub(mul(w, toCenter[1]), mul(y, half[1])), w];
+  return (vector, fourth) => {
+    const [x, y, w] = [across, down, row(3)].map((plane) => dot(plane, [...vector, fourth]));
+    return [...add([x, y], mul(toCenter, w)), w];
+  };
 }
 
 type Planes = Pick<Setup, 'weights' | 'total' | 'facing'>;
 
 /** Olano and Greer (1997): the rows of the adjugate of the corners' matrix are the barycentric planes. */
-function trianglePlanes([a, b, c]: readonly Vec3[]): Planes {
-  const [toB, toC] = [sub(b, a), sub(c, a)];
+function trianglePlanes([a, toB, toC]: readonly Vec3[]): Planes {
   const total = cross(toB, toC);
   // Pixels run down, so a counter-clockwise triangle has a negative determinant.
   return { weights: [cross(toC, a), cross(a, toB)], total, facing: negate(dot(total, a)) };
 }
 
 /** A line is a triangle whose third corner lies at infinity, square to it on the screen. */
-function linePlanes([a, b]: readonly Vec3[]): Planes {
-  const [normalX, normalY] = cross(a, b);
+function linePlanes([a, toB]: readonly Vec3[]): Planes {
+  const [normalX, normalY] = cross(a, toB);
   const sideways: Vec3 = [normalX, normalY, 0];
-  return { weights: [cross(sideways, a)], total: cross(sub(b, a), sideways), facing: 1 };
+  return { weights: [cross(sideways, a)], total: cross(toB, sideways), facing: 1 };
 }
 
 function pointPlanes(): Planes {

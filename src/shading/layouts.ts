@@ -56,6 +56,8 @@ export const INSTANCE = new Layout({
   /** The translation in world space, as the sum of two floats. */
   originHigh: 4,
   originLow: 4,
+  /** The inverse transpose of the axes, but for a factor above 0. */
+  normalAxes: 9,
 });
 
 /** How one map lies on the surface. */

@@ -12,7 +12,6 @@ import {
   saturate,
   square,
   sub,
-  TINY,
   type Vec3,
   when,
   where,
@@ -23,8 +22,8 @@ import type { LightFields, LightKind, Shader } from './shader.ts';
 import { shadowAt } from './shadow.ts';
 import { BLACK, type LitSurface, shown } from './surface.ts';
 
-/** Keeps a point that touches an inverse-square light finite. */
-const SMALLEST_DIVISOR = 1e-12;
+/** Added to a squared distance, so that a point that touches a light stays finite. */
+const CLOSEST_SQUARED = 1e-18;
 
 /** How a light reaches a point. */
 export interface Arrival {
@@ -49,16 +48,25 @@ export interface Contribution {
 export function arrival(position: Vec3, light: LightFields, kind: LightKind): Arrival {
   if (kind.directional) return { offset: light.backward, inverseDistance: 1, falloff: 1, window: 1, cone: 1 };
   const offset = sub(light.position, position);
-  const distanceSquared = add(dot(offset, offset), TINY);
+  const distanceSquared = add(dot(offset, offset), CLOSEST_SQUARED);
   const inverseDistance = inverseSqrt(distanceSquared);
-  const [constant, linear, quadratic] = light.attenuation;
-  const divisor = add(
-    max(constant, SMALLEST_DIVISOR),
-    mul(distanceSquared, add(quadratic, mul(linear, inverseDistance))),
-  );
+  const falloff = falloffAt(light, kind, distanceSquared, inverseDistance);
   const window = kind.ranged ? square(max(sub(1, square(mul(distanceSquared, light.inverseRangeSquared))), 0)) : 1;
   const cone = kind.spot ? spotCone(light, mul(dot(offset, light.backward), inverseDistance)) : 1;
-  return { offset, inverseDistance, falloff: div(1, divisor), window, cone };
+  return { offset, inverseDistance, falloff, window, cone };
+}
+
+/** 1 / (c + l d + q d^2). With one term, the division leaves the loop over pixels. */
+function falloffAt(
+  { attenuation }: LightFields,
+  kind: LightKind,
+  distanceSquared: Float,
+  inverseDistance: Float,
+): Float {
+  const [constant, linear, quadratic] = attenuation;
+  if (kind.falloff === 'constant') return div(1, constant);
+  if (kind.falloff === 'quadratic') return mul(square(inverseDistance), div(1, quadratic));
+  return div(1, add(constant, mul(distanceSquared, add(quadratic, mul(linear, inverseDistance)))));
 }
 
 function spotCone({ coneEdge, coneSharpness, exponent }: LightFields, cosOffAxis: Float): Float {

@@ -17,6 +17,8 @@ export interface LightKind {
   readonly shadowed: boolean;
   /** Every one has a range, so that a backend may leave out those that do not reach. */
   readonly culled: boolean;
+  /** The one term of the attenuation that all of them have, or `'mixed'`. */
+  readonly falloff: 'constant' | 'quadratic' | 'mixed';
   readonly ranged: boolean;
   readonly spot: boolean;
   readonly ambient: boolean;

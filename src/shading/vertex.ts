@@ -1,7 +1,6 @@
 import {
   add,
   combine,
-  cross,
   div,
   dot,
   type Float,
@@ -23,10 +22,10 @@ export function placePosition(frame: FrameFields, instance: InstanceFields, posi
   return mul(add(turned, offset), frame.scale);
 }
 
-/** A unit normal in frame space. The cofactors are the inverse transpose, but for a factor whose sign is restored. */
-export function placeNormal({ axisX, axisY, axisZ, handedness }: InstanceFields, normal: Vec3): Vec3 {
-  const cofactor = (a: Vec3, b: Vec3): Vec3 => mul(cross(a, b), handedness);
-  return normalize(combine([cofactor(axisY, axisZ), cofactor(axisZ, axisX), cofactor(axisX, axisY)], normal));
+/** A unit normal in frame space. */
+export function placeNormal({ normalAxes }: InstanceFields, normal: Vec3): Vec3 {
+  const column = (i: number): Vec3 => [normalAxes[i * 3], normalAxes[i * 3 + 1], normalAxes[i * 3 + 2]];
+  return normalize(combine([column(0), column(1), column(2)], normal));
 }
 
 /** The point that lies at a depth behind a point of the picture, given in pixels. */

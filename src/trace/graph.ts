@@ -95,7 +95,7 @@ export function currentSerial(): number {
 }
 
 /** The values that a traced value is computed from. */
-function dependencies({ region, args }: Traced): readonly Value[] {
+export function dependencies({ region, args }: Traced): readonly Value[] {
   return region ? [region.control, ...region.initial, ...region.next] : args;
 }
 

@@ -24,7 +24,6 @@ export const SIMD = {
   shuffle: 0x0d,
   splatInt: 0x11,
   extractInt: 0x1b,
-  unequalInts: 0x38,
   anyTrue: 0x53,
   loadLane: 0x56,
   loadFirstLane: 0x5c,

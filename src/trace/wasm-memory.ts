@@ -1,5 +1,5 @@
 // Reading WebAssembly memory from traced code. Addresses and offsets are in bytes.
-import { apply, type Code, type Index, type Int, type Mask, type Traced, type Type, type Value } from './graph.ts';
+import { apply, type Code, type Index, type Int, type Traced, type Type, type Value } from './graph.ts';
 import { simd } from './operations.ts';
 import { memoryAt, OP, SIMD } from './wasm-encoding.ts';
 
@@ -28,10 +28,6 @@ export function loadIndex(address: Index, offset: number): Traced<'index'> {
 
 export function mulIndex(a: Index, b: Index): Index {
   return instruction('index', ['index', 'index'], (x, y) => [...x, ...y, OP.mulI32], a, b);
-}
-
-export function unequalInts(a: Int, b: Int): Mask {
-  return instruction('mask', ['int', 'int'], (x, y) => simd(SIMD.unequalInts, x, y), a, b);
 }
 
 function laneOf(addresses: Code, lane: number): Code {

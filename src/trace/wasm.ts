@@ -1,14 +1,5 @@
 import { Emitter } from './emitter.ts';
-import {
-  type Code,
-  frontier,
-  type Index,
-  type Mask,
-  type Operation,
-  type Traced,
-  type Type,
-  type Value,
-} from './graph.ts';
+import { type Code, frontier, type Index, type Operation, type Traced, type Type, type Value } from './graph.ts';
 import { simd } from './operations.ts';
 import { type FunctionBody, memoryAt, OP, SIMD, signed, unsigned, VALUE_TYPE } from './wasm-encoding.ts';
 
@@ -21,28 +12,32 @@ export interface Statement {
   emit(body: WasmBody): void;
 }
 
-/** Writes a value's four lanes to memory. */
-export function store(address: Index, offset: number, value: Value, type: Type = 'float'): Statement {
+/** Sixteen bytes of memory: one value for each lane. */
+export interface Place {
+  readonly address: Index;
+  readonly offset: number;
+}
+
+export function store({ address, offset }: Place, value: Value): Statement {
   return {
     needs: [address, value],
-    emit: (body) =>
-      body.push(simd(SIMD.store, body.value(address, 'index'), body.value(value, type)), memoryAt(offset)),
+    emit: (body) => body.push(simd(SIMD.store, body.value(address, 'index'), body.value(value)), memoryAt(offset)),
+  };
+}
+
+/** From here on, `value` is not computed but read from where it has been stored. */
+export function restore({ address, offset }: Place, value: Traced): Statement {
+  return {
+    needs: [address],
+    emit: (body) => body.bind(value, [...simd(SIMD.load, body.value(address, 'index')), ...memoryAt(offset)]),
   };
 }
 
 /** Runs the statements if the mask holds in any lane. */
-export function ifAny(mask: Mask, statements: readonly Statement[]): Statement {
+export function ifAny(mask: Value, statements: readonly Statement[]): Statement {
   return {
     needs: [mask, ...statements.flatMap(({ needs }) => needs)],
     emit: (body) => body.emitIf(body.value(mask, 'mask'), () => body.run(statements)),
-  };
-}
-
-/** From here on, `value` is not computed but read from where another function has stored it. */
-export function restore(value: Traced, address: Index, offset: number): Statement {
-  return {
-    needs: [address],
-    emit: (body) => body.bind(value, [...simd(SIMD.load, body.value(address, 'index')), ...memoryAt(offset)]),
   };
 }
 

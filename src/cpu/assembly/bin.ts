@@ -2,14 +2,21 @@
 // the slices in turn gives the order of drawing, whichever thread filled them.
 
 import { missesSquare } from './edges';
-import { Bin, CHUNK_BYTES, ID_GROUP_SHIFT, PAGE_BYTES, Progress, Slot, TILE_SHIFT } from './generated/structs';
-import { aimAt, isOutOfView, projectPrimitive, setWindow } from './project';
+import {
+  Bin,
+  CHUNK_BYTES,
+  ID_GROUP_SHIFT,
+  PAGE_BYTES,
+  Progress,
+  Slot,
+  STAGED_TRIANGLES,
+  TILE_SHIFT,
+} from './generated/structs';
+import { aimAt, isOutOfView, projectPrimitives, setWindow } from './project';
 import { allEqual, intX, intY, lowHalves } from './simd';
-import { cellPixelsShift, job, ownerOf, pass, SUBPIXEL_BITS, usePass } from './thread';
+import { cellPixelsShift, job, ownerOf, pass, SUBPIXEL_BITS, usePass, workspace } from './thread';
 
 const LINK_OFFSET: usize = CHUNK_BYTES - 4;
-/** Primitives in one call. V8 optimises a function between calls, never during one. */
-const RUN: u32 = 512;
 
 let nextChunk: usize = 0;
 let pageEnd: usize = 0;
@@ -18,9 +25,14 @@ export function binOf(slice: u32, tile: i32): Bin {
   return changetype<Bin>(pass.bins + (slice * pass.tileCount + tile) * Bin.BYTES);
 }
 
+/** Whether a cursor into a bin has come to the end of a chunk's ids. @inline */
+export function isAtLink(cursor: usize): bool {
+  return cursor % CHUNK_BYTES === LINK_OFFSET;
+}
+
 /** Steps over the link, where a cursor into a bin has come to one. @inline */
 export function skipLink(cursor: usize): usize {
-  return cursor % CHUNK_BYTES === LINK_OFFSET ? load<usize>(cursor) : cursor;
+  return isAtLink(cursor) ? load<usize>(cursor) : cursor;
 }
 
 export function binSlice(item: u32): void {
@@ -51,13 +63,15 @@ function binInstance(bins: SliceBins, slot: Slot, start: u32, end: u32): void {
   if (pass.shadowMap && !draw.castsShadow) return;
   aimAt(slot);
   if (draw.corners === 3 && isOutOfView(draw.boundsMin, draw.boundsMax)) return;
-  for (let id = start; id < end && !job.progress.outOfChunks; id += RUN) binRun(bins, slot, id, min(id + RUN, end));
+  for (let id = start; id < end && !job.progress.outOfChunks; id += STAGED_TRIANGLES) binRun(bins, slot, id, end);
 }
 
-function binRun(bins: SliceBins, slot: Slot, start: u32, end: u32): void {
-  const draw = slot.draw;
-  const firstId = slot.firstId;
-  for (let id = start; id < end; id++) projectPrimitive<SliceBins>(bins, draw, id - firstId, id);
+/** A function of its own, because V8 optimises one between calls and never during one. */
+function binRun(bins: SliceBins, slot: Slot, first: u32, end: u32): void {
+  const ids = workspace.requestIds;
+  for (let i = 0; i < STAGED_TRIANGLES; i += 4)
+    v128.store(ids + i * 4, i32x4.add(i32x4.splat(first + i), i32x4(0, 1, 2, 3)));
+  projectPrimitives<SliceBins>(bins, slot, ids, ids + min<u32>(end - first, STAGED_TRIANGLES) * 4);
 }
 
 @unmanaged
@@ -87,7 +101,7 @@ class SliceBins {
     let end = bin.end;
     // A clipped primitive comes as several triangles, and is listed once.
     if (end !== 0 && load<u32>(end - 4) === id) return;
-    if (end === 0 || end % CHUNK_BYTES === LINK_OFFSET) end = extend(bin);
+    if (end === 0 || isAtLink(end)) end = extend(bin);
     store<u32>(end, id);
     bin.end = end + 4;
   }

@@ -1,8 +1,8 @@
 // Surfaces that cannot go straight into the depth buffer. A cut-out's fragments wait until a kernel has said which of
 // them are there. See-through ones are shaded, and kept in a list for each cell.
-import { Draw, Fragment, Shading, SPOT_FRAGMENT_SHIFT, TILE_CELLS, TILE_SHIFT, Workspace } from './generated/structs';
+import { Fragment, Shading, SPOT_FRAGMENT_SHIFT, TILE_CELLS, TILE_SHIFT, Workspace } from './generated/structs';
 import { beginPackets, packRequests, writeRequest } from './packets';
-import { runProgram, shadePackets, startKernel } from './shade';
+import { shadePackets } from './shade';
 import { clear, splat } from './simd';
 import { ALL_SAMPLES, paintSamples, spotAt } from './spots';
 import { SolidTarget } from './targets';
@@ -52,8 +52,7 @@ export function flushFragments(): void {
   if (afterWaiting === firstWaiting) return;
   beginPackets();
   packRequests(requestWaiting());
-  if (blending) shadePackets<LayerDelivery>();
-  else shadePackets<CutOutDelivery>();
+  shadePackets<FragmentDelivery>(!blending);
   for (let at = firstWaiting; at < afterWaiting; at += Fragment.BYTES) {
     if (blending) link(changetype<Fragment>(at));
     else commit(changetype<Fragment>(at));
@@ -97,27 +96,14 @@ function commit(fragment: Fragment): void {
 }
 
 @unmanaged
-class LayerDelivery {
-  run(draw: Draw, end: usize, step: u32): void {
-    runProgram(draw.pixelProgram, draw, end);
-    paintFragments(end, step);
-  }
-}
-
-@unmanaged
-class CutOutDelivery {
-  run(draw: Draw, end: usize, step: u32): void {
-    startKernel(draw.cover, draw, end, step);
-    paintFragments(end, step);
-  }
-}
-
-function paintFragments(end: usize, step: u32): void {
-  for (let at = workspace.records; at < end; at += step) {
-    for (let lane: usize = 0; lane < 16; lane += 4) {
-      const spot = load<i32>(at + lane, Shading.spotsOffset);
-      const fragment = changetype<Fragment>(firstWaiting + (spot >> SPOT_FRAGMENT_SHIFT) * Fragment.BYTES);
-      paintSamples(fragment.color, changetype<Shading>(at).color + lane, spot);
+class FragmentDelivery {
+  take(end: usize, step: u32): void {
+    for (let at = workspace.records; at < end; at += step) {
+      for (let lane: usize = 0; lane < 16; lane += 4) {
+        const spot = load<i32>(at + lane, Shading.spotsOffset);
+        const fragment = changetype<Fragment>(firstWaiting + (spot >> SPOT_FRAGMENT_SHIFT) * Fragment.BYTES);
+        paintSamples(fragment.color, changetype<Shading>(at).color + lane, spot);
+      }
     }
   }
 }

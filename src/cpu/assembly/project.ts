@@ -13,6 +13,7 @@ const GUARD_BAND: f32 = 4_000_000;
 const ROUNDER: f32 = 12_582_912;
 const POLYGON_BYTES: usize = 16 * 16;
 const CLIP_PLANES = 5;
+const STAGED_BYTES: usize = 48;
 
 // From the mesh's space to (x w, y w, z, w), with x and y in subpixels from the picture's middle.
 let columnX = splat(0);
@@ -26,12 +27,16 @@ let culledSign: i64 = 0;
 let firstLines = splat(0);
 let lastLines = splat(0);
 let gridShift = 0;
+let halfStep = splat(0);
+let justUnderHalfStep = splat(0);
 let linesToCellsShift = 0;
 
 /** Limits drawing to a rectangle of pixels in the current pass. */
 export function setWindow(left: i32, top: i32, right: i32, bottom: i32): void {
   const linesShift = antialias ? 2 : 0;
   gridShift = SUBPIXEL_BITS - linesShift;
+  halfStep = i32x4.splat(1 << (gridShift - 1));
+  justUnderHalfStep = i32x4.splat((1 << (gridShift - 1)) - 1);
   linesToCellsShift = antialias ? 2 : 1;
   firstLines = i32x4.shl(i32x4(left, top, 0, 0), linesShift);
   const ends = i32x4(min(right, i32(pass.width)), min(bottom, i32(pass.height)), 1, 1);
@@ -65,15 +70,15 @@ function projectDirection(world: v128): v128 {
   return mul(add(add(x, y), z), splat(job.frame.scale));
 }
 
-/** @inline */
-function projectPoint(x: v128, y: v128, z: v128): v128 {
-  return add(add(mul(columnX, x), mul(columnY, y)), add(mul(columnZ, z), columnW));
+/** The point at an address times a matrix, given by its columns. @inline */
+function transform(point: usize, x: v128, y: v128, z: v128, w: v128): v128 {
+  const parts = v128.load(point);
+  return add(add(mul(x, xxxx(parts)), mul(y, yyyy(parts))), add(mul(z, zzzz(parts)), w));
 }
 
 /** The vertex whose index is stored at an address. @inline */
 function projectVertex(positions: usize, index: usize): v128 {
-  const at = positions + load<u32>(index) * 12;
-  return projectPoint(v128.load32_splat(at), v128.load32_splat(at, 4), v128.load32_splat(at, 8));
+  return transform(positions + load<u32>(index) * 12, columnX, columnY, columnZ, columnW);
 }
 
 /** A bit for each side of the view that a point is beyond. @inline */
@@ -87,46 +92,96 @@ function outcode(point: v128): i32 {
 export function isOutOfView(least: v128, greatest: v128): bool {
   let beyond = -1;
   for (let corner = 0; corner < 8 && beyond !== 0; corner++) {
-    const x = xxxx(corner & 1 ? greatest : least);
-    const y = yyyy(corner & 2 ? greatest : least);
-    const z = zzzz(corner & 4 ? greatest : least);
-    beyond &= outcode(projectPoint(x, y, z));
+    const bits = i32x4(1, 2, 4, 8);
+    v128.store(workspace.staged, v128.bitselect(greatest, least, i32x4.eq(v128.and(i32x4.splat(corner), bits), bits)));
+    beyond &= outcode(transform(workspace.staged, columnX, columnY, columnZ, columnW));
   }
   return beyond !== 0;
 }
 
-/** Hands the sink what shows of a primitive of the aimed instance. @inline */
-export function projectPrimitive<Sink>(sink: Sink, draw: Draw, index: u32, id: u32): void {
+/** Hands the sink what shows of the aimed instance's primitives whose ids lie at `ids`: STAGED_TRIANGLES at most. @inline */
+export function projectPrimitives<Sink>(sink: Sink, slot: Slot, ids: usize, idsEnd: usize): void {
+  const draw = slot.draw;
   if (draw.corners !== 3) {
-    projectWide<Sink>(sink, draw, index, id);
+    for (let at = ids; at < idsEnd; at += 4) projectWide<Sink>(sink, draw, load<u32>(at) - slot.firstId, load<u32>(at));
     return;
   }
-  const corners = draw.indices + index * 12;
-  const a = projectVertex(draw.positions, corners);
-  const b = projectVertex(draw.positions, corners + 4);
-  const c = projectVertex(draw.positions, corners + 8);
-  projectTriangle<Sink>(sink, a, b, c, id);
-}
-
-/** @inline */
-function projectTriangle<Sink>(sink: Sink, a: v128, b: v128, c: v128, id: u32): void {
-  if (i32x4.all_true(v128.and(v128.and(needsNoClip(a), needsNoClip(b)), needsNoClip(c)))) {
-    submit<Sink>(sink, toScreen(a), toScreen(b), toScreen(c), id);
-  } else {
-    clipTriangle<Sink>(sink, a, b, c, id);
+  // The processor can only recover early from a wrong guess about a triangle if its corners are already there.
+  const toClip = stageTriangles(slot, ids, idsEnd);
+  for (let at = ids, staged = workspace.staged, bit = 1; at < idsEnd; at += 4, staged += STAGED_BYTES, bit <<= 1) {
+    const id = load<u32>(at);
+    if (toClip & bit) clipPrimitive<Sink>(sink, draw, id - slot.firstId, id);
+    else submit<Sink>(sink, v128.load(staged), v128.load(staged, 16), v128.load(staged, 32), id);
   }
 }
 
+/** Writes the triangles' corners on the screen, and returns a bit for each triangle that needs clipping. */
+function stageTriangles(slot: Slot, ids: usize, idsEnd: usize): i32 {
+  const positions = slot.draw.positions;
+  const indices = slot.draw.indices - slot.firstId * 12;
+  const x = columnX;
+  const y = columnY;
+  const z = columnZ;
+  const w = columnW;
+  let staged = workspace.staged;
+  let at = ids;
+  do {
+    const corners = indices + load<u32>(at) * 12;
+    v128.store(staged, transform(positions + load<u32>(corners) * 12, x, y, z, w));
+    v128.store(staged, transform(positions + load<u32>(corners, 4) * 12, x, y, z, w), 16);
+    v128.store(staged, transform(positions + load<u32>(corners, 8) * 12, x, y, z, w), 32);
+    staged += STAGED_BYTES;
+    at += 4;
+  } while (at < idsEnd);
+
+  const first = workspace.staged;
+  const offset = roundedToScreen;
+  let toClip = 0;
+  do {
+    staged -= STAGED_BYTES;
+    const a = divide(v128.load(staged));
+    const b = divide(v128.load(staged, 16));
+    const c = divide(v128.load(staged, 32));
+    toClip = (toClip << 1) | i32(needsClipping(a, b, c));
+    v128.store(staged, snap(a, offset));
+    v128.store(staged, snap(b, offset), 16);
+    v128.store(staged, snap(c, offset), 32);
+  } while (staged > first);
+  return toClip;
+}
+
+/** Behind the eye, the last lane is not 1 but infinite or NaN. @inline */
+function divide(point: v128): v128 {
+  return f32x4.div(point, f32x4.pmax(wwww(point), splat(0)));
+}
+
+/** As integers, the sizes of floats keep their order, and NaN is the largest. @inline */
+function needsClipping(a: v128, b: v128, c: v128): bool {
+  const size = i32x4.splat(0x7fffffff);
+  const largest = i32x4.max_s(i32x4.max_s(v128.and(a, size), v128.and(b, size)), v128.and(c, size));
+  return v128.any_true(i32x4.gt_s(largest, f32x4(GUARD_BAND, GUARD_BAND, 1, 1)));
+}
+
 /** @inline */
-function needsNoClip(point: v128): v128 {
-  return f32x4.le(f32x4.abs(point), mul(wwww(point), f32x4(GUARD_BAND, GUARD_BAND, 1, 1)));
+function snap(divided: v128, offset: v128): v128 {
+  return v128.shuffle<u32>(i32x4.add(add(divided, splat(ROUNDER)), offset), divided, 0, 1, 6, 7);
 }
 
 /** @inline */
 function toScreen(point: v128): v128 {
-  const divided = f32x4.div(point, wwww(point));
-  const fixed = i32x4.add(add(divided, splat(ROUNDER)), roundedToScreen);
-  return v128.shuffle<u32>(fixed, divided, 0, 1, 6, 7);
+  return snap(divide(point), roundedToScreen);
+}
+
+function clipPrimitive<Sink>(sink: Sink, draw: Draw, index: u32, id: u32): void {
+  const corners = draw.indices + index * 12;
+  const a = projectVertex(draw.positions, corners);
+  clipTriangle<Sink>(
+    sink,
+    a,
+    projectVertex(draw.positions, corners + 4),
+    projectVertex(draw.positions, corners + 8),
+    id,
+  );
 }
 
 /** Drops a triangle that is culled or falls between the samples. @inline */
@@ -136,9 +191,8 @@ function submit<Sink>(sink: Sink, a: v128, b: v128, c: v128, id: u32): void {
   const doubleArea = i64(intX(ab)) * i64(intY(ac)) - i64(intY(ab)) * i64(intX(ac));
   if (doubleArea === 0 || doubleArea * culledSign > 0) return;
 
-  const halfStep = 1 << (gridShift - 1);
-  const least = i32x4.add(i32x4.min_s(i32x4.min_s(a, b), c), i32x4.splat(halfStep - 1));
-  const greatest = i32x4.sub(i32x4.max_s(i32x4.max_s(a, b), c), i32x4.splat(halfStep));
+  const least = i32x4.add(i32x4.min_s(i32x4.min_s(a, b), c), justUnderHalfStep);
+  const greatest = i32x4.sub(i32x4.max_s(i32x4.max_s(a, b), c), halfStep);
   const first = i32x4.max_s(i32x4.shr_s(least, gridShift), firstLines);
   const last = i32x4.min_s(i32x4.shr_s(greatest, gridShift), lastLines);
   if (i32x4.bitmask(i32x4.gt_s(first, last)) & 0b11) return;
@@ -230,5 +284,11 @@ function projectWide<Sink>(sink: Sink, draw: Draw, index: u32, id: u32): void {
   const b = add(sub(start, mul(sub(along, across), wwww(start))), lift);
   const c = add(add(end, mul(add(along, across), wwww(end))), lift);
   const d = add(add(end, mul(sub(along, across), wwww(end))), lift);
-  for (let half = 0; half < 2; half++) projectTriangle<Sink>(sink, a, half ? c : b, half ? d : c, id);
+  const first = divide(a);
+  const third = divide(c);
+  for (let half = 0; half < 2; half++) {
+    const other = half ? d : b;
+    if (needsClipping(first, divide(other), third)) clipTriangle<Sink>(sink, a, other, c, id);
+    else submit<Sink>(sink, toScreen(a), toScreen(other), toScreen(c), id);
+  }
 }

@@ -26,7 +26,7 @@ export function beginRaster(): void {
   cellShift = SUBPIXEL_BITS + cellPixelsShift;
 }
 
-/** A sink for `projectPrimitive` that hands cells to a target. Both are views of the workspace. */
+/** A sink for `projectPrimitives` that hands cells to a target. Both are views of the workspace. */
 @unmanaged
 export class Rasteriser<Target> {
   /** @inline */
@@ -58,7 +58,19 @@ export class Rasteriser<Target> {
     const eighth = splat(f32(1 << (cellShift - EIGHTHS_SHIFT)));
     const depthPerX = mul(weigh(perX, towardB, towardC), eighth);
     const depthPerY = mul(weigh(perY, towardB, towardC), eighth);
-    scan<Target>(changetype<Target>(this), edges, perX, perY, depth, depthPerX, depthPerY, firstCell, lastCell, id);
+    scan<Target>(
+      changetype<Target>(this),
+      true,
+      edges,
+      perX,
+      perY,
+      depth,
+      depthPerX,
+      depthPerY,
+      firstCell,
+      lastCell,
+      id,
+    );
   }
 
   takeLarge(
@@ -91,7 +103,23 @@ export class Rasteriser<Target> {
         const depth = splat(f32(floatZ(a) + f64(ca) * towardB + f64(ab) * towardC));
         const first = i32x4(column, row, 0, 0);
         const last = i32x4.min_s(i32x4.add(first, i32x4.splat(SQUARE_CELLS - 1)), lastCell);
-        scan<Target>(changetype<Target>(this), edges, perX, perY, depth, depthPerX, depthPerY, first, last, id);
+        const inside = (ab - edgeGain(b, a, side)) | (bc - edgeGain(c, b, side)) | (ca - edgeGain(a, c, side));
+        if (inside >= 0)
+          scan<Target>(
+            changetype<Target>(this),
+            false,
+            edges,
+            perX,
+            perY,
+            depth,
+            depthPerX,
+            depthPerY,
+            first,
+            last,
+            id,
+          );
+        else
+          scan<Target>(changetype<Target>(this), true, edges, perX, perY, depth, depthPerX, depthPerY, first, last, id);
       }
     }
   }
@@ -118,9 +146,10 @@ function atSamples(edge: v128, perX: v128, perY: v128): v128 {
   return i32x4.add(edge, i32x4.add(i32x4.mul(perX, samplesX), i32x4.mul(perY, samplesY)));
 }
 
-/** Walks a rectangle of cells. The values are those at its top left corner, and the steps are per eighth. @inline */
+/** Walks a rectangle of cells, which an edge may have `crossed`. The values are those at its top left corner, and the steps are per eighth. @inline */
 function scan<Target>(
   target: Target,
+  crossed: bool,
   edges: v128,
   perX: v128,
   perY: v128,
@@ -155,7 +184,7 @@ function scan<Target>(
     let cell = rowStart;
     do {
       const outside = i32x4.shr_s(v128.or(v128.or(ab, bc), ca), 31);
-      target.cover(cell, v128.andnot(depths, outside), id);
+      target.cover(cell, crossed ? v128.andnot(depths, outside) : depths, id);
       ab = i32x4.add(ab, xxxx(perColumn));
       bc = i32x4.add(bc, yyyy(perColumn));
       ca = i32x4.add(ca, zzzz(perColumn));

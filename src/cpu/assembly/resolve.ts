@@ -3,7 +3,6 @@
 import { composite } from './composite';
 import {
   BLOCK_PIXELS,
-  Draw,
   Fragment,
   Shading,
   SPOT_SAMPLES_SHIFT,
@@ -11,7 +10,7 @@ import {
   TILE_SHIFT,
   Workspace,
 } from './generated/structs';
-import { runProgram, shadePackets } from './shade';
+import { shadePackets } from './shade';
 import { add, clear, highHalves, lowHalves, mul, splat, zipHigh, zipLow } from './simd';
 import { ALL_SAMPLES, paintSamples, spotX, spotY } from './spots';
 import { antialias, cellPixelsShift, job, sweep, workspace } from './thread';
@@ -24,13 +23,12 @@ const IN_BLOCK = BLOCK_PIXELS - 1;
 /** Where nothing blends, each fragment is tone-mapped once and counts for the samples that it covers. */
 export function resolveOpaque(): void {
   clear(workspace.pixels, Workspace.pixelsBytes);
-  shadePackets<PixelDelivery>();
+  shadePackets<PixelDelivery>(false);
 }
 
 @unmanaged
 class PixelDelivery {
-  run(draw: Draw, end: usize, step: u32): void {
-    runProgram(draw.pixelProgram, draw, end);
+  take(end: usize, step: u32): void {
     if (job.toneMap) sweep(job.toneMap, workspace.records + Shading.colorOffset, end, step);
     for (let at = workspace.records; at < end; at += step) {
       const record = changetype<Shading>(at);
@@ -81,7 +79,7 @@ export function resolveLayers(left: i32, top: i32): void {
   const cells = BLOCK_PIXELS >> cellPixelsShift;
   const bytes = cells * cells * CELL_COLOR_BYTES;
   clear(workspace.samples, bytes);
-  shadePackets<SampleDelivery>();
+  shadePackets<SampleDelivery>(false);
   for (let row = 0; row < cells; row++) {
     for (let column = 0; column < cells; column++) {
       const latest = layersAt(left, top, column, row);
@@ -108,8 +106,7 @@ function cellColor(column: i32, row: i32): usize {
 
 @unmanaged
 class SampleDelivery {
-  run(draw: Draw, end: usize, step: u32): void {
-    runProgram(draw.pixelProgram, draw, end);
+  take(end: usize, step: u32): void {
     for (let at = workspace.records; at < end; at += step) {
       for (let lane: usize = 0; lane < 16; lane += 4) {
         const spot = load<i32>(at + lane, Shading.spotsOffset);

@@ -1,6 +1,6 @@
 // Runs the traced kernels over packets, draw by draw, with the lights in the outer loop.
 //
-// A delivery has `run(draw, end, step)`, which shades the records before `end` and takes their colours where they belong.
+// A delivery has `take(end, step)`, which takes the colours of the records before `end` where they belong.
 import {
   BATCH_PACKETS,
   Draw,
@@ -13,16 +13,17 @@ import {
   Slot,
 } from './generated/structs';
 import { packetsEnd } from './packets';
-import { add, greatestLane, leastLane, mul, splat, sub } from './simd';
+import { add, allEqual, greatestLane, leastLane, mul, splat, sub } from './simd';
 import { job, sweep, sweepAgain, workspace } from './thread';
 
-/** Shades the packets in batches that share a draw. */
-export function shadePackets<Delivery>(): void {
+/** Shades the packets in batches that share a draw. When `covering`, it only finds out which are there. */
+export function shadePackets<Delivery>(covering: bool): void {
   const delivery = changetype<Delivery>(workspace);
   let first = workspace.packets;
   while (first < packetsEnd) {
     const draw = changetype<Packet>(first).slot.draw;
-    const step = draw.pixelProgram.recordBytes;
+    const program = covering ? draw.coverProgram : draw.pixelProgram;
+    const step = program.recordBytes;
     const full = workspace.records + BATCH_PACKETS * step;
     let end = workspace.records;
     let firstLeft = packetsEnd;
@@ -34,14 +35,16 @@ export function shadePackets<Delivery>(): void {
         continue;
       }
       if (end === full) {
-        delivery.run(draw, end, step);
+        runProgram(program, draw, end);
+        delivery.take(end, step);
         end = workspace.records;
       }
       beginRecord(end, packet.slot, packet.ids, packet.spots);
       end += step;
       packet.slot = changetype<Slot>(0);
     }
-    delivery.run(draw, end, step);
+    runProgram(program, draw, end);
+    delivery.take(end, step);
     first = firstLeft;
   }
 }
@@ -54,15 +57,29 @@ export function beginRecord(at: usize, slot: Slot, ids: v128, spots: v128): void
   record.slot = slot;
 }
 
-/** Runs a kernel that starts from triangles, on the records before `end`. @inline */
-export function startKernel(kernel: u32, draw: Draw, end: usize, step: u32): void {
-  workspace.draw = draw;
-  workspace.setupIds = i32x4.splat(0);
-  sweep(kernel, workspace.records, end, step);
+/** Gives each record a Setup, which it shares with the one before where both show the same triangles. @inline */
+function setUp(program: Program, end: usize): void {
+  const setupBytes = program.setupBytes;
+  const recordBytes = program.recordBytes;
+  let setup = workspace.setups - setupBytes;
+  let lastIds = i32x4.splat(0);
+  for (let at = workspace.records; at < end; at += recordBytes) {
+    const record = changetype<Shading>(at);
+    if (!allEqual(record.ids, lastIds)) {
+      setup += setupBytes;
+      lastIds = record.ids;
+      beginRecord(setup, record.slot, lastIds, record.spots);
+    }
+    record.setup = setup;
+  }
+  sweep(program.setUp, workspace.setups, setup + setupBytes, setupBytes);
 }
 
+/** Runs a program on the records before `end`. */
 export function runProgram(program: Program, draw: Draw, end: usize): void {
-  startKernel(program.start, draw, end, program.recordBytes);
+  workspace.draw = draw;
+  if (program.setUp) setUp(program, end);
+  sweep(program.start, workspace.records, end, program.recordBytes);
   if (!program.finish) return;
   for (let index = 0; index < job.lightGroupCount; index++) {
     const group = changetype<LightGroup>(job.lightGroups + index * LightGroup.BYTES);

@@ -1,9 +1,9 @@
 // Fills a tile's depths, ids and layers from its bins.
 
-import { binOf, skipLink } from './bin';
+import { binOf, isAtLink, skipLink } from './bin';
 import { beginFragments, FragmentTarget, flushFragments } from './fragments';
 import { BLEND, OPAQUE, Slot, TILE_CELLS, Workspace } from './generated/structs';
-import { aimAt, projectPrimitive, setWindow } from './project';
+import { aimAt, projectPrimitives, setWindow } from './project';
 import { beginRaster, Rasteriser } from './raster';
 import { clear } from './simd';
 import { DepthTarget, SolidTarget } from './targets';
@@ -42,43 +42,34 @@ function isEmpty(tile: i32): bool {
 /** Draws the surfaces that blend, or all the others. */
 function drawBins(tile: i32, blending: bool): void {
   beginFragments(blending);
+  let aimed = changetype<Slot>(0);
   for (let slice: u32 = 0; slice < job.sliceCount; slice++) {
     const bin = binOf(slice, tile);
-    const end = bin.end;
-    for (let cursor = bin.first; cursor !== end; ) {
-      const slot = ownerOf(load<u32>(skipLink(cursor)));
-      const alpha = slot.draw.alpha;
-      const blends = alpha === BLEND && !pass.shadowMap;
+    for (let cursor = bin.first; cursor !== bin.end; ) {
+      const run = skipLink(cursor);
+      const slot = ownerOf(load<u32>(run));
+      cursor = endOfRun(slot, run, bin.end);
+      const blends = slot.draw.alpha === BLEND && !pass.shadowMap;
       if (blends) hasLayers = true;
-      if (blends !== blending) cursor = skipRun(slot, cursor, end);
-      else if (alpha !== OPAQUE) cursor = drawRun<FragmentTarget>(slot, cursor, end);
-      else if (pass.shadowMap) cursor = drawRun<DepthTarget>(slot, cursor, end);
-      else cursor = drawRun<SolidTarget>(slot, cursor, end);
+      if (blends !== blending) continue;
+      if (slot !== aimed) aimAt(slot);
+      aimed = slot;
+      if (slot.draw.alpha !== OPAQUE) drawRun<FragmentTarget>(slot, run, cursor);
+      else if (pass.shadowMap) drawRun<DepthTarget>(slot, run, cursor);
+      else drawRun<SolidTarget>(slot, run, cursor);
     }
   }
   flushFragments();
 }
 
-/** Draws a bin's ids for as long as they belong to one instance, and returns where it stopped. */
-function drawRun<Target>(slot: Slot, start: usize, end: usize): usize {
-  const rasteriser = changetype<Rasteriser<Target>>(workspace);
-  const draw = slot.draw;
-  aimAt(slot);
-  let cursor = start;
-  while (cursor !== end) {
-    const at = skipLink(cursor);
-    const id = load<u32>(at);
-    if (id - slot.firstId >= draw.primitiveCount) break;
-    projectPrimitive<Rasteriser<Target>>(rasteriser, draw, id - slot.firstId, id);
-    cursor = at + 4;
-  }
+/** A run is the ids of one instance in one chunk. @inline */
+function endOfRun(slot: Slot, start: usize, binEnd: usize): usize {
+  let cursor = start + 4;
+  while (cursor !== binEnd && !isAtLink(cursor) && load<u32>(cursor) - slot.firstId < slot.draw.primitiveCount)
+    cursor += 4;
   return cursor;
 }
 
-function skipRun(slot: Slot, start: usize, end: usize): usize {
-  let cursor = start;
-  while (cursor !== end && load<u32>(skipLink(cursor)) - slot.firstId < slot.draw.primitiveCount) {
-    cursor = skipLink(cursor) + 4;
-  }
-  return cursor;
+function drawRun<Target>(slot: Slot, ids: usize, idsEnd: usize): void {
+  projectPrimitives<Rasteriser<Target>>(changetype<Rasteriser<Target>>(workspace), slot, ids, idsEnd);
 }

@@ -1,23 +1,8 @@
-import {
-  add,
-  and,
-  div,
-  type Float,
-  greater,
-  less,
-  max,
-  min,
-  mul,
-  pow,
-  square,
-  sub,
-  TINY,
-  when,
-} from '../../trace/index.ts';
+import { add, and, div, type Float, greater, max, min, mul, pow, square, sub, TINY, when } from '../../trace/index.ts';
 import type { Incidence, Reflection } from './reflection.ts';
 
-/** x^s is at most e^(s (x - 1)), so a highlight is under 1e-6, and is skipped, where s (1 - x) exceeds this. */
-const FAINTEST = 14;
+/** A highlight weaker than e to the minus this, 6 millionths of its peak, is skipped. */
+const FAINTEST = 12;
 
 /** Lambert's cosine law (1760): a matt surface. */
 export function lambert({ cosLight }: Incidence): Reflection {
@@ -42,12 +27,14 @@ export function blinnPhong(incidence: Incidence): Reflection {
 
 /** (n . h)^2 = (n . l + n . v)^2 / |l + v|^2, which needs neither h nor a square root. */
 export function cosHalfwaySquared({ cosLight, cosEye, cosBetween }: Incidence): Float {
-  const sumLengthSquared = max(mul(add(cosBetween, 1), 2), TINY);
-  return div(square(max(add(cosLight, cosEye), 0)), sumLengthSquared);
+  const halfLengthSquared = max(add(cosBetween, 1), TINY);
+  return div(square(max(add(cosLight, cosEye), 0)), add(halfLengthSquared, halfLengthSquared));
 }
 
 function highlight(cosLight: Float, alignment: Float, exponent: Float): Float {
-  const visible = and(greater(cosLight, 0), less(mul(exponent, sub(1, alignment)), FAINTEST));
+  // From ln x <= 2 (x - 1) / (x + 1). It is below 0 for low exponents, which light the whole side.
+  const threshold = div(sub(exponent, FAINTEST / 2), add(exponent, FAINTEST / 2));
+  const visible = and(greater(cosLight, 0), greater(alignment, threshold));
   const [strength] = when(visible, [0], () => [pow(min(alignment, 1), exponent)]);
   return strength;
 }
