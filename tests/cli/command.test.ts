@@ -46,6 +46,13 @@ describe('the camera', () => {
     expect(Math.abs(box.height - height)).toBeLessThan(1.6);
   });
 
+  test('--time picks the moment of an animation', async () => {
+    const flags = '--time 0.5 --position 0,0,10.5 --target 0,0,0 --fov 90';
+    const box = coverage(await drawBrick(flags, { 'rise.json': JSON.stringify(RISING) }, 'rise.json'));
+    // The front face has risen by 3 units, at 5 pixels each.
+    expect(box.top).toBe(30);
+  });
+
   test('position, target and field of view make a pinhole camera', async () => {
     // The front face is 10 away, where 90 degrees span 20 units, at 5 pixels each.
     const box = coverage(await drawBrick('--position -1,0,10.5 --target -1,0,0 --fov 90'));

@@ -33,9 +33,10 @@ export class Lane {
   readonly #limits: Limits;
   #runner: Runner | undefined;
 
-  constructor(setup: WorkerSetup, limits: Limits) {
+  constructor(setup: WorkerSetup, { timeout, signal }: Limits) {
     this.#setup = setup;
-    this.#limits = limits;
+    // A signal of its own, because Node takes more than ten listeners on one for a leak.
+    this.#limits = { timeout, signal: signal && AbortSignal.any([signal]) };
   }
 
   async draw(task: Task): Promise<FileResult> {
