@@ -185,6 +185,8 @@ describe('saveScene', () => {
   });
 });
 
+const MANY = { repeat: { count: 3e6 } };
+
 describe('changes', () => {
   test.each(Object.entries(EDITS))('carry %s', async (_name, edit) => {
     const [scene, other] = [await open('version-1.json'), await open('version-1.json')];
@@ -211,6 +213,7 @@ describe('changes', () => {
     [{ changes: { nodes: { '#0': { children: [{ mesh: 'quad.obj' }] } } } }, 'changes cannot open a file'],
     [{ changes: { materials: { classic: { map: 'stripes.png' } } } }, 'changes cannot open a file'],
     [{ sky: { picture: 'stripes.png' } }, 'changes cannot open a file'],
+    [{ changes: { nodes: { sun: { children: [MANY] }, spot: { children: [MANY] } } } }, 'the limit is 4000000'],
     ['nonsense', 'expected an object'],
   ])('are checked, and open no file: %j', async (changes, message) => {
     const opened = [];

@@ -1,4 +1,6 @@
-// The reader, the writer and the definition are fetched only when they are needed.
+// Scene files. schema*.ts defines the format, read*.ts builds a scene from it, and write*.ts goes the other way.
+// All three are fetched only when they are needed. The loaders call sources.ts, which notes where things came from
+// and takes a snapshot of each model, so that a saved scene holds a path and the edits, and not the model.
 import type { Scene } from '../../scene/index.ts';
 import { stateOf, takeSnapshot } from './snapshot.ts';
 import { sceneLibrary } from './sources.ts';

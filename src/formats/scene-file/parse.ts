@@ -49,8 +49,9 @@ function checkSyntax(source: string, name: string): void {
   };
   const open: Set<string>[] = [];
   const enter = (_offset: number, _length: number, line: number, column: number): void => {
-    if (open.push(new Set()) > DEEPEST_NESTING)
+    if (open.push(new Set()) > DEEPEST_NESTING) {
       refuse(line, column, `this is nested more than ${DEEPEST_NESTING} deep`);
+    }
   };
   const leave = (): void => void open.pop();
   const onObjectProperty = (key: string, _offset: number, _length: number, line: number, column: number): void => {

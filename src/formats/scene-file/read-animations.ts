@@ -46,8 +46,9 @@ function buildTrack(reading: Reading, { target, json, place }: Reading['tracks']
   // The property's own check tries each value now, and not when its time comes.
   const current = property in target.values ? target.values[property] : Reflect.get(target, property);
   for (const [i, value] of values.entries()) {
-    if (vectors[i].length !== size)
+    if (vectors[i].length !== size) {
       refuse(reading, `${place}.values[${i}]`, `expected ${size} numbers, as in the first value.`);
+    }
     if (!(property in target)) refuse(reading, `${place}.property`, `there is no ${quote(property)} here to animate.`);
     at(reading, `${place}.values[${i}]`, () => Reflect.set(target, property, value));
   }

@@ -11,6 +11,7 @@ import {
   type SkyPicture,
   Texture,
 } from '../../scene/index.ts';
+import { checkLimit } from '../../scene/limits.ts';
 import * as shapes from '../../scene/shapes/index.ts';
 import { assign, type Tracked } from '../../scene/tracked.ts';
 import { readPicture, readTexturePicture } from '../pictures/read.ts';
@@ -35,7 +36,7 @@ export async function readLibrary(
     read: (reading: Reading, json: Json, place: string) => T | Promise<T | undefined>,
   ): Promise<void> => {
     const entries = Object.entries(json[table] ?? {});
-    const items = await Promise.all(entries.map(async ([key, entry]) => read(reading, entry, within(table, key))));
+    const items = await Promise.all(entries.map(([key, entry]) => read(reading, entry, within(table, key))));
     for (const [i, [key, entry]] of entries.entries()) {
       const item = items[i];
       if (item) item.name = entry.name ?? key;
@@ -69,10 +70,12 @@ function readValue(reading: Reading, target: Tracked, key: string, value: unknow
   const place = `${parent}.${key}`;
   if (key === 'mesh') return readMesh(reading, value as MeshJson, place);
   if (key === 'material') return readMaterial(reading, value as MaterialJson, place);
-  if (key === 'picture')
+  if (key === 'picture') {
     return readPixels(reading, value as PictureJson, target instanceof Sky ? 'sky' : 'texture', place);
-  if (key === 'faces')
+  }
+  if (key === 'faces') {
     return Promise.all((value as PictureJson[]).map((face, i) => readPixels(reading, face, 'sky', within(place, i))));
+  }
   return (MAP_SLOTS as readonly string[]).includes(key) ? readTexture(reading, value as TextureJson, place) : value;
 }
 
@@ -84,10 +87,15 @@ export function namesModel(reading: Reading, mesh: unknown): mesh is string {
 }
 
 function readMesh(reading: Reading, json: MeshJson | string, place: string): Mesh {
-  if (typeof json === 'string')
+  if (typeof json === 'string') {
     return reading.library.meshes.get(json) ?? pick(reading, reading.known?.meshes ?? [], json, place);
+  }
   return once(reading.built, json, () => {
     const mesh = at(reading, place, () => buildMesh(json));
+    reading.made.triangles += mesh.primitiveCount;
+    at(reading, place, () =>
+      checkLimit('triangles', reading.made.triangles, "the number of triangles in the file's meshes"),
+    );
     if (mesh instanceof shapes.SineWave) reading.scene.animations.push(mesh.animation);
     return mesh;
   });

@@ -3,10 +3,11 @@ import type { LoadContext, SourceFile } from '../context.ts';
 import { withEmbedded } from './embedded.ts';
 import { parseJson, validate } from './parse.ts';
 import { addKeyframes } from './read-animations.ts';
-import { addNodes, applyChanges, isLight, prepareNodes, setNode } from './read-nodes.ts';
+import { applyChanges } from './read-changes.ts';
+import { addNodes, isLight, prepareNodes, setNode } from './read-nodes.ts';
 import { readLibrary, setProperties } from './read-resources.ts';
 import { at, pick, type Reading, startReading } from './reading.ts';
-import { countNodes } from './repeat.ts';
+import { addedBy, countNodes } from './repeat.ts';
 import { type CameraJson, type SceneChangesJson, sceneChangesSchema, sceneSchema } from './schema.ts';
 import type { Snapshot } from './snapshot.ts';
 import { sceneLibrary, sceneSources } from './sources.ts';
@@ -35,6 +36,7 @@ export async function readSceneChanges(scene: Scene, known: Snapshot, given: unk
   const json = validate(sceneChangesSchema, given, name);
   const library = { description: '', materials: new Map(), textures: new Map(), meshes: new Map() };
   const reading = startReading({ name, scene, library, known });
+  prepareNodes(reading, addedBy(json.changes), 'changes');
   const { time = scene.time } = json;
   const { animations, ...changes } = json.changes ?? {};
   // What has been stopped stays as it is. The rotation of a node that still spins is given for time 0.

@@ -28,11 +28,13 @@ export interface Reading {
   readonly skyPictures: Map<string, Promise<SkyPicture>>;
   readonly tracks: { target: Tracked; json: TrackJson; place: string }[];
   readonly random: () => number;
+  /** A few bytes can ask for a shape of millions of triangles, so all of a file's count towards one limit. */
+  readonly made: { triangles: number };
 }
 
 export function startReading(given: Pick<Reading, 'name' | 'scene' | 'source' | 'library' | 'known'>): Reading {
   const caches = { built: new Map(), files: new Map(), models: new Map(), pictures: new Map(), skyPictures: new Map() };
-  return { ...given, ...caches, tracks: [], random: randomNumbers(0) };
+  return { ...given, ...caches, tracks: [], random: randomNumbers(0), made: { triangles: 0 } };
 }
 
 export function refuse(reading: Reading, place: string, cause: string): never {

@@ -1,10 +1,10 @@
 import type { Vector3 } from '../../scene/index.ts';
 import { anglesFromQuaternion } from '../../scene/matrix.ts';
 import { plus, times } from '../../scene/vector.ts';
-import type { NodeJson, SpinJson } from './schema.ts';
+import type { ChangesJson, NodeJson, PlainNodeJson, SpinJson } from './schema.ts';
 
 const ZERO: Vector3 = [0, 0, 0];
-export const DEFAULT_SPIN_RATE = 30;
+const DEFAULT_SPIN_RATE = 30;
 
 /** Numbers from 0 to 1 that are the same everywhere: a Weyl sequence through MurmurHash3's finaliser. */
 export function randomNumbers(seed: number): () => number {
@@ -44,11 +44,18 @@ function faster(spin: SpinJson, factor: number): SpinJson {
   return { ...spin, degreesPerSecond: (spin.degreesPerSecond ?? DEFAULT_SPIN_RATE) * factor };
 }
 
+/** The nodes that changes add. */
+export function addedBy(changes: ChangesJson | undefined): NodeJson[] {
+  return Object.values(changes?.nodes ?? {}).flatMap(({ children = [] }) => children as NodeJson[]);
+}
+
 /** How many nodes the entries stand for, of those that `counts` accepts. */
-export function countNodes(entries: readonly NodeJson[], counts: (json: NodeJson) => boolean): number {
-  const each = (json: NodeJson): number => Number(counts(json)) + countNodes(json.children ?? [], counts);
-  return entries.reduce(
-    (sum, json) => (json.repeat?.count === 0 ? sum : sum + (json.repeat?.count ?? 1) * each(json)),
-    0,
-  );
+export function countNodes(entries: readonly NodeJson[], counts: (json: NodeJson) => boolean = () => true): number {
+  let total = 0;
+  for (const json of entries) {
+    const copies = json.repeat?.count ?? 1;
+    const below = [...(json.children ?? []), ...addedBy((json as PlainNodeJson).changes)];
+    if (copies > 0) total += copies * (Number(counts(json)) + countNodes(below, counts));
+  }
+  return total;
 }

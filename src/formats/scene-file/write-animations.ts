@@ -33,8 +33,9 @@ export function motionOf(scene: Scene, loaded: readonly Snapshot[]): Motion {
     if (animation instanceof Keyframes) {
       addTracks(motion, scene, animation, inPlace.has(animation));
     } else if (animation instanceof Spin) {
-      if (motion.spins.has(animation.node))
+      if (motion.spins.has(animation.node)) {
         cannotSave(`the node "${animation.node.name}" has two spins; give one to a parent`);
+      }
       motion.spins.set(animation.node, animation);
     } else if (!inPlace.has(animation) && !waves.has(animation)) {
       cannotSave(`the animation "${animation.name}" is code, and a scene file can hold only Keyframes and Spin`);
@@ -46,8 +47,9 @@ export function motionOf(scene: Scene, loaded: readonly Snapshot[]): Motion {
 function addTracks(motion: Motion, scene: Scene, animation: Keyframes, inPlace: boolean): void {
   for (const track of animation.tracks) {
     const { target, property } = track;
-    if (animation.enabled)
+    if (animation.enabled) {
       once(motion.driven, target, () => new Set()).add(property === 'quaternion' ? 'rotation' : property);
+    }
     // A camera outside the hierarchy is always written whole.
     if (inPlace && (target !== scene.camera || scene.camera.scene === scene)) continue;
     const inFile =

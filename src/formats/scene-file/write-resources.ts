@@ -17,12 +17,14 @@ export function propertiesJson(writing: Writing, item: Tracked, before: State, n
 }
 
 function valueJson(writing: Writing, key: string, value: unknown): unknown {
-  if (typeof value === 'function')
+  if (typeof value === 'function') {
     cannotSave("a material's reflection model is a function, which a scene file cannot hold");
+  }
   if (value instanceof Material) return indexIn(writing.known?.materials, value) ?? materialKey(writing, value);
   if (value instanceof Texture) return indexIn(writing.known?.textures, value) ?? textureJson(writing, value);
-  if (value instanceof Mesh)
+  if (value instanceof Mesh) {
     return (isAsLoaded(writing, value) && indexIn(writing.known?.meshes, value)) || meshJson(writing, value);
+  }
   if (value && key === 'picture') return pictureJson(writing, value as SkyPicture);
   if (value && key === 'faces') return (value as SkyPicture[]).map((face) => pictureJson(writing, face));
   return value;

@@ -4,7 +4,8 @@ import { VERSION } from './schema.ts';
 import { differences, NEW_NODE, type State, stateOf } from './snapshot.ts';
 import { modelSources, sceneLibrary, sceneSources } from './sources.ts';
 import type { SaveOptions, SceneState } from './types.ts';
-import { changesJson, ignoringDriven, nodeJson, ownJson } from './write-nodes.ts';
+import { changesJson, ignoringDriven } from './write-changes.ts';
+import { nodeJson, ownJson } from './write-nodes.ts';
 import { materialKey, meshKey, propertiesJson, textureKey } from './write-resources.ts';
 import { cannotSave, type Json, startWriting, tablesJson, unlessEmpty, type Writing } from './writing.ts';
 
@@ -49,8 +50,9 @@ function lookJson(writing: Writing): Json {
 
 /** The position is always given, and a target or a rotation, because a camera without them frames the scene. */
 function cameraJson(writing: Writing, camera: Camera): Json {
-  if (camera.parent || camera.children.length > 0)
+  if (camera.parent || camera.children.length > 0) {
     cannotSave('its camera is part of a hierarchy that is not in the scene');
+  }
   const { mesh, material, visible, castShadow } = camera;
   const before = { ...NEW_NODE, mesh, material, visible, castShadow, position: undefined };
   return ownJson({ ...writing, known: undefined }, camera, camera.target ? before : { ...before, rotation: undefined });
@@ -72,7 +74,7 @@ export function writeSceneChanges(state: SceneState): Json {
   const pathOf = ({ name }: { name: string }): never =>
     cannotSave(`changes cannot hold a file, and ${name} has been added`);
   const writing = startWriting({ scene, known: snapshot, pathOf }, [snapshot]);
-  const changes = changesJson(writing, snapshot, (node) => snapshot.states.get(node) as State);
+  const changes = changesJson({ ...writing, known: snapshot, before: (node) => snapshot.states.get(node) as State });
   const render = unlessEmpty(propertiesJson(writing, scene.settings, state.settings));
   const json = { version: VERSION, ...lookChanges(writing, state), changes, render, ...tablesJson(writing) };
   return JSON.parse(JSON.stringify(json));
