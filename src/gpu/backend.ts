@@ -49,11 +49,9 @@ export class GpuBackend implements Backend {
     const bytesPerRow = Math.ceil(rowBytes / ROW_ALIGNMENT) * ROW_ALIGNMENT;
     const { verdict } = await this.#watched(async () => {
       const format = frame.look.view === 'data' ? 'rgba32float' : 'rgba8unorm';
-      const viewFormats: GPUTextureFormat[] = format === 'rgba8unorm' ? ['rgba8unorm-srgb'] : [];
       const { texture } = scratch.texture('the output', {
         size,
         format,
-        viewFormats,
         usage: TEXTURE.attachment | TEXTURE.copyFrom,
       });
       const buffer = scratch.buffer("the picture's pixels", bytesPerRow * frame.height, BUFFER.mapRead);
@@ -103,8 +101,7 @@ export class GpuBackend implements Backend {
     if (known) return known;
     const target = (canvas as OffscreenCanvas).getContext('webgpu') as GPUCanvasContext | null;
     if (!target) throw new CatchlightError('invalid-argument', 'the canvas is already in use by another backend');
-    const viewFormats = [`${format}-srgb` as GPUTextureFormat];
-    target.configure({ device: this.#context.device, format, viewFormats, alphaMode: 'premultiplied' });
+    target.configure({ device: this.#context.device, format, alphaMode: 'premultiplied' });
     this.#canvases.set(canvas, target);
     return target;
   }

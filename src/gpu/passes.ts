@@ -1,14 +1,14 @@
 // One frame on the GPU: the shadow maps, the opaque surfaces, the see-through ones, and the resolve.
 import type { Draw } from '../frame/draws.ts';
+import { present } from '../shading/color.ts';
 import { FRAME, SHADOW_VIEW } from '../shading/layouts.ts';
 import type { Context, Loaded } from './context.ts';
 import { DEPTH_FORMAT } from './pipelines.ts';
-import { type Blending, resolveBindings, resolveRecipe, skyRecipe } from './screen-passes.ts';
+import { averageRecipe, type Blending, resolveBindings, resolveRecipe, skyRecipe } from './screen-passes.ts';
 import { colorStage, SHADOW_STAGE } from './stages.ts';
 
 /** Where the picture goes. */
 export interface Output {
-  /** Without `-srgb`. The texture must allow views with it. */
   readonly format: GPUTextureFormat;
   readonly premultiplied: boolean;
   /** Called after the last wait, since a canvas's texture lasts for one task. */
@@ -56,7 +56,10 @@ export async function encodeFrame(context: Context, loaded: Loaded, output: Outp
     layers = await layered.drawLayers(context, loaded, encoder, depth);
     encoder = context.device.createCommandEncoder();
   }
-  resolve(context, loaded, encoder, light, output, layers);
+  const { format, premultiplied } = output;
+  const key = `resolve${format}${loaded.samples}${premultiplied}${!!layers}${frame.lookKey}`;
+  const pipeline = context.pipelines.get(key, () => resolveRecipe(look, format, loaded.samples, premultiplied, layers));
+  resolve(context, loaded, encoder, { pipeline, light, output, layers });
   return encoder;
 }
 
@@ -81,7 +84,7 @@ function drawShadowMaps(context: Context, loaded: Loaded, encoder: GPUCommandEnc
   }
 }
 
-/** Where nothing blends, each fragment is tone-mapped as it is drawn, and the hardware averages and encodes. */
+/** Where nothing blends, each fragment is finished as it is drawn, and its samples take 8 bits. */
 function drawStraight(
   context: Context,
   loaded: Loaded,
@@ -90,20 +93,33 @@ function drawStraight(
   output: Output,
 ): void {
   const { look, uniforms } = loaded.frame;
-  const format = (look.encodes ? `${output.format}-srgb` : output.format) as GPUTextureFormat;
-  const picture = output.texture().createView({ format });
-  const background = [...uniforms.subarray(FRAME.at.background, FRAME.at.background + 3), 1];
-  const attachment: Omit<GPURenderPassColorAttachment, 'loadOp'> =
-    loaded.samples > 1
-      ? { view: context.target(loaded, "the picture's light", format), resolveTarget: picture, storeOp: 'discard' }
-      : { view: picture, storeOp: 'store' };
+  const { format } = output;
+  const background = present(
+    look,
+    FRAME.read((offset) => uniforms[offset]),
+    [0, 0, 0, 0],
+  ) as readonly number[];
+  const light = loaded.samples > 1 ? context.target(loaded, "the picture's light", format) : undefined;
+  const resolveTarget = light && !look.encodes ? output.texture().createView() : undefined;
   const pass = encoder.beginRenderPass({
     colorAttachments: [
-      { ...attachment, loadOp: 'clear', clearValue: look.view === 'data' ? [0, 0, 0, 0] : background },
+      {
+        view: light ?? output.texture().createView(),
+        resolveTarget,
+        loadOp: 'clear',
+        clearValue: look.view === 'data' ? [0, 0, 0, 0] : [...background],
+        storeOp: resolveTarget ? 'discard' : 'store',
+      },
     ],
     depthStencilAttachment: { ...depthAttachment(depth, 'clear'), depthStoreOp: 'discard' },
   });
   drawOpaque(context, loaded, pass, format);
+  if (!light || resolveTarget) return;
+  resolve(context, loaded, encoder, {
+    pipeline: context.pipelines.get(`average${format}`, () => averageRecipe(format)),
+    light,
+    output,
+  });
 }
 
 /** Draws what does not blend and has not been drawn, and then the sky. Ends the pass. */
@@ -128,23 +144,25 @@ function drawOpaque(
   pass.end();
 }
 
+interface Resolve {
+  readonly pipeline: GPURenderPipeline;
+  readonly light: GPUTextureView;
+  readonly output: Output;
+  readonly layers?: Layers;
+}
+
 function resolve(
   { pipelines, scratch }: Context,
   loaded: Loaded,
   encoder: GPUCommandEncoder,
-  light: GPUTextureView,
-  output: Output,
-  layers?: Layers,
+  { pipeline, light, output, layers }: Resolve,
 ): void {
-  const { frame, samples } = loaded;
-  const { format, premultiplied } = output;
-  const key = `resolve${format}${samples}${premultiplied}${!!layers}${frame.lookKey}`;
   const pass = encoder.beginRenderPass({
     colorAttachments: [{ view: output.texture().createView(), loadOp: 'clear', storeOp: 'store' }],
   });
-  pass.setPipeline(pipelines.get(key, () => resolveRecipe(frame.look, format, samples, premultiplied, layers)));
+  pass.setPipeline(pipeline);
   pass.setBindGroup(0, loaded.frameGroup);
-  pass.setBindGroup(1, scratch.group('resolve', pipelines.layout(resolveBindings(samples)), [light]));
+  pass.setBindGroup(1, scratch.group('resolve', pipelines.layout(resolveBindings(loaded.samples)), [light]));
   if (layers) pass.setBindGroup(2, layers.group);
   pass.draw(3);
   pass.end();

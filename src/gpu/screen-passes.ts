@@ -1,9 +1,9 @@
 // The pipelines that cover the whole target: the sky, the resolve, and one level of a mipmap.
-import { present, toneMap } from '../shading/color.ts';
+import { decodeSrgb, encodeSrgb, present, toneMap } from '../shading/color.ts';
 import type { Look } from '../shading/shader.ts';
 import { skyBackground } from '../shading/sky.ts';
-import { add, mul, type Vec4, xyz } from '../trace/index.ts';
-import { WgslBody } from '../trace/wgsl.ts';
+import { add, each, mul, type Vec4, when, xyz } from '../trace/index.ts';
+import { WgslBody, wgsl } from '../trace/wgsl.ts';
 import { type Binding, FRAME_BINDINGS, filteredTexture, loadedTexture } from './bindings.ts';
 import { frameShader, parts } from './fetches.ts';
 import { FULL_SCREEN, type Recipe } from './pipelines.ts';
@@ -20,7 +20,8 @@ return ${result};
 
 /** It lies at depth 0, and so shows only where nothing has been drawn. */
 export function skyRecipe(look: Look, format: GPUTextureFormat, samples: number): Recipe {
-  const color = forTarget(look, format, skyBackground(frameShader(look), parts('in.pixel', 2)));
+  const shader = frameShader(look);
+  const color = forTarget(shader, format, skyBackground(shader, parts('in.pixel', 2)));
   const depth = { depthWriteEnabled: false, depthCompare: 'equal' } as const;
   return { groups: [FRAME_BINDINGS], code: screenShader(new WgslBody(), color), targets: [format], samples, depth };
 }
@@ -61,6 +62,19 @@ export function resolveRecipe(
     code: screenShader(body, premultiplied ? [...mul(xyz(color), color[3]), color[3]] : color, blending?.code),
     targets: [format],
   };
+}
+
+/** Averages four finished samples in linear light. Hardware would average them encoded, which darkens edges. */
+export function averageRecipe(format: GPUTextureFormat): Recipe {
+  const body = new WgslBody();
+  const names = [0, 1, 2, 3].map((sample) => body.declare(`textureLoad(light, vec2u(in.pixel.xy), ${sample})`));
+  const [a, b, c, d] = names;
+  const onEdge = wgsl('mask', `any((${a} != ${b}) | (${a} != ${c}) | (${a} != ${d}))`);
+  const color = when(onEdge, parts(a, 3), () => {
+    const sum = names.map((name) => each(parts(name, 3), decodeSrgb)).reduce((total, next) => add(total, next));
+    return each(mul(sum, 0.25), encodeSrgb);
+  });
+  return { groups: [FRAME_BINDINGS, resolveBindings(4)], code: screenShader(body, [...color, 1]), targets: [format] };
 }
 
 export const MIPMAP_BINDINGS: readonly Binding[] = /* @__PURE__ */ filteredTexture('finer');

@@ -1,8 +1,8 @@
 // A stage is one way of drawing meshes: into a shadow map, the picture, the G-buffer or the lists of layers.
 import type { Draw } from '../frame/draws.ts';
-import { BRIGHTEST, toneMap } from '../shading/color.ts';
+import { BRIGHTEST, present, toneMap } from '../shading/color.ts';
 import { addLight, blocksLight, finish, isKept, lightsPixels, startSum } from '../shading/lighting.ts';
-import type { Look, Shader } from '../shading/shader.ts';
+import type { FrameShader, Look, Shader } from '../shading/shader.ts';
 import { type Surface, surface } from '../shading/surface.ts';
 import { min, type Vec4 } from '../trace/index.ts';
 import { WgslBody } from '../trace/wgsl.ts';
@@ -54,10 +54,10 @@ export function shadeForward(body: WgslBody, shader: Shader, lit: Surface): Vec4
   return finish(shader, lit, sum);
 }
 
-/** What a colour target holds: tone-mapped samples, linear light in 16-bit floats, or the data view's numbers. */
-export function forTarget(look: Look, format: GPUTextureFormat, color: Vec4): Vec4 {
+/** What a colour target holds: the data view's numbers, linear light in 16-bit floats, or the finished colour. */
+export function forTarget({ look, frame }: FrameShader, format: GPUTextureFormat, color: Vec4): Vec4 {
   if (format === 'rgba32float') return color;
-  return format === 'rgba16float' ? min(color, BRIGHTEST) : toneMap(look, color);
+  return format === 'rgba16float' ? min(color, BRIGHTEST) : present(look, frame, toneMap(look, color));
 }
 
 export function colorStage(format: GPUTextureFormat, samples: number): Stage {
@@ -67,7 +67,7 @@ export function colorStage(format: GPUTextureFormat, samples: number): Stage {
     samples,
     returns: '-> @location(0) vec4f',
     writeFragment(body, shader, lit) {
-      body.line(`return ${body.vector(forTarget(shader.look, format, shadeForward(body, shader, lit)))};`);
+      body.line(`return ${body.vector(forTarget(shader, format, shadeForward(body, shader, lit)))};`);
     },
   };
 }

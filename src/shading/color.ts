@@ -1,6 +1,7 @@
 // From light to the picture's pixels: tone-map each sample, average the samples, then `present`.
 import {
   add,
+  atMost,
   clamp,
   div,
   dot,
@@ -13,6 +14,7 @@ import {
   mix,
   mul,
   polynomial,
+  pow,
   saturate,
   sqrt,
   square,
@@ -67,8 +69,12 @@ export function present(look: Look, frame: FrameFields, average: Vec4): Vec4 {
   return [...(look.encodes ? each(color, encodeSrgb) : color), look.transparent ? min(alpha, 1) : 1];
 }
 
+export function decodeSrgb(encoded: Float): Float {
+  return where(atMost(encoded, 0.04045), mul(encoded, 1 / 12.92), pow(mul(add(encoded, 0.055), 1 / 1.055), 2.4));
+}
+
 /** The piecewise sRGB curve on 0 to 1. Its power is a polynomial in the root, within a fifth of an 8-bit step. */
-function encodeSrgb(linear: Float): Float {
+export function encodeSrgb(linear: Float): Float {
   const curved = polynomial(sqrt(linear), [-0.0370047143, 1.44789973, -0.94486168, 0.842791418, -0.309571695]);
   // The straight part is the lower of the two, from where they meet down.
   return min(mul(linear, 12.92), max(curved, 0.04045));
