@@ -1,0 +1,4 @@
+import { WebGLRenderer } from 'three';
+import { drawCube } from './three-cube.js';
+
+drawCube(new WebGLRenderer({ canvas: document.querySelector('canvas'), antialias: true }));

@@ -1,0 +1,31 @@
+// Runs in Node and in the page.
+
+export function median(values) {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+/** Calls `step` at least `least` times, and then until `ms` have passed or `most` is reached. Gives the results. */
+export async function repeat({ least, most, ms }, step) {
+  const results = [];
+  const end = performance.now() + ms;
+  while (results.length < least || (results.length < most && performance.now() < end)) results.push(await step());
+  return results;
+}
+
+export async function elapsed(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** The median of what `step` gives, after a warm-up. */
+export async function steady({ warmUp, timed }, step) {
+  await repeat(warmUp, step);
+  return median(await repeat(timed, step));
+}
+
+export const EFFORTS = {
+  full: { warmUp: { least: 1, most: 30, ms: 500 }, timed: { least: 3, most: 40, ms: 1000 }, runs: 5 },
+  quick: { warmUp: { least: 1, most: 10, ms: 200 }, timed: { least: 2, most: 10, ms: 300 }, runs: 1 },
+};
