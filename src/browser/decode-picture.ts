@@ -2,20 +2,63 @@ import { corrupt } from '../formats/faults.ts';
 import { checkLimit } from '../scene/limits.ts';
 import type { Picture } from '../scene/texture.ts';
 
+const JPEG_MARKER = 0xff;
+const EXIF_SEGMENT = 0xe1;
+
 /** Decodes to 8-bit RGBA, with colours as the file stores them. */
 export async function decodeInBrowser(bytes: Uint8Array, name: string): Promise<Picture> {
-  const blob = new Blob([bytes as Uint8Array<ArrayBuffer>]);
-  const bitmap = await createImageBitmap(blob, { premultiplyAlpha: 'none', colorSpaceConversion: 'none' }).catch(() => {
+  const options = { premultiplyAlpha: 'none', colorSpaceConversion: 'none' } as const;
+  const bitmap = await createImageBitmap(withoutExif(bytes as Uint8Array<ArrayBuffer>), options).catch(() => {
     throw corrupt(name, undefined, 'the browser cannot decode the picture');
   });
   try {
     const { width, height } = bitmap;
     checkLimit('pixels', Math.max(width, height), `the longer side of ${name}`);
-    const canvas = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true });
-    if (!canvas) throw corrupt(name, undefined, 'the picture is too large for this browser');
-    canvas.drawImage(bitmap, 0, 0);
-    return { width, height, data: canvas.getImageData(0, 0, width, height).data };
+    return { width, height, data: (await exactPixels(bitmap)) ?? canvasPixels(bitmap, name) };
   } finally {
     bitmap.close();
   }
+}
+
+/** A browser turns a JPEG as its EXIF data says. Modelling programs do not, and texture coordinates follow them. */
+function withoutExif(bytes: Uint8Array<ArrayBuffer>): Blob {
+  for (let at = 2; bytes[0] === JPEG_MARKER && bytes[at] === JPEG_MARKER; ) {
+    const end = at + 2 + bytes[at + 2] * 256 + bytes[at + 3];
+    if (bytes[at + 1] === EXIF_SEGMENT) return new Blob([bytes.subarray(0, at), bytes.subarray(end)]);
+    at = end;
+  }
+  return new Blob([bytes]);
+}
+
+/** A video frame gives the pixels untouched, in browsers that have them. */
+async function exactPixels(bitmap: ImageBitmap): Promise<Uint8Array | undefined> {
+  if (typeof VideoFrame === 'undefined') return undefined;
+  const frame = new VideoFrame(bitmap, { timestamp: 0 });
+  try {
+    const { format } = frame;
+    if (format !== 'RGBA' && format !== 'BGRA') return undefined;
+    const data = new Uint8Array(bitmap.width * bitmap.height * 4);
+    await frame.copyTo(data);
+    if (format === 'BGRA') swapRedAndBlue(data);
+    return data;
+  } finally {
+    frame.close();
+  }
+}
+
+function swapRedAndBlue(data: Uint8Array): void {
+  for (let at = 0; at < data.length; at += 4) {
+    const blue = data[at];
+    data[at] = data[at + 2];
+    data[at + 2] = blue;
+  }
+}
+
+/** A canvas stores colours multiplied by alpha, so it is exact only where the picture is opaque. */
+function canvasPixels(bitmap: ImageBitmap, name: string): Uint8ClampedArray {
+  const { width, height } = bitmap;
+  const canvas = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true });
+  if (!canvas) throw corrupt(name, undefined, 'the picture is too large for this browser');
+  canvas.drawImage(bitmap, 0, 0);
+  return canvas.getImageData(0, 0, width, height).data;
 }

@@ -1,5 +1,6 @@
 // Files on the web. A model may come from a stranger, so what it names is kept to its own origin and `root`.
 import type { SourceFile } from '../formats/context.ts';
+import { printable } from '../formats/faults.ts';
 import { forbidden, notFound, resolvePath } from '../formats/locate.ts';
 import { drain, isAddress, memoryFile, openContents } from '../formats/memory-files.ts';
 import type { LoadOptions, Source } from '../formats/options.ts';
@@ -18,7 +19,10 @@ function toUrl(address: string | URL, base: string | URL = globalThis.document?.
 
 function nameOf(url: URL): string {
   if (url.protocol === 'data:' || url.protocol === 'blob:') return 'the input';
-  return url.pathname.replace(/.*\//, '').replace(/%20/g, ' ') || url.href;
+  const segment = url.pathname.replace(/.*\//, '');
+  // Unlike decodeURIComponent, this never throws.
+  const name = new URLSearchParams(`name=${segment.replace(/[+&]/g, encodeURIComponent)}`).get('name');
+  return printable(name || url.href);
 }
 
 async function download(url: URL, name: string, options: LoadOptions): Promise<Blob> {

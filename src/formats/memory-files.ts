@@ -1,7 +1,8 @@
 // Sources that are not on a disk or a server: bytes, blobs, streams and dropped folders.
-import { invalid } from '../scene/errors.ts';
+import { CatchlightError, invalid } from '../scene/errors.ts';
 import { checkLimit } from '../scene/limits.ts';
 import type { SourceFile } from './context.ts';
+import { messageOf } from './faults.ts';
 import { type Entry, type FileTree, isWithin, locate, notFound, type Path, resolvePath } from './locate.ts';
 import type { Companions, Contents, LoadOptions, Source } from './options.ts';
 
@@ -57,7 +58,10 @@ function hold(contents: Contents, name: string, options: LoadOptions): Held | Pr
   if (contents instanceof Blob) return contents;
   const isStream = contents instanceof Object && ('getReader' in contents || Symbol.asyncIterator in contents);
   if (!isStream) invalid('the source', 'a path, a URL, bytes, a Blob or a stream', contents);
-  return drain(contents, name, options);
+  return drain(contents, name, options).catch((cause) => {
+    const isOurs = cause instanceof CatchlightError || options.signal?.aborted;
+    throw isOurs ? cause : new CatchlightError('io', `${name}: ${messageOf(cause)}`, { cause });
+  });
 }
 
 export function isAddress(source: Source): source is string | URL {

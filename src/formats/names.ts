@@ -1,7 +1,12 @@
 import { Node, type NodeOptions } from '../scene/index.ts';
 import type { SourceFile } from './context.ts';
 
-/** The root of a model, named as its file is without folder or extension. */
+/** A file's name without folder or extension. */
+export function stemOf(file: SourceFile): string {
+  return file.name.replace(/^.*[\\/]/, '').replace(/\.\w+$/, '');
+}
+
+/** The root of a model. */
 export function fileNode(file: SourceFile, options: NodeOptions = {}): Node {
-  return new Node({ name: file.name.replace(/^.*[\\/]/, '').replace(/\.\w+$/, ''), ...options });
+  return new Node({ name: stemOf(file), ...options });
 }

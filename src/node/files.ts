@@ -8,7 +8,7 @@ import { messageOf, printable } from '../formats/faults.ts';
 import { type Entry, type FileTree, isWithin, locate, type Path, resolvePath } from '../formats/locate.ts';
 import { type Identity, isAddress, openContents } from '../formats/memory-files.ts';
 import type { LoadOptions, Source } from '../formats/options.ts';
-import { CatchlightError } from '../scene/errors.ts';
+import { CatchlightError, invalid } from '../scene/errors.ts';
 import { checkLimit } from '../scene/limits.ts';
 
 // Loading node:fs/promises would add to the start of every command.
@@ -133,7 +133,11 @@ class Sandbox implements FileTree {
 
 function toPath(address: string | URL): string {
   const text = String(address);
-  if (text.startsWith('file://')) return fileURLToPath(text);
+  try {
+    if (text.startsWith('file://')) return fileURLToPath(text);
+  } catch {
+    invalid('a file URL', 'that of a local file', text);
+  }
   if (typeof address === 'string' && !/^https?:\/\//i.test(text)) return text;
   throw new CatchlightError('forbidden-path', `${text}: URLs are not fetched in Node: download the file first`);
 }

@@ -52,9 +52,14 @@ interface Exports {
 
 type ViewType<T> = new (buffer: ArrayBuffer, byteOffset: number, length: number) => T;
 
+/** Each memory reserves gigabytes of addresses, and a scene file may open thousands of models at once. */
+const MOST_JOBS = 8;
+
+let running = 0;
+const waiting: (() => void)[] = [];
 let compiled: WebAssembly.Module | undefined;
 /** Kept for the next job, unless the garbage collector wants the memory first. */
-let idle: WeakRef<Kernels> | undefined;
+const idle: WeakRef<Kernels>[] = [];
 
 /** An instance of the kernels, with a memory that one job has to itself. */
 export class Kernels {
@@ -100,17 +105,22 @@ export class Scratch {
   }
 }
 
-/** Lends the kernels to a job. What it wants to keep, it must copy out. */
+/** Lends the kernels to a job, which must not ask for them again. What it wants to keep, it must copy out. */
 export async function withKernels<T>(job: (kernels: Kernels) => Promise<T>): Promise<T> {
-  const kernels = idle?.deref() ?? new Kernels();
-  idle = undefined;
+  if (running === MOST_JOBS) await new Promise<void>((resolve) => waiting.push(resolve));
+  else running++;
+  let kernels = idle.pop()?.deref();
   try {
+    kernels ??= new Kernels();
     kernels.call.reset();
     return await job(kernels);
   } catch (cause) {
     const isOutOfMemory = cause instanceof WebAssembly.RuntimeError && cause.message.includes('unreachable');
     throw isOutOfMemory ? new CatchlightError('limit', 'one mesh needs more than 4 GB to read', { cause }) : cause;
   } finally {
-    idle = new WeakRef(kernels);
+    if (kernels) idle.push(new WeakRef(kernels));
+    const next = waiting.shift();
+    if (next) next();
+    else running--;
   }
 }

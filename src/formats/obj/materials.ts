@@ -2,6 +2,7 @@
 import { Material, type Picture, Texture, type Vector2, type Vector3 } from '../../scene/index.ts';
 import type { LoadContext, SourceFile } from '../context.ts';
 import { corrupt, quote } from '../faults.ts';
+import { stemOf } from '../names.ts';
 import { orWarn, PictureShelf } from '../pictures/shelf.ts';
 import { parseColor, parseMap, parseMtl, parseNumbers, pathIn, type Statements, toNumber } from './mtl.ts';
 
@@ -28,13 +29,7 @@ interface Definition {
 
 /** The materials in use, by name. One that is missing is a warning. */
 export async function readMaterials(request: MaterialRequest, context: LoadContext): Promise<Map<string, Material>> {
-  const definitions = new Map<string, Definition>();
-  let isComplete = true;
-  for (const path of new Set([...request.libraries].flatMap(libraryNames))) {
-    const found = await orWarn(request.file.sibling(path).then(readLibrary), context);
-    isComplete &&= found !== undefined;
-    for (const [name, definition] of found ?? []) if (!definitions.has(name)) definitions.set(name, definition);
-  }
+  const { definitions, isComplete } = await readLibraries(request, context);
   const inAnyCase = new Map([...definitions].map(([name, definition]) => [name.toLowerCase(), definition]));
   const shelf = new PictureShelf(context);
   const materials = [...request.used].map(async (name): Promise<[string, Material][]> => {
@@ -48,6 +43,22 @@ export async function readMaterials(request: MaterialRequest, context: LoadConte
   return new Map((await Promise.all(materials)).flat());
 }
 
+async function readLibraries(
+  { file, libraries }: MaterialRequest,
+  context: LoadContext,
+): Promise<{ definitions: Map<string, Definition>; isComplete: boolean }> {
+  const read = async (path: string): Promise<[string, Definition][]> => readLibrary(await file.sibling(path), context);
+  const found: ([string, Definition][] | undefined)[] = [];
+  for (const path of new Set([...libraries].flatMap(libraryNames))) found.push(await orWarn(read(path), context));
+  // People rename a model and its library together, and leave the old name inside.
+  if (!found.some(Boolean)) found.push(await read(`${stemOf(file)}.mtl`).catch(() => []));
+  // The first library that defines a name holds.
+  return {
+    definitions: new Map(found.toReversed().flatMap((entries) => entries ?? [])),
+    isComplete: found.every(Boolean),
+  };
+}
+
 /** A blank may be inside a name or between two, so only one after the extension counts as between. */
 function libraryNames(text: string): string[] {
   const names = text.split(/(?<=\.mtl"?)\s+/i).map(pathIn);
@@ -55,11 +66,16 @@ function libraryNames(text: string): string[] {
   return names.slice(0, comment < 0 ? undefined : comment).filter(Boolean);
 }
 
-async function readLibrary(library: SourceFile): Promise<[string, Definition][]> {
+async function readLibrary(library: SourceFile, context: LoadContext): Promise<[string, Definition][]> {
   const text = new TextDecoder().decode(await library.bytes());
   if (text.slice(0, -1).includes('\0'))
     throw corrupt(library.name, undefined, 'this is binary data or UTF-16, not UTF-8');
-  return [...parseMtl(text)].map(([name, statements]) => [name, { library, statements }]);
+  const materials = parseMtl(text);
+  const garbled = materials.map(([name]) => name).filter((name) => name.includes('\uFFFD'));
+  if (new Set(garbled).size < garbled.length) {
+    context.warn(`${library.name}: some materials' names cannot be told apart: save it and the model as UTF-8`);
+  }
+  return materials.map(([name, statements]) => [name, { library, statements }]);
 }
 
 function isBlack(color: Vector3 | undefined): boolean {
@@ -142,8 +158,8 @@ class MaterialReader {
       this.#texture('map_bump', 'bump'),
     ]);
     material.set({ map, specularMap, shininessMap, emissiveMap });
-    // The colour map's alpha is applied already.
-    if (opacityMap?.picture !== map?.picture || (map && isOpaque(map.picture))) material.opacityMap = opacityMap;
+    // Where both are one picture, its alpha is meant, and the colour map applies that already.
+    if (opacityMap?.picture !== map?.picture) material.opacityMap = opacityMap;
     const [strength = 1] = this.#option(['map_bump', 'bump'], 'bm');
     if (normals) material.set({ normalMap: normals, normalScale: this.#option(['norm'], 'bm')[0] });
     if (bump && !looksLikeNormals(bump.picture)) material.set({ bumpMap: bump, bumpScale: strength });
@@ -186,9 +202,4 @@ class MaterialReader {
     }
     return value;
   }
-}
-
-function isOpaque({ data }: Picture): boolean {
-  for (let at = 3; at < data.length; at += 4) if (data[at] < 255) return false;
-  return true;
 }

@@ -24,9 +24,9 @@ const XYZ_TO_RGB = [
   [0.0557, -0.204, 1.057],
 ];
 
-/** The materials of a library, by name. */
-export function parseMtl(text: string): Map<string, Statements> {
-  const materials = new Map<string, Statements>();
+/** The materials of a library. */
+export function parseMtl(text: string): [name: string, Statements][] {
+  const materials: [string, Statements][] = [];
   let statements: Statements = new Map();
   let continued = '';
   for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
@@ -37,7 +37,7 @@ export function parseMtl(text: string): Map<string, Statements> {
     const rest = whole.slice(word.length).trim();
     if (word.toLowerCase() === 'newmtl') {
       statements = new Map();
-      materials.set(nameIn(rest), statements);
+      materials.push([nameIn(rest), statements]);
     } else statements.set(word.toLowerCase(), { text: rest, line: index + 1 });
   }
   return materials;

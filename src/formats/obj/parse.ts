@@ -153,9 +153,12 @@ export class ObjParser {
     this.#warnOnce('unknown', `the unknown statement ${quote(statement)} is ignored`);
   }
 
+  /** Some exporters repeat the group and the material before every face. */
   #begin(changes: Partial<Section>): void {
+    const latest = this.sections[this.sections.length - 1];
+    if (Object.entries(changes).every(([key, value]) => latest[key as keyof Section] === value)) return;
     const starts = { triangles: this.positions.keys.length, lines: this.lines.length, points: this.points.length };
-    this.sections.push({ ...this.sections[this.sections.length - 1], ...changes, starts });
+    this.sections.push({ ...latest, ...changes, starts });
   }
 
   #warnOnce(kind: string, cause: string): void {

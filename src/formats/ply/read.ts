@@ -3,9 +3,10 @@ import { countUp } from '../../scene/mesh.ts';
 import type { LoadContext, Model, SourceFile } from '../context.ts';
 import { corrupt } from '../faults.ts';
 import { paintedMaterial } from '../geometry/colors.ts';
-import { Geometry, type Run } from '../geometry/geometry.ts';
+import { ABSENT, Geometry, type Run } from '../geometry/geometry.ts';
 import { normalize } from '../geometry/normals.ts';
 import { BAD_COORDINATE, firstBadVertex, isBadVertex, place } from '../geometry/origin.ts';
+import { numberTriples } from '../geometry/triples.ts';
 import { fileNode } from '../names.ts';
 import { PictureShelf } from '../pictures/shelf.ts';
 import { type Body, readBody } from './body.ts';
@@ -83,8 +84,26 @@ async function setNormals(geometry: Geometry, normals: Float32Array | undefined)
     geometry.arrays.normals = normals;
 }
 
+/** Each face repeats its corners' UVs. With one key for equal ones, only the vertices on seams are copied. */
+function shareEqualUvs(uvs: Float32Array, keys: Uint32Array): void {
+  const bits = new Int32Array(uvs.buffer, uvs.byteOffset, uvs.length);
+  const numbers = numberTriples(uvs.length / 2, (entry, triple, at) => {
+    triple[at] = bits[entry * 2];
+    triple[at + 1] = bits[entry * 2 + 1];
+  });
+  // A number is never above the entry that first has it, so the distinct values can move down in place.
+  for (let entry = 0, distinct = 0; entry < numbers.length; entry++) {
+    if (numbers[entry] === distinct) uvs.copyWithin(distinct++ * 2, entry * 2, entry * 2 + 2);
+  }
+  for (let corner = 0; corner < keys.length; corner++)
+    if (keys[corner] !== ABSENT) keys[corner] = numbers[keys[corner]];
+}
+
 async function setFaceValues(faces: Faces, geometry: Geometry, isTextured: boolean): Promise<void> {
-  if (faces.uvs.length > 0) await geometry.setByCorner('uvs', faces.uvs.view(), faces.uvKeys.view());
+  if (faces.uvs.length > 0) {
+    shareEqualUvs(faces.uvs.view(), faces.uvKeys.view());
+    await geometry.setByCorner('uvs', faces.uvs.view(), faces.uvKeys.view());
+  }
   // Where vertices and faces both have colours, one set is usually a blank default.
   const vertexColors = geometry.arrays.colors;
   if (faces.colors && !isTextured && !vertexColors?.some((value, i) => value !== vertexColors[i % 4])) {
