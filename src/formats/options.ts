@@ -47,6 +47,6 @@ export interface LoadSceneOptions extends LoadOptions {
   up?: UpAxis;
   /** The name or index of one of the file's cameras. Without it, a model is framed. */
   camera?: string | number;
-  /** The name or index of the one animation to enable. Without it, a model plays its first. */
+  /** The name or index of the one animation to enable. Without it, a model plays its first, and those that move other nodes. */
   animation?: string | number;
 }

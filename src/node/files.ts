@@ -1,8 +1,9 @@
 // Files on the disk. A model may come from a stranger, so what it names is kept to its own folder and `root`.
-import { close, constants, open, read, readdir, realpath, type Stats, stat } from 'node:fs';
+import { closeSync, constants, openSync, read, readdir, readSync, realpath, type Stats, stat } from 'node:fs';
 import { dirname, join, parse, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import { BLOCK_BYTES } from '../formats/blocks.ts';
 import type { SourceFile } from '../formats/context.ts';
 import { messageOf, printable } from '../formats/faults.ts';
 import { type Entry, type FileTree, isWithin, locate, type Path, resolvePath } from '../formats/locate.ts';
@@ -13,9 +14,7 @@ import { checkLimit } from '../scene/limits.ts';
 
 // Loading node:fs/promises would add to the start of every command.
 const disk = {
-  open: promisify(open),
   read: promisify(read),
-  close: promisify(close),
   stat: promisify(stat),
   realpath: promisify(realpath.native),
   readdir: promisify(readdir),
@@ -35,16 +34,20 @@ function ioError(name: string, cause: unknown): CatchlightError {
 }
 
 async function readInto(realPath: string, target: Uint8Array, position: number): Promise<void> {
-  const descriptor = await disk.open(realPath, OPEN_FLAGS);
+  const descriptor = openSync(realPath, OPEN_FLAGS);
   try {
     for (let filled = 0; filled < target.length; ) {
       const part = target.subarray(filled, filled + LONGEST_READ);
-      const { bytesRead } = await disk.read(descriptor, part, 0, part.length, position + filled);
+      // A block takes a fraction of a millisecond, which is less than the trip to another thread when cores are busy.
+      const bytesRead =
+        part.length <= BLOCK_BYTES
+          ? readSync(descriptor, part, 0, part.length, position + filled)
+          : (await disk.read(descriptor, part, 0, part.length, position + filled)).bytesRead;
       if (bytesRead === 0) throw new Error('the file shrank while it was read');
       filled += bytesRead;
     }
   } finally {
-    await disk.close(descriptor);
+    closeSync(descriptor);
   }
 }
 

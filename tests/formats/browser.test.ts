@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import type { Browser, Page } from 'playwright-core';
 import sharp from 'sharp';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { describeChromium, launchChromium } from '../support/chromium.ts';
@@ -19,13 +20,15 @@ async function serve(answer) {
   return { server, origin: `http://127.0.0.1:${server.address().port}` };
 }
 
+type Site = Awaited<ReturnType<typeof serve>>;
+
 describeChromium('loading in a browser', () => {
   const files = { '/': '<!doctype html>', '/m/a b.obj': `mtllib a #1.mtl\nusemtl m\n${TRIANGLE}f 1 2 3\n` };
   const askedOfOther = [];
-  let site;
-  let other;
-  let browser;
-  let page;
+  let site: Site;
+  let other: Site;
+  let browser: Browser;
+  let page: Page;
 
   beforeAll(async () => {
     const green = await pixel(0, 200, 0);

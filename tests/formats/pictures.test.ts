@@ -20,8 +20,8 @@ it.each(NAMES.filter((name) => !name.startsWith('cmyk')))('reads %s', async (nam
 it('shows CMYK as a press would print it: duller, with the same hues', async () => {
   const { data } = await loadPicture(`${FOLDER}/cmyk.tif`);
   expectNear(
-    data.map((value) => Number(value > 127)),
-    REFERENCE.map((value) => Number(value > 127)),
+    data.map((value) => Number(value > 100)),
+    REFERENCE.map((value) => Number(value > 100)),
   );
 });
 

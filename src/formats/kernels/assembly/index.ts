@@ -18,6 +18,7 @@ export {
   beginSplitting,
   beginTable,
   numberTriples,
+  prefetched,
   splitCorners,
   tableCount,
   tableTriples,

@@ -2,7 +2,7 @@
 import { BY_ANGLE, FLAT } from '../layouts';
 import { none, nth, Span, structs } from './memory';
 import { face, measureFace, Point, storeUnit, surface } from './surface';
-import { beginPlaces, firstAtPlace } from './table';
+import { beginPlaces, findFirstAtPlace } from './table';
 
 /**
  * A vertex is smooth while each triangle lies within 16 degrees of the mean of those before: this is that cosine,
@@ -41,7 +41,7 @@ export function beginNormals(positions: Point, vertexCount: u32, welds: bool, ha
 }
 
 export function findLeaders(from: u32, to: u32): void {
-  for (let vertex = from; vertex < to; vertex++) leaders[vertex] = firstAtPlace(vertex);
+  findFirstAtPlace(from, to, leaders);
 }
 
 /** The smoothing group of a triangle, where `groups` holds them if the surface has any. @inline */
