@@ -1,5 +1,5 @@
 // What shaders can bind. A binding is declared once, for WGSL and for its layout.
-import { FRAME, MATERIAL } from '../shading/layouts.ts';
+import { FRAME, LIGHT, MATERIAL } from '../shading/layouts.ts';
 import { Layout } from '../trace/layout.ts';
 import { STAGE } from './usage.ts';
 
@@ -9,8 +9,13 @@ export interface Binding {
   readonly entry: Omit<GPUBindGroupLayoutEntry, 'binding'>;
 }
 
+/** The loops over up to this many lights are written out, and read uniforms, which is faster than reading storage. */
+export const MOST_UNROLLED = 8;
+
 /** What this backend adds to the FRAME record. */
 export const LIGHTING = new Layout({
+  /** A copy of the first LIGHT records. */
+  firstLights: MOST_UNROLLED * LIGHT.floats,
   /** Each light group's first record and count. */
   groups: 12,
   /** The culled lights' grid: the words in each of its masks, the depth at which it starts, and one over its length. */

@@ -5,6 +5,7 @@ import { FRAME } from '../shading/layouts.ts';
 import { FRAME_BINDINGS, LIGHTING } from './bindings.ts';
 import { Scratch, sameItems, type Target } from './device.ts';
 import { buildLightGrid } from './light-grid.ts';
+import { withUnrolledLights } from './light-loops.ts';
 import { DEPTH_FORMAT, Pipelines } from './pipelines.ts';
 import { drawRecipe, type Stage } from './stages.ts';
 import { INDEX_OFFSET, Uploads } from './uploads.ts';
@@ -52,9 +53,16 @@ export class Context {
     const grid = buildLightGrid(frame);
     const uniforms = new Float32Array(FRAME.floats + LIGHTING.floats);
     const groups = frame.lights.groups.flatMap(({ first, count }) => [first, count]);
+    const firstLights = grid.lights.subarray(0, LIGHTING.sizes.firstLights);
     uniforms.set(frame.uniforms);
     uniforms.set(
-      LIGHTING.pack({ groups, maskWords: grid.maskWords, gridStart: grid.gridStart, gridScale: grid.gridScale }),
+      LIGHTING.pack({
+        firstLights,
+        groups,
+        maskWords: grid.maskWords,
+        gridStart: grid.gridStart,
+        gridScale: grid.gridScale,
+      }),
       FRAME.floats,
     );
 
@@ -80,7 +88,7 @@ export class Context {
     const shadowUniforms = scratch.upload('the shadow frame', uniforms, BUFFER.uniform);
     const shadowGroup = group('shadow', shadowUniforms, noMaps);
     return {
-      frame,
+      frame: withUnrolledLights(frame),
       samples: frame.antialias ? 4 : 1,
       frameGroup,
       shadowGroup,
