@@ -10,6 +10,7 @@ import {
   type MapFeatures,
   type Shader,
 } from '../shading/shader.ts';
+import { SHADOW_TAPS } from '../shading/shadow.ts';
 import {
   add,
   addIndex,
@@ -58,8 +59,8 @@ export function frameShaderAt(workspace: Index, look: Look): FrameShader {
       const rowBytes = shiftLeft(toInt(frame.shadowSize), 2);
       const row = mulInt(toInt(add(mul(layer, frame.shadowSize), y)), rowBytes);
       const rows = [addInt(addInt(row, shiftLeft(toInt(x), 2)), loadUniform('int', job, Job.at.shadowMaps))];
-      while (rows.length < 4) rows.push(addInt(rows[rows.length - 1], rowBytes));
-      return rows.flatMap((address) => gatherRow('float', address));
+      while (rows.length < SHADOW_TAPS) rows.push(addInt(rows[rows.length - 1], rowBytes));
+      return rows.flatMap((address) => [...gatherRow('float', address), gather('float', address, 4 * 4)]);
     },
   };
   return { look, frame, fetch };

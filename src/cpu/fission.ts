@@ -4,7 +4,7 @@
 // ahead. In a long loop it therefore waits on one packet's chain, and in a short one it overlaps several packets.
 import {
   dependencies,
-  frontier,
+  inputsOf,
   isTraced,
   type Operation,
   type Region,
@@ -110,7 +110,8 @@ function schedule(outputs: readonly Output[], known: ReadonlyMap<Traced, Place>)
       if (!step.values.includes(value)) step.values.push(value);
       return;
     }
-    const inputs = inputsOf(value).filter(needsStep);
+    // A traced loop is never cut, and a `when` may be.
+    const inputs = (value.region?.kind === 'when' ? dependencies(value) : inputsOf(value)).filter(needsStep);
     steps.set(value.region ?? value, { values: [value], inputs, guards: [], loop: 0, chain: 0, lastUse: Infinity });
     inputs.forEach(collect);
   };
@@ -138,14 +139,6 @@ function schedule(outputs: readonly Output[], known: ReadonlyMap<Traced, Place>)
 function feeds(input: Step, loop: number, chain: number): void {
   input.lastUse = Math.min(input.lastUse, loop);
   if (loop > input.loop || (loop === input.loop && chain > input.chain)) [input.loop, input.chain] = [loop, chain];
-}
-
-/** A traced loop is never cut, so its inputs are what it reads from before it. */
-function inputsOf(value: Traced): readonly Value[] {
-  const { region } = value;
-  return region?.kind === 'loop'
-    ? frontier(dependencies(value), ({ serial }) => serial < region.firstSerial)
-    : dependencies(value);
 }
 
 /** Addresses, and what is read straight from them, are cheaper to get again than to hand on. */

@@ -14,7 +14,12 @@ export interface Batch {
   readonly count: number;
 }
 
-const DEFAULT_MATERIAL = /* @__PURE__ */ new Material({ name: 'default' });
+const DEFAULT_MATERIAL = /* @__PURE__ */ new Material({
+  name: 'default',
+  diffuse: [0.33, 0.39, 0.48],
+  specular: [0.55, 0.55, 0.55],
+  shininess: 60,
+});
 const lists = new WeakMap<Scene, DrawList>();
 
 /** A scene, flattened. Keeping it up to date costs what has changed, and every renderer of the scene shares it. */
@@ -30,6 +35,8 @@ export class DrawList {
   /** Around everything, and around everything but floors, which cast no shadow from above. In world space. */
   bounds!: Bounds;
   raisedBounds!: Bounds;
+  /** The first slots of the batches that are all floors. */
+  floors: readonly number[] = [];
   readonly #scene: Scene;
   #bySlot: MeshNode[] = [];
   #updatedAt = -1;
@@ -51,7 +58,12 @@ export class DrawList {
     if (scene.structureVersion > this.#updatedAt || !this.#followChanges()) this.#rebuild();
     for (const node of scene.moved) node.queued = false;
     scene.moved.length = 0;
-    if (this.instances.changedSince(this.#updatedAt)) [this.bounds, this.raisedBounds] = this.instances.measure();
+    if (this.instances.changedSince(this.#updatedAt)) {
+      [this.bounds, this.raisedBounds] = this.instances.measure();
+      this.floors = this.batches
+        .filter(({ first, count }) => this.instances.areFloors(first, count))
+        .map(({ first }) => first);
+    }
     this.#updatedAt = clock.now;
   }
 

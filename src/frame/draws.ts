@@ -11,6 +11,8 @@ export interface Draw extends Batch {
 export interface DrawContext extends StyleContext {
   readonly wireframe: boolean;
   readonly ground: boolean;
+  /** The first slots of the batches that no light is under, and that shadow maps therefore leave out. */
+  readonly floors: readonly number[];
 }
 
 /** The ground reaches this many of the scene's radii each way, and lies this many below it. */
@@ -26,13 +28,14 @@ export function drawsOf(list: DrawList, context: DrawContext): readonly Draw[] {
   if (known?.batches === list.batches && known.madeFor === madeFor()) return known.draws;
 
   const batches = list.batches.filter(({ mesh }) => mesh.primitiveCount > 0);
+  const floors = new Set(context.floors);
   const shown = context.wireframe ? batches.map(asWireframe) : batches;
   const draws = [...shown, ...(context.ground ? [groundBatch(list)] : [])]
     .filter(({ material }) => context.lit || material.model !== 'shadow-catcher')
     .map((batch) => {
       const style = styleOf(batch.material, batch.mesh, context);
       const canCast = batch.mesh.topology === 'triangles' && style.features.model !== 'shadow-catcher';
-      return { ...batch, style, castsShadow: batch.castsShadow && canCast };
+      return { ...batch, style, castsShadow: batch.castsShadow && canCast && !floors.has(batch.first) };
     });
   latest.set(list, { batches: list.batches, madeFor: madeFor(), draws });
   return draws;

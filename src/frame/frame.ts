@@ -79,15 +79,30 @@ export function buildFrame(request: Request): Frame {
   const modelBounds = isEmpty(list.bounds) ? UNIT_BOX : list.bounds;
   const ground = settings.ground && hasShadows && modelBounds === list.bounds;
   const bounds = ground ? placeGround(list) : modelBounds;
-  const draws = drawsOf(list, { colorSpace: settings.colorSpace, lit, wireframe: view === 'wireframe', ground });
   const viewpoint = new Viewpoint(request.camera ?? framed(scene, list, width / height), width / height, bounds);
 
   const rigged = !list.hasLights;
   const placed = rigged
     ? placeRig(scene, viewpoint)
     : list.lights.map((light) => placeLight(light, viewpoint, light.worldMatrix));
-  const casts = hasShadows && draws.some((draw) => draw.castsShadow);
-  const shadows = casts ? shadowsOf(placed, list, viewpoint, bounds, Math.max(width, height)) : NO_SHADOWS;
+  const box = viewpoint.box(modelBounds);
+  const casting = hasShadows ? shadowCasters(placed, box, viewpoint.scale) : [];
+  const fromAbove = casting.every(({ light, position, backward }) =>
+    light.type === 'directional' ? backward[1] >= 0 : position[1] >= box.min[1],
+  );
+  const floors = fromAbove ? list.floors : [];
+  const draws = drawsOf(list, {
+    colorSpace: settings.colorSpace,
+    lit,
+    wireframe: view === 'wireframe',
+    ground,
+    floors,
+  });
+  const casters = viewpoint.box(fromAbove ? list.raisedBounds : list.bounds);
+  const shadows =
+    casting.length > 0 && draws.some((draw) => draw.castsShadow) && !isEmpty(casters)
+      ? fitShadows(casting, { viewpoint, casters, receivers: viewpoint.box(bounds), pixels: Math.max(width, height) })
+      : NO_SHADOWS;
   const lights = packLights(placed, viewpoint.scale, settings.colorSpace);
 
   const sky = lit ? scene.sky : undefined;
@@ -108,7 +123,7 @@ export function buildFrame(request: Request): Frame {
     antialias: settings.antialias && !request.data,
     pipeline: settings.pipeline,
     lookKey: JSON.stringify(look),
-    uniforms: packUniforms(request, { look, viewpoint, shadows, skyMap }, viewpoint.box(modelBounds), rigged),
+    uniforms: packUniforms(request, { look, viewpoint, shadows, skyMap }, box, rigged),
     nodes: list.nodes,
     instances: list.instances,
     showsSky: !!sky?.visible && view === 'lit' && !look.transparent,
@@ -129,23 +144,6 @@ function placeRig(scene: Scene, viewpoint: Viewpoint): PlacedLight[] {
   const { right, up, back } = viewpoint.lens;
   const cameraAxes = [...right, 0, ...up, 0, ...back, 0, ...viewpoint.eye, 1];
   return rigLights(scene.rig).lights.map((light) => placeLight(light, viewpoint, cameraAxes));
-}
-
-function shadowsOf(
-  placed: PlacedLight[],
-  list: DrawList,
-  viewpoint: Viewpoint,
-  bounds: Bounds,
-  pixels: number,
-): ShadowMaps {
-  const all = viewpoint.box(list.bounds);
-  const casters = ({ light, position, backward }: PlacedLight): Bounds | undefined => {
-    const fromAbove = light.type === 'directional' ? backward[1] >= 0 : position[1] >= all.min[1];
-    const box = fromAbove ? list.raisedBounds : list.bounds;
-    return isEmpty(box) ? undefined : viewpoint.box(box);
-  };
-  const lights = shadowCasters(placed, all, viewpoint.scale);
-  return fitShadows(lights, { viewpoint, receivers: viewpoint.box(bounds), casters, pixels });
 }
 
 type Parts = Pick<Frame, 'look' | 'viewpoint' | 'shadows' | 'skyMap'>;
@@ -180,7 +178,7 @@ function packUniforms(
     boundsSize: minus(box.max, box.min).map((side) => side || 1),
     depthRange: [Math.max(nearest, 0), Math.max(farthest, 0) + 1e-3],
     shadowSize: shadows.size,
-    environmentStrength: sky?.intensity ?? (rigged ? 1 : DIM_STUDIO / settings.exposure),
+    environmentStrength: sky?.intensity ?? (rigged ? 1 : DIM_STUDIO),
     skyTurn: [Math.cos(turn), Math.sin(turn)],
     skyWidth: skyMap?.width ?? 0,
     // Under an orthographic camera every ray is the same, so the sky is seen through an ordinary lens.

@@ -24,6 +24,7 @@ export class Instances {
   /** When each one was last written. */
   readonly #writtenAt: Float64Array;
   #lastWrite = ++clock.now;
+  #floorHeight = -Infinity;
   #spare: Readonly<Matrix4> = [];
 
   constructor(count: number) {
@@ -100,8 +101,15 @@ export class Instances {
   /** The box around all instances, and the one around those that are not floors: flat, level and at the bottom. */
   measure(): [all: Bounds, raised: Bounds] {
     const all = this.#union(-Infinity);
-    const width = Math.max(all.max[0] - all.min[0], all.max[2] - all.min[2]);
-    return [all, this.#union(all.min[1] + width * FLOOR_THICKNESS)];
+    this.#floorHeight = all.min[1] + Math.max(all.max[0] - all.min[0], all.max[2] - all.min[2]) * FLOOR_THICKNESS;
+    return [all, this.#union(this.#floorHeight)];
+  }
+
+  /** Whether a run of instances were all floors when they were last measured. */
+  areFloors(first: number, count: number): boolean {
+    for (let slot = first; slot < first + count; slot++)
+      if (this.boxes[slot * BOX + 4] > this.#floorHeight) return false;
+    return true;
   }
 
   /** Around the boxes that reach above a height. The box of an empty mesh is NaN, and so counts for nothing. */

@@ -11,11 +11,11 @@ type Lamp = readonly [name: string, from: Vector3, color: Vector3, highlight: nu
 /** The first lamp of each is the key light, and the only one that casts a shadow. */
 const RIG_LAMPS: Record<Rig, { ambient: number; lamps: readonly Lamp[] }> = {
   studio: {
-    ambient: 0.17,
+    ambient: 0.15,
     lamps: [
-      ['key', [-0.52, 0.6, 0.6], [0.88, 0.84, 0.78], 1.3],
-      ['fill', [0.8, -0.05, 0.6], [0.22, 0.24, 0.28], 0.6],
-      ['rim', [0.6, 0.55, -0.58], [0.4, 0.42, 0.46], 1.3],
+      ['key', [-0.64, 0.5, 0.58], [1, 0.95, 0.87], 1.1],
+      ['fill', [0.72, -0.22, 0.66], [0.19, 0.21, 0.25], 2.2],
+      ['rim', [0.62, 0.5, -0.6], [0.45, 0.47, 0.52], 1.2],
     ],
   },
   soft: {

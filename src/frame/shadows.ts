@@ -1,17 +1,26 @@
 // Fits each light's shadow maps to what casts and to what the camera sees. All of it is in frame space.
 import { invert } from 'gl-matrix/esm/mat4.js';
 import { boundsOfPoints, cornersOf } from '../scene/bounds.ts';
-import { type Bounds, CatchlightError, centerOf, type Pose, radiusOf, type Vector3 } from '../scene/index.ts';
+import {
+  type Bounds,
+  CatchlightError,
+  centerOf,
+  type Pose,
+  radiusOf,
+  type Vector2,
+  type Vector3,
+} from '../scene/index.ts';
 import { identity, RADIANS_PER_DEGREE } from '../scene/matrix.ts';
-import { axesFrom, lengthOf, minus, times } from '../scene/vector.ts';
+import { axesFrom, lengthOf, minus, plus, times } from '../scene/vector.ts';
 import { SHADOW_VIEW } from '../shading/layouts.ts';
 import { SHADOW_MARGIN } from '../shading/shadow.ts';
-import { depthPerPixel, depthRange, type Lens, pointInView, seenFrom, viewProjection } from './lens.ts';
+import { depthPerPixel, depthRange, type Lens, seenFrom, viewProjection } from './lens.ts';
 import type { PlacedLight } from './lights.ts';
+import { sharedCorners, sliceOfView } from './overlap.ts';
 import { NEAREST, type Viewpoint } from './viewpoint.ts';
 
-/** A map's side is this share of the picture's longer side, which makes a shadow's edge about four pixels soft. */
-const MAP_SHARE = 0.75;
+/** A map's side is this share of the picture's longer side, which makes a shadow's edge about six pixels soft. */
+const MAP_SHARE = 0.8;
 const SMALLEST_MAP = 256;
 const LARGEST_MAP = 4096;
 /** Sides are multiples of this. */
@@ -27,6 +36,8 @@ const MOST_CASCADES = 8;
 const WORTHWHILE = 0.6;
 /** One map serves a point or spot light up to this many degrees off its axis. Beyond it, a cube does. */
 const WIDEST_CONE = 55;
+/** Gives flat scenes some thickness, in frame units. */
+const SLACK = 1e-4;
 const CUBE_FACES: Vector3[] = [
   [1, 0, 0],
   [-1, 0, 0],
@@ -50,8 +61,8 @@ export interface ShadowScene {
   readonly viewpoint: Viewpoint;
   /** Around all that a shadow can fall on. */
   readonly receivers: Bounds;
-  /** Around all that can cast a shadow from a light. */
-  casters(light: PlacedLight): Bounds | undefined;
+  /** Around all that can cast one. */
+  readonly casters: Bounds;
   /** The picture's longer side. */
   readonly pixels: number;
 }
@@ -60,9 +71,7 @@ export interface ShadowScene {
 export function fitShadows(lights: readonly PlacedLight[], scene: ShadowScene): ShadowMaps {
   const lenses: Lens[] = [];
   for (const placed of lights) {
-    const casters = scene.casters(placed);
-    if (!casters) continue;
-    const own = placed.light.type === 'directional' ? cascades(placed, casters, scene) : cones(placed, casters, scene);
+    const own = placed.light.type === 'directional' ? cascades(placed, scene) : cones(placed, scene);
     if (own.length > 0) placed.shadows = { first: lenses.length, count: own.length };
     lenses.push(...own);
   }
@@ -83,23 +92,32 @@ function mapSize(pixels: number, count: number): number {
   return Math.max(SMALLEST_MAP, Math.round(side / MAP_STEP) * MAP_STEP);
 }
 
+/** The nearest and farthest depths at which the camera can see a receiver. */
+function depthsSeen({ viewpoint: { lens }, receivers }: ShadowScene): Vector2 {
+  const [nearest, farthest] = depthRange(lens, receivers);
+  return [Math.max(nearest - SLACK, lens.near), Math.min(farthest + SLACK, lens.far)];
+}
+
+/** The corners of the part of the receivers' box that the camera sees between two depths. */
+function receiversSeen({ viewpoint, receivers: { min, max } }: ShadowScene, near: number, far: number): Vector3[] {
+  const slack: Vector3 = [SLACK, SLACK, SLACK];
+  const box = cornersOf({ min: minus(min, slack), max: plus(max, slack) });
+  return near < far ? sharedCorners(box, sliceOfView(viewpoint.lens, near, far)) : [];
+}
+
 /** Nested boxes around ever nearer parts of the view, sharpest first. */
-function cascades({ backward }: PlacedLight, casters: Bounds, { viewpoint, receivers }: ShadowScene): Lens[] {
+function cascades({ backward }: PlacedLight, scene: ShadowScene): Lens[] {
+  const { viewpoint, casters } = scene;
   const camera = viewpoint.lens;
   const pose: Pose = { eye: [0, 0, 0], ...axesFrom(backward) };
   const casting = boxSeenFrom(pose, cornersOf(casters));
-  const [nearest, farthest] = depthRange(camera, receivers);
-  const start = Math.max(nearest, camera.near);
-  const end = Math.min(farthest, camera.far);
+  const [start, end] = depthsSeen(scene);
   const focus = viewpoint.focus ?? Math.min(end, 2 * radiusOf(casters)) / CASCADE_RATIO ** 2;
   const closest = Math.max(depthRange(camera, casters)[0] * 1.5, focus / CASCADE_RATIO);
 
   const lenses: Lens[] = [];
   for (let reach = end; lenses.length < MOST_CASCADES; reach /= CASCADE_RATIO) {
-    const slice = cornersOf({ min: [-1, -1, start], max: [1, 1, reach] }).map((corner) =>
-      pointInView(camera, ...corner),
-    );
-    const window = overlap(casting, boxSeenFrom(pose, slice));
+    const window = overlap(casting, boxSeenFrom(pose, receiversSeen(scene, start, reach)));
     if (!window) break;
     const side = Math.max(...window.spread);
     if (lenses.length === 0 || side < lenses[0].spread[0] * WORTHWHILE) {
@@ -112,16 +130,14 @@ function cascades({ backward }: PlacedLight, casters: Bounds, { viewpoint, recei
 }
 
 /** One cone where that holds all casters, and otherwise those faces of a cube that see any. */
-function cones({ light, position, backward }: PlacedLight, casters: Bounds, { viewpoint }: ShadowScene): Lens[] {
-  const far = light.range ? light.range * viewpoint.scale : Infinity;
+function cones({ light, position, backward }: PlacedLight, scene: ShadowScene): Lens[] {
+  const { casters } = scene;
+  const far = light.range ? light.range * scene.viewpoint.scale : Infinity;
+  const seen = receiversSeen(scene, ...depthsSeen(scene));
   const cone = (back: Vector3, degrees: number): Lens[] => {
     const pose: Pose = { eye: position, ...axesFrom(back) };
-    const seen = cornersOf(casters).map((corner) => seenFrom(pose, corner));
-    if (seen.every(([, , depth]) => depth <= 0)) return [];
     const tangent = Math.tan(degrees * RADIANS_PER_DEGREE);
-    const whole: Bounds = { min: [-tangent, -tangent, 0], max: [tangent, tangent, 0] };
-    const ahead = seen.every(([, , depth]) => depth > 0);
-    const window = overlap(whole, ahead ? boundsOfPoints(seen.flatMap((point) => times(point, 1 / point[2]))) : whole);
+    const window = overlap(tangentsOf(pose, cornersOf(casters), tangent), tangentsOf(pose, seen, tangent));
     if (!window) return [];
     const side = Math.max(...window.spread);
     return [
@@ -139,6 +155,15 @@ function cones({ light, position, backward }: PlacedLight, casters: Bounds, { vi
   if (light.type === 'spot' && light.angle <= WIDEST_CONE) return cone(backward, light.angle);
   if (radiusOf(casters) < lengthOf(away) * Math.sin(WIDEST_CONE * RADIANS_PER_DEGREE)) return cone(away, WIDEST_CONE);
   return CUBE_FACES.flatMap((back) => cone(back, 45));
+}
+
+/** The tangents, up to `widest`, under which a light sees the hull of some points. */
+function tangentsOf(pose: Pose, points: readonly Vector3[], widest: number): Bounds {
+  const seen = points.map((point) => seenFrom(pose, point));
+  const ahead = seen.filter(([, , depth]) => depth > 0).map((point) => times(point, 1 / point[2]));
+  const around =
+    ahead.length > 0 && ahead.length < seen.length ? [-widest, -widest, 0, widest, widest, 0] : ahead.flat();
+  return boundsOfPoints(around.map((tangent) => Math.min(Math.max(tangent, -widest), widest)));
 }
 
 function boxSeenFrom(pose: Pose, points: readonly Vector3[]): Bounds {

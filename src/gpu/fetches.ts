@@ -1,6 +1,7 @@
 // How traced code reads this backend's buffers and textures.
 import { FRAME, MATERIAL, SHADOW_VIEW } from '../shading/layouts.ts';
 import type { Features, FrameShader, Look, Shader } from '../shading/shader.ts';
+import { SHADOW_TAPS } from '../shading/shadow.ts';
 import type { Traced } from '../trace/graph.ts';
 import { add, div, type Float, type Index, type Vec2, type Vec3, type Vec4, xyz } from '../trace/index.ts';
 import type { Fields, Layout, Sizes } from '../trace/layout.ts';
@@ -50,9 +51,11 @@ export function frameShader(look: Look): FrameShader {
         const template = 'textureGather(shadowMaps, shadowSampler, vec2f($0, $1), i32($2)).wzxy';
         return parts(wgsl('opaque', template, ['float', x], ['float', y], ['float', layer]), 4);
       };
-      return [1, 3].flatMap((down) => {
-        const [left, right] = [gather(1, down), gather(3, down)];
-        return [left[0], left[1], right[0], right[1], left[2], left[3], right[2], right[3]];
+      // Each gather reads the 2x2 texels around a point.
+      const squares = [1, 3, 5].map((down) => [1, 3, 5].map((right) => gather(right, down)));
+      return Array.from({ length: SHADOW_TAPS ** 2 }, (_, tap) => {
+        const [row, column] = [Math.floor(tap / SHADOW_TAPS), tap % SHADOW_TAPS];
+        return squares[row >> 1][column >> 1][(row & 1) * 2 + (column & 1)];
       });
     },
   };

@@ -79,6 +79,7 @@ function sumCluster(
   const { maskWords, gridStart, gridScale } = recordIn('frame', LIGHTING, 0, FRAME.floats);
   const depth = negate(dot(point.position, frame.back));
   const shares = [...div(point.pixel, frame.size), sqrt(max(mul(sub(depth, gridStart), gridScale), 0))];
+  body.emitInOrder(before);
   const names = before.map((part) => body.declare(body.value(part)));
   const firstSerial = currentSerial();
   const sum = names.map((name) => wgslRead('float', name));
@@ -92,6 +93,7 @@ function sumCluster(
     body.line('var bits = lightMasks[masks.x + word] & lightMasks[masks.y + word] & lightMasks[masks.z + word];');
     body.block('for (; bits != 0; bits &= bits - 1)', () => {
       body.line(`let light = ${first} + i32(word * 32 + firstTrailingBit(bits));`);
+      body.emitInOrder(after);
       const results = after.map((part) => body.value(part));
       for (const [i, name] of names.entries()) body.line(`${name} = ${results[i]};`);
     });

@@ -11,6 +11,7 @@ import { FRAME, LIGHT, SHADOW_VIEW } from '../shading/layouts.ts';
 import { addLight, blocksLight, isKept, lightsPixels, litColor, type Sum, startSum } from '../shading/lighting.ts';
 import { arrival, type Contribution, lightContribution } from '../shading/lights.ts';
 import type { Fetches, LightFields, LightKind, Shader } from '../shading/shader.ts';
+import { SHADOW_TAPS } from '../shading/shadow.ts';
 import { type LitSurface, type Surface, surface } from '../shading/surface.ts';
 import { finishVertex, vertexLighting, vertexSurface } from '../shading/vertex-lighting.ts';
 import { add, mirror, mul } from '../trace/index.ts';
@@ -57,8 +58,11 @@ function shadowDepths(frame: Frame): Fetches['shadowDepths'] {
     const hits = pick(frame, {
       view: { ...recordAt(FRAME, frame.uniforms), viewProjection, size: [size, size] },
       pixels: Array.from(
-        { length: 16 },
-        (_, i): Vector2 => [(left as number) + (i % 4) + 0.5, (top as number) + (i >> 2) + 0.5],
+        { length: SHADOW_TAPS ** 2 },
+        (_, i): Vector2 => [
+          (left as number) + (i % SHADOW_TAPS) + 0.5,
+          (top as number) + Math.floor(i / SHADOW_TAPS) + 0.5,
+        ],
       ),
       takes: (draw) => draw.castsShadow,
       accepts({ draw, point }, texel) {

@@ -52,7 +52,9 @@ export function environmentLight(shader: Shader, surface: LitSurface): Surface['
 function studioRadiance(frame: FrameFields, direction: Vec3, blur: Float): Float {
   const seen = toViewSpace(frame, direction);
   const horizonWidth = add(0.25, blur);
-  const room = mix(0.12, 0.55, smoothstep(negate(horizonWidth), horizonWidth, direction[1]));
+  // The floor is lighter close by, which keeps an outline on what mirrors it.
+  const floor = mix(0.09, 0.3, square(direction[1]));
+  const room = mix(floor, 0.55, smoothstep(negate(horizonWidth), horizonWidth, direction[1]));
   const boxes = SOFT_BOXES.map(({ toward, radius, radiance }) => mul(glow(dot(seen, toward), radius, blur), radiance));
   return mul(
     boxes.reduce<Float>((sum, box) => add(sum, box), room),

@@ -96,7 +96,9 @@ export function lightContribution(
   const incidence = incidenceOf(surface, arriving);
   const reflection = (typeof model === 'function' ? model : REFLECTION_MODELS[model])(incidence);
   const attenuation = mul(mul(arriving.falloff, arriving.window), arriving.cone);
-  const shadow = kind.shadowed ? shadowAt(shader, surface, light, greater(mul(incidence.cosLight, attenuation), 0)) : 1;
+  const shadow = kind.shadowed
+    ? shadowAt(shader, surface, light, kind, greater(mul(incidence.cosLight, attenuation), 0))
+    : 1;
   const direct = mul(attenuation, shadow);
 
   // The two colours are multiplied first: where both are uniforms, that leaves the loop over pixels.

@@ -68,7 +68,7 @@ export interface Fetches {
   /** A trilinear sample of the sky's equirectangular map. `at` runs from 0 to 1, top down. */
   sky(at: Vec2, level: Float): Vec3;
   shadowView(index: Index): ShadowViewFields;
-  /** The 4x4 depths, row by row, whose top left is the texel `corner` of shadow map `layer`. */
+  /** The square of SHADOW_TAPS depths each way, row by row, whose top left is the texel `corner` of shadow map `layer`. */
   shadowDepths(layer: Float, corner: Vec2): readonly Float[];
 }
 

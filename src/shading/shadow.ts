@@ -20,19 +20,24 @@ import {
   mul,
   negate,
   project,
+  square,
   sub,
   TINY,
   toIndex,
   type Vec2,
+  type Vec3,
   type Vec4,
   when,
   where,
+  xyz,
 } from '../trace/index.ts';
-import type { LightFields, Shader, ShadowViewFields } from './shader.ts';
+import type { LightFields, LightKind, Shader, ShadowViewFields } from './shader.ts';
 import type { LitSurface } from './surface.ts';
 
 /** Texels along a side of the filter. */
-const TAPS = 4;
+export const SHADOW_TAPS = 5;
+/** The filter is a box this many texels wide, smoothed by a quadratic B-spline. */
+const BOX = 3;
 /** Texels at a map's edge that are read but hold no looked-up point. Views overlap by this much. */
 export const SHADOW_MARGIN = 3;
 /** Texels by which a point is lifted off its surface. It covers curvature; the slope has its own correction. */
@@ -47,16 +52,22 @@ const NOT_FOUND = -1;
 type Lookup = readonly [layer: Float, x: Float, y: Float, depth: Float, slopeX: Float, slopeY: Float];
 
 /** 1 in full light and 0 in full shadow. Only points where `needed` holds are looked up. */
-export function shadowAt(shader: Shader, surface: LitSurface, light: LightFields, needed: Mask): Float {
+export function shadowAt(
+  shader: Shader,
+  surface: LitSurface,
+  light: LightFields,
+  kind: LightKind,
+  needed: Mask,
+): Float {
   const [share] = when(needed, [1], () => {
-    const lookup = findView(shader, surface, light);
+    const lookup = findView(shader, surface, light, kind);
     return when(atLeast(lookup[0], 0), [1], () => [filter(shader, lookup)]);
   });
   return share;
 }
 
 /** A light's views are ordered from sharpest to widest, and the first that holds the point serves it. */
-function findView({ frame, fetch }: Shader, surface: LitSurface, light: LightFields): Lookup {
+function findView({ frame, fetch }: Shader, surface: LitSurface, light: LightFields, kind: LightKind): Lookup {
   const first = toIndex(light.firstShadowView);
   const reach = sub(1, div(2 * SHADOW_MARGIN, frame.shadowSize));
   const missing: Lookup = [NOT_FOUND, 0, 0, 0, 0, 0];
@@ -64,9 +75,13 @@ function findView({ frame, fetch }: Shader, surface: LitSurface, light: LightFie
     when(less(found[0], 0), found, () => {
       const layer = addIndex(first, i);
       const view = fetch.shadowView(layer);
-      const texel = mul(view.texelSize, project(view.viewProjection, surface.position)[3]);
+      const inView = (point: Vec3): Vec4 => {
+        const clip = project(view.viewProjection, point);
+        return kind.directional ? [...xyz(clip), 1] : clip;
+      };
+      const texel = mul(view.texelSize, inView(surface.position)[3]);
       const lifted = add(surface.position, mul(surface.normal, mul(texel, LIFT)));
-      const [x, y, z, w] = project(view.viewProjection, lifted);
+      const [x, y, z, w] = inView(lifted);
       const inside = and(greater(w, 0), atMost(max(abs(x), abs(y)), mul(w, reach)));
       return when(inside, found, () => {
         const half = mul(frame.shadowSize, 0.5);
@@ -88,36 +103,38 @@ function planeSlopes({ inverseX, inverseY, inverseZ }: ShadowViewFields, plane: 
 }
 
 /**
- * The share of a box three texels wide that the light reaches. Each texel is compared with the depth that the
- * surface's own plane has there (Isidoro 2006), which is why there is no bias to adjust.
+ * The share of the filter that the light reaches. Each texel is compared with the depth that the surface's own plane
+ * has there (Isidoro 2006), which is why there is no bias to adjust.
  */
 function filter({ frame, fetch }: Shader, [layer, x, y, depth, slopeX, slopeY]: Lookup): Float {
-  const start = sub([x, y], (TAPS - 1) / 2);
-  const corner = clamp(each(start, floor), 0, sub(frame.shadowSize, TAPS));
+  const middle = (SHADOW_TAPS - 1) / 2;
+  const start = sub([x, y], middle);
+  const corner = clamp(each(start, floor), 0, sub(frame.shadowSize, SHADOW_TAPS));
   const [columns, rows] = [slopeX, slopeY].map((slope, axis) => {
     const inward = sub(start[axis], corner[axis]);
-    const weights = [sub(1, inward), 1, 1, inward];
+    const [first, last] = [mul(square(sub(1, inward)), 0.5), mul(square(inward), 0.5)];
+    const weights = [first, sub(1, last), 1, sub(1, first), last];
     // Only a rise towards the light counts: where the plane falls away, it may have ended in an inner corner.
-    const rises = weights.map((_, tap) => max(mul(slope, sub(tap + 1 - TAPS / 2, inward)), 0));
+    const rises = weights.map((_, tap) => max(mul(slope, sub(tap + 0.5 - middle, inward)), 0));
     return { weights, rises };
   });
   const stored = fetch.shadowDepths(max(layer, 0), corner);
   const litRows = rows.rises.map((rowRise, row) => {
     const rowDepth = add(depth, rowRise);
     const lit = columns.weights.map((weight, column) =>
-      where(atMost(stored[row * TAPS + column], add(rowDepth, columns.rises[column])), weight, 0),
+      where(atMost(stored[row * SHADOW_TAPS + column], add(rowDepth, columns.rises[column])), weight, 0),
     );
-    return dot(lit, [1, 1, 1, 1]);
+    return lit.reduce((sum, weight) => add(sum, weight));
   });
-  return mul(dot(litRows, rows.weights), 1 / (TAPS - 1) ** 2);
+  return mul(dot(litRows, rows.weights), 1 / BOX ** 2);
 }
 
 /**
  * The opacity that a see-through surface needs to be drawn into a texel of a shadow map. The pattern repeats with
- * the width of the filter, which therefore sees an even tint.
+ * the width of the filter's box, which therefore sees an even tint.
  */
 export function shadowThreshold(texel: Vec2): Float {
-  const period = TAPS - 1;
+  const period = BOX;
   const wrapped = (value: Float): Float => sub(value, mul(floor(mul(add(value, 0.5), 1 / period)), period));
   const [x, y] = each(texel, floor);
   const rank = add(mul(wrapped(add(x, y)), period), wrapped(x));

@@ -34,6 +34,7 @@ import {
   type Vec4,
   when,
 } from '../trace/index.ts';
+import { luminance } from './color.ts';
 import type { FrameFields, FrameShader } from './shader.ts';
 import { positionAt } from './vertex.ts';
 
@@ -81,10 +82,17 @@ function daylight(frame: FrameFields, direction: Vec3, blur: Float): Vec3 {
   const haze = exp2(div(mul(max(height, 0), -5), add(1, mul(blur, 3))));
   const clear = mix(frame.skyZenith, frame.skyHorizon, haze);
   const towardsSun = dot(direction, frame.skySun);
-  const sun = add(mul(glow(towardsSun, SUN_RADIUS, blur), 12), mul(glow(towardsSun, 0.22, blur), 0.3));
+  // The halo is the sun's light in the haze, so a dark sky has a faint one.
+  const halo = mul(glow(towardsSun, 0.22, blur), mul(luminance(frame.skyHorizon), 0.45));
+  const sun = add(mul(glow(towardsSun, SUN_RADIUS, blur), 12), halo);
   const above = clouded(frame, direction, blur, add(clear, mul(SUN_COLOR, sun)));
-  const below = mix(frame.skyGround, frame.skyHorizon, exp2(sub(mul(clamp(height, -1, 0), 25), 0.3)));
-  const horizonWidth = add(0.004, blur);
+  const crispness = saturate(sub(1, mul(blur, 4)));
+  const below = mix(
+    frame.skyGround,
+    frame.skyHorizon,
+    exp2(sub(mul(clamp(height, -1, 0), mul(25, crispness)), add(0.3, mul(blur, 4)))),
+  );
+  const horizonWidth = add(0.004, mul(blur, 1.3));
   return mix(below, above, smoothstep(negate(horizonWidth), horizonWidth, height));
 }
 
@@ -95,7 +103,8 @@ function clouded(frame: FrameFields, [x, y, z]: Vec3, blur: Float, clear: Vec3):
     const density = fractalNoise(mul([x, z], div(1.6, add(max(y, 0), 0.12))));
     const excess = sub(density, sub(0.68, mul(frame.skyClouds, 0.45)));
     const cover = mul(mul(smoothstep(0, 0.2, excess), smoothstep(0, 0.2, y)), sharpness);
-    const brightness = mul(dot(frame.skyHorizon, [0.4, 0.45, 0.45]), sub(1, mul(saturate(excess), 0.9)));
+    const lit = mul(mix(frame.skyHorizon, luminance(frame.skyHorizon), 0.6), 1.3);
+    const brightness = mul(lit, sub(1, mul(saturate(excess), 0.9)));
     return mix(clear, brightness, mul(cover, 0.92));
   });
 }

@@ -1,4 +1,13 @@
-import { frontier, isTraced, type Operation, type Region, type Traced, type Type, type Value } from './graph.ts';
+import {
+  frontier,
+  inputsOf,
+  isTraced,
+  type Operation,
+  type Region,
+  type Traced,
+  type Type,
+  type Value,
+} from './graph.ts';
 
 /**
  * Turns a graph into straight-line code with nested blocks. A value is computed once, when it is first needed, and is
@@ -16,6 +25,11 @@ export abstract class Emitter<Ref> {
   protected abstract assign(variable: Ref, value: Ref): void;
   protected abstract emitIf(mask: Ref, body: () => void): void;
   protected abstract emitLoop(count: Ref, body: (counter: Ref) => void): void;
+
+  /** Whether a `when` is worth a branch. */
+  protected branches(_region: Region): boolean {
+    return true;
+  }
 
   /** Emits whatever `value` still needs, and names it. */
   value(value: Value, type: Type = 'float'): Ref {
@@ -38,12 +52,31 @@ export abstract class Emitter<Ref> {
 
   /** Emits now what `results` need of the values made before `firstSerial`, so that a block does not repeat it. */
   hoist(results: readonly Value[], firstSerial: number): void {
-    for (const value of frontier(results, ({ serial }) => serial < firstSerial)) this.value(value);
+    this.emitInOrder(frontier(results, ({ serial }) => serial < firstSerial));
+  }
+
+  /** Emits values, and what they need, in the order in which they were traced. That keeps few alive at a time. */
+  emitInOrder(results: readonly Value[]): void {
+    const needed = new Set<Traced>();
+    const visit = (value: Value): void => {
+      if (!isTraced(value) || needed.has(value) || this.#has(value)) return;
+      needed.add(value);
+      if (!value.region) value.args.forEach(visit);
+      else if (!this.#has(value.region)) inputsOf(value).forEach(visit);
+    };
+    results.forEach(visit);
+    for (const value of [...needed].sort((a, b) => a.serial - b.serial)) this.value(value);
+  }
+
+  #has(key: Traced | Region): boolean {
+    return this.#scopes.some((scope) => scope.has(key));
   }
 
   #define({ operation, args, region }: Traced): Ref {
     if (region) {
-      if (!this.#scopes.some((scope) => scope.has(region))) this.#emitRegion(region);
+      if (region.kind === 'when' && !this.branches(region))
+        return this.value(region.next[region.variables.indexOf(args[0] as never)]);
+      if (!this.#has(region)) this.#emitRegion(region);
       return this.value(args[0]);
     }
     const refs = args.map((arg, i) => this.value(arg, operation.inputs[i]));
@@ -63,6 +96,7 @@ export abstract class Emitter<Ref> {
       this.scoped(() => {
         if (region.counter) this.bind(region.counter, counter as Ref);
         // A result that is itself a variable is copied first, in case that variable is assigned before it is read.
+        this.emitInOrder(region.next);
         const next = region.next.map((value) => this.value(value));
         const safe = next.map((ref) => (variables.includes(ref) ? this.declare(ref) : ref));
         for (const [i, variable] of variables.entries()) this.assign(variable, safe[i]);

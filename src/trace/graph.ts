@@ -99,6 +99,12 @@ export function dependencies({ region, args }: Traced): readonly Value[] {
   return region ? [region.control, ...region.initial, ...region.next] : args;
 }
 
+/** The same, with a region seen from outside: all that it reads from before it. */
+export function inputsOf(value: Traced): readonly Value[] {
+  const { region } = value;
+  return region ? frontier(dependencies(value), ({ serial }) => serial < region.firstSerial) : value.args;
+}
+
 /** Walks back from `results`, and gives the first values on each path that satisfy `stops`. */
 export function frontier(results: readonly Value[], stops: (value: Traced) => boolean): Traced[] {
   const seen = new Set<Traced>();

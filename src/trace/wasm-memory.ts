@@ -35,10 +35,10 @@ function laneOf(addresses: Code, lane: number): Code {
 }
 
 /** The word at each lane's own address. */
-export function gather<T extends Type>(type: T, addresses: Int): Traced<T> {
+export function gather<T extends Type>(type: T, addresses: Int, offset = 0): Traced<T> {
   const wasm = (at: Code): Code => {
-    let lanes = [...simd(SIMD.loadFirstLane, laneOf(at, 0)), ...memoryAt(0)];
-    for (const lane of [1, 2, 3]) lanes = [...simd(SIMD.loadLane, laneOf(at, lane), lanes), ...memoryAt(0), lane];
+    let lanes = [...simd(SIMD.loadFirstLane, laneOf(at, 0)), ...memoryAt(offset)];
+    for (const lane of [1, 2, 3]) lanes = [...simd(SIMD.loadLane, laneOf(at, lane), lanes), ...memoryAt(offset), lane];
     return lanes;
   };
   return instruction(type, ['int'], wasm, addresses);

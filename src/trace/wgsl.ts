@@ -1,5 +1,17 @@
 import { Emitter } from './emitter.ts';
-import { apply, type Float, type Operation, type Traced, type Type, type Value } from './graph.ts';
+import {
+  apply,
+  type Float,
+  isTraced,
+  type Operation,
+  type Region,
+  type Traced,
+  type Type,
+  type Value,
+} from './graph.ts';
+
+/** A GPU does this many operations faster than it branches around them. */
+const LONGEST_UNBRANCHED = 12;
 
 type Argument = readonly [Type, Value];
 
@@ -34,6 +46,7 @@ export class WgslBody extends Emitter<string> {
 
   /** Emits the parts and spells them as a WGSL vector. */
   vector(parts: readonly Float[]): string {
+    this.emitInOrder(parts);
     return `vec${parts.length}f(${parts.map((part) => this.value(part)).join(', ')})`;
   }
 
@@ -46,6 +59,10 @@ export class WgslBody extends Emitter<string> {
 
   override toString(): string {
     return this.#lines.join('\n');
+  }
+
+  protected override branches({ firstSerial, next }: Region): boolean {
+    return next.some((value) => isTraced(value) && value.serial - firstSerial > LONGEST_UNBRANCHED);
   }
 
   protected constant(value: number | boolean, type: Type): string {
