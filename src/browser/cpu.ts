@@ -1,5 +1,6 @@
 import { CpuBackend } from '../cpu/backend.ts';
 import type { Backend } from '../frame/backend.ts';
+import { provideAllFeatures } from '../renderer/all-features.ts';
 import type { RendererOptions } from '../renderer/types.ts';
 import { startThread } from './threads.ts';
 
@@ -7,6 +8,7 @@ import { startThread } from './threads.ts';
 const MOST_THREADS = 16;
 
 export function createCpuBackend({ threads, blocking = false }: RendererOptions): Backend {
+  provideAllFeatures();
   const count = crossOriginIsolated ? (threads ?? Math.min(navigator.hardwareConcurrency, MOST_THREADS)) : 1;
   return new CpuBackend({ threads: count, blocking, sharesMemory: crossOriginIsolated || blocking, startThread });
 }

@@ -3,8 +3,8 @@
 import { CORNERS } from '../scene/mesh.ts';
 import type { Corner } from '../shading/interpolation.ts';
 import type { InstanceFields, Shader } from '../shading/shader.ts';
+import { vertexLightCount } from '../shading/shader.ts';
 import { placeNormal, placePosition } from '../shading/vertex.ts';
-import { vertexLightCount } from '../shading/vertex-lighting.ts';
 import { addIndex, type Float, type Index, type Vec2, type Vec3, type Vec4 } from '../trace/index.ts';
 import { loadIndex, loadLanes, mulIndex, transpose } from '../trace/wasm-memory.ts';
 import { roundUp, VECTOR_BYTES } from './struct.ts';

@@ -17,13 +17,14 @@ import { minus, unit } from '../scene/vector.ts';
 import { FRAME } from '../shading/layouts.ts';
 import type { Look } from '../shading/shader.ts';
 import { DrawList } from './draw-list.ts';
-import { type Draw, drawsOf, placeGround } from './draws.ts';
+import { type Draw, drawsOf } from './draws.ts';
 import type { Instances } from './instances.ts';
 import { depthPerPixel, depthRange, viewProjection } from './lens.ts';
-import { type PackedLights, type PlacedLight, packLights, placeLight, shadowCasters } from './lights.ts';
+import { type PackedLights, type PlacedLight, packLights, placeLight } from './lights.ts';
+import { moreFrame } from './optional.ts';
 import { rigLights } from './rigs.ts';
-import { fitShadows, NO_SHADOWS, type ShadowMaps } from './shadows.ts';
-import { type SkyMap, skyMapOf } from './sky-map.ts';
+import type { ShadowMaps } from './shadows.ts';
+import type { SkyMap } from './sky-map.ts';
 import { Viewpoint } from './viewpoint.ts';
 
 /** One picture to be made of a scene. */
@@ -61,6 +62,7 @@ export interface Frame {
   readonly showsSky: boolean;
 }
 
+const NO_SHADOWS: ShadowMaps = { views: /* @__PURE__ */ new Float32Array(), count: 0, size: 0 };
 const UNIT_BOX: Bounds = { min: [-1, -1, -1], max: [1, 1, 1] };
 /** How far towards the eye a line or a point is moved, in its own widths. */
 const LINE_LIFT = 1.5;
@@ -78,7 +80,7 @@ export function buildFrame(request: Request): Frame {
   const list = DrawList.of(scene);
   const modelBounds = isEmpty(list.bounds) ? UNIT_BOX : list.bounds;
   const ground = settings.ground && hasShadows && modelBounds === list.bounds;
-  const bounds = ground ? placeGround(list) : modelBounds;
+  const bounds = ground ? moreFrame.code.placeGround(list) : modelBounds;
   const viewpoint = new Viewpoint(request.camera ?? framed(scene, list, width / height), width / height, bounds);
 
   const rigged = !list.hasLights;
@@ -86,7 +88,7 @@ export function buildFrame(request: Request): Frame {
     ? placeRig(scene, viewpoint)
     : list.lights.map((light) => placeLight(light, viewpoint, light.worldMatrix));
   const box = viewpoint.box(modelBounds);
-  const casting = hasShadows ? shadowCasters(placed, box, viewpoint.scale) : [];
+  const casting = hasShadows ? moreFrame.code.shadowCasters(placed, box, viewpoint.scale) : [];
   const fromAbove = casting.every(({ light, position, backward }) =>
     light.type === 'directional' ? backward[1] >= 0 : position[1] >= box.min[1],
   );
@@ -101,12 +103,17 @@ export function buildFrame(request: Request): Frame {
   const casters = viewpoint.box(fromAbove ? list.raisedBounds : list.bounds);
   const shadows =
     casting.length > 0 && draws.some((draw) => draw.castsShadow) && !isEmpty(casters)
-      ? fitShadows(casting, { viewpoint, casters, receivers: viewpoint.box(bounds), pixels: Math.max(width, height) })
+      ? moreFrame.code.fitShadows(casting, {
+          viewpoint,
+          casters,
+          receivers: viewpoint.box(bounds),
+          pixels: Math.max(width, height),
+        })
       : NO_SHADOWS;
   const lights = packLights(placed, viewpoint.scale, settings.colorSpace);
 
   const sky = lit ? scene.sky : undefined;
-  const skyMap = sky && (sky.picture || sky.faces) ? skyMapOf(sky, settings.colorSpace) : undefined;
+  const skyMap = sky && (sky.picture || sky.faces) ? moreFrame.code.skyMapOf(sky, settings.colorSpace) : undefined;
   const look: Look = {
     view: lit ? 'lit' : view,
     terms: view === 'highlights' ? ['specular'] : view === 'wireframe' ? ['diffuse'] : settings.terms,

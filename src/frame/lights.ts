@@ -1,22 +1,10 @@
-import {
-  type Bounds,
-  type ColorSpace,
-  centerOf,
-  colorToRgb,
-  type Light,
-  type Matrix4,
-  radiusOf,
-  type Vector3,
-} from '../scene/index.ts';
+import { type ColorSpace, colorToRgb, type Light, type Matrix4, type Vector3 } from '../scene/index.ts';
 import { RADIANS_PER_DEGREE, transformDirection } from '../scene/matrix.ts';
-import { lengthOf, minus, times, unit } from '../scene/vector.ts';
-import { luminance } from '../shading/color.ts';
+import { times, unit } from '../scene/vector.ts';
 import { LIGHT } from '../shading/layouts.ts';
 import type { LightKind } from '../shading/shader.ts';
 import type { Viewpoint } from './viewpoint.ts';
 
-/** How many lights cast shadows, unless more say that they do. */
-const SHADOW_CASTERS = 4;
 /** The sharpness of a cone whose rim is not soft at all. */
 const HARD_RIM = 1e9;
 
@@ -51,24 +39,6 @@ export function placeLight(light: Light, viewpoint: Viewpoint, world: Readonly<M
     position: viewpoint.point([world[12], world[13], world[14]]),
     backward: light.type === 'point' ? [0, 0, 1] : times(unit(transformDirection(world, light.direction)), -1),
   };
-}
-
-/** Those that say so, and then the strongest at the middle of the scene. `bounds` is in frame space. */
-export function shadowCasters(lights: readonly PlacedLight[], bounds: Bounds, scale: number): PlacedLight[] {
-  const chosen = lights.filter(({ light }) => light.castShadow);
-  const [middle, radius] = [centerOf(bounds), radiusOf(bounds)];
-  const ranked = lights
-    .filter(({ light }) => light.castShadow === undefined)
-    .map((placed) => {
-      const { light, position } = placed;
-      const distance = Math.max(lengthOf(minus(position, middle)), radius) / scale;
-      const [constant, linear, quadratic] = light.attenuation;
-      const divisor = light.type === 'directional' ? 1 : constant + (linear + quadratic * distance) * distance;
-      return { placed, strength: (light.luminousIntensity * (luminance(colorToRgb(light.color)) as number)) / divisor };
-    })
-    .filter(({ strength }) => strength > 0)
-    .sort((a, b) => b.strength - a.strength);
-  return [...chosen, ...ranked.slice(0, Math.max(0, SHADOW_CASTERS - chosen.length)).map(({ placed }) => placed)];
 }
 
 const GROUP = { directional: 0, local: 1, shadowedDirectional: 2, shadowedLocal: 3, culled: 4 } as const;

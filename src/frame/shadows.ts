@@ -1,6 +1,8 @@
 // Fits each light's shadow maps to what casts and to what the camera sees. All of it is in frame space.
+
 import { invert } from 'gl-matrix/esm/mat4.js';
 import { boundsOfPoints, cornersOf } from '../scene/bounds.ts';
+import { colorToRgb } from '../scene/color.ts';
 import {
   type Bounds,
   CatchlightError,
@@ -12,6 +14,7 @@ import {
 } from '../scene/index.ts';
 import { identity, RADIANS_PER_DEGREE } from '../scene/matrix.ts';
 import { axesFrom, lengthOf, minus, plus, times } from '../scene/vector.ts';
+import { luminance } from '../shading/color.ts';
 import { SHADOW_VIEW } from '../shading/layouts.ts';
 import { SHADOW_MARGIN } from '../shading/shadow.ts';
 import { depthPerPixel, depthRange, type Lens, seenFrom, viewProjection } from './lens.ts';
@@ -19,6 +22,8 @@ import type { PlacedLight } from './lights.ts';
 import { sharedCorners, sliceOfView } from './overlap.ts';
 import { NEAREST, type Viewpoint } from './viewpoint.ts';
 
+/** How many lights cast shadows, unless more say that they do. */
+const SHADOW_CASTERS = 4;
 /** A map's side is this share of the picture's longer side, which makes a shadow's edge about six pixels soft. */
 const MAP_SHARE = 0.8;
 const SMALLEST_MAP = 256;
@@ -55,8 +60,6 @@ export interface ShadowMaps {
   readonly size: number;
 }
 
-export const NO_SHADOWS: ShadowMaps = { views: /* @__PURE__ */ new Float32Array(), count: 0, size: 0 };
-
 export interface ShadowScene {
   readonly viewpoint: Viewpoint;
   /** Around all that a shadow can fall on. */
@@ -65,6 +68,24 @@ export interface ShadowScene {
   readonly casters: Bounds;
   /** The picture's longer side. */
   readonly pixels: number;
+}
+
+/** Those that say so, and then the strongest at the middle of the scene. `bounds` is in frame space. */
+export function shadowCasters(lights: readonly PlacedLight[], bounds: Bounds, scale: number): PlacedLight[] {
+  const chosen = lights.filter(({ light }) => light.castShadow);
+  const [middle, radius] = [centerOf(bounds), radiusOf(bounds)];
+  const ranked = lights
+    .filter(({ light }) => light.castShadow === undefined)
+    .map((placed) => {
+      const { light, position } = placed;
+      const distance = Math.max(lengthOf(minus(position, middle)), radius) / scale;
+      const [constant, linear, quadratic] = light.attenuation;
+      const divisor = light.type === 'directional' ? 1 : constant + (linear + quadratic * distance) * distance;
+      return { placed, strength: (light.luminousIntensity * (luminance(colorToRgb(light.color)) as number)) / divisor };
+    })
+    .filter(({ strength }) => strength > 0)
+    .sort((a, b) => b.strength - a.strength);
+  return [...chosen, ...ranked.slice(0, Math.max(0, SHADOW_CASTERS - chosen.length)).map(({ placed }) => placed)];
 }
 
 /** Also tells each light which maps are its own. */

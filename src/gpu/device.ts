@@ -54,6 +54,10 @@ export interface Target {
   readonly view: GPUTextureView;
 }
 
+export function withView(texture: GPUTexture, dimension?: GPUTextureViewDimension): Target {
+  return { texture, view: texture.createView({ dimension }) };
+}
+
 /** Buffers and textures that go by a name, and are replaced when they no longer fit. */
 export class Scratch {
   readonly #device: GPUDevice;
@@ -89,8 +93,7 @@ export class Scratch {
     if (known?.key === key) return known;
     this.#textures.delete(name);
     known?.texture.destroy();
-    const texture = createTexture(this.#device, name, options);
-    const target = { texture, view: texture.createView({ dimension }), key };
+    const target = { ...withView(createTexture(this.#device, name, options), dimension), key };
     this.#textures.set(name, target);
     return target;
   }

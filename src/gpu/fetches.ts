@@ -1,11 +1,12 @@
 // How traced code reads this backend's buffers and textures.
+
 import { FRAME, MATERIAL, SHADOW_VIEW } from '../shading/layouts.ts';
 import type { Features, FrameShader, Look, Shader } from '../shading/shader.ts';
-import { SHADOW_TAPS } from '../shading/shadow.ts';
 import type { Traced } from '../trace/graph.ts';
-import { add, div, type Float, type Index, type Vec2, type Vec3, type Vec4, xyz } from '../trace/index.ts';
+import { type Float, type Index, type Vec2, type Vec3, type Vec4, xyz } from '../trace/index.ts';
 import type { Fields, Layout, Sizes } from '../trace/layout.ts';
 import { wgsl, wgslRead } from '../trace/wgsl.ts';
+import { moreGpu } from './optional.ts';
 
 const PARTS = 'xyzw';
 
@@ -45,19 +46,7 @@ export function frameShader(look: Look): FrameShader {
   const fetch: FrameShader['fetch'] = {
     sky: (at, level) => xyz(sample('sky', at, level)),
     shadowView: (index) => recordIn('shadowViews', SHADOW_VIEW, index),
-    shadowDepths(layer, corner) {
-      const gather = (right: number, down: number): Vec4 => {
-        const [x, y] = div(add(corner, [right, down]), frame.shadowSize);
-        const template = 'textureGather(shadowMaps, shadowSampler, vec2f($0, $1), i32($2)).wzxy';
-        return parts(wgsl('opaque', template, ['float', x], ['float', y], ['float', layer]), 4);
-      };
-      // Each gather reads the 2x2 texels around a point.
-      const squares = [1, 3, 5].map((down) => [1, 3, 5].map((right) => gather(right, down)));
-      return Array.from({ length: SHADOW_TAPS ** 2 }, (_, tap) => {
-        const [row, column] = [Math.floor(tap / SHADOW_TAPS), tap % SHADOW_TAPS];
-        return squares[row >> 1][column >> 1][(row & 1) * 2 + (column & 1)];
-      });
-    },
+    shadowDepths: (layer, corner) => moreGpu.code.shadowDepths(frame, layer, corner),
   };
   return { look, frame, fetch };
 }

@@ -1,6 +1,8 @@
 // Clustered lights. The view is cut into columns, rows and slices, and each of those has a mask with a bit for every
 // light that touches it. A cluster's lights are the bits that its three masks share, so no list can ever overflow.
+
 import type { Frame } from '../frame/frame.ts';
+import type { LightGroup } from '../frame/lights.ts';
 import { LIGHT } from '../shading/layouts.ts';
 
 /** Along each axis. */
@@ -22,10 +24,10 @@ export interface LightGrid {
 /** A sphere in `spheres` is its place across, up and in depth, and its radius. */
 const SPHERE = 4;
 
-export function buildLightGrid({ lights: { data, groups }, viewpoint: { lens } }: Frame): LightGrid {
-  const culled = groups.find(({ kind }) => kind.culled);
-  if (!culled) return { lights: data, masks: new Uint32Array(), maskWords: 0, gridStart: 0, gridScale: 0 };
-  const { first, count } = culled;
+export function buildLightGrid(
+  { lights: { data }, viewpoint: { lens } }: Frame,
+  { first, count }: LightGroup,
+): LightGrid {
   const records = data.subarray(first * LIGHT.floats);
   const spheres = spheresInView(records, [lens.right, lens.up, lens.back]);
 

@@ -1,11 +1,13 @@
 // One frame on the GPU: the shadow maps, the opaque surfaces, the see-through ones, and the resolve.
+
 import type { Draw } from '../frame/draws.ts';
 import { present } from '../shading/color.ts';
-import { FRAME, SHADOW_VIEW } from '../shading/layouts.ts';
+import { FRAME } from '../shading/layouts.ts';
 import type { Context, Loaded } from './context.ts';
+import { moreGpu } from './optional.ts';
 import { DEPTH_FORMAT } from './pipelines.ts';
 import { averageRecipe, type Blending, resolveBindings, resolveRecipe, skyRecipe } from './screen-passes.ts';
-import { colorStage, SHADOW_STAGE } from './stages.ts';
+import { colorStage } from './stages.ts';
 
 /** Where the picture goes. */
 export interface Output {
@@ -21,7 +23,6 @@ export interface Layers extends Blending {
 }
 
 const LIGHT_FORMAT = 'rgba16float';
-const MATRIX_BYTES = 64;
 
 export const blends = ({ style }: Draw): boolean => style.features.alpha === 'blend';
 
@@ -37,7 +38,7 @@ export async function encodeFrame(context: Context, loaded: Loaded, output: Outp
   const layered = frame.draws.some(blends) ? await import('./layers.ts') : undefined;
   let encoder = context.device.createCommandEncoder();
   const depth = context.target(loaded, 'the picture', DEPTH_FORMAT);
-  drawShadowMaps(context, loaded, encoder);
+  if (frame.shadows.count > 0) moreGpu.code.drawShadowMaps(context, loaded, encoder);
   if (look.view === 'data' || !(deferred || layered || look.transparent)) {
     drawStraight(context, loaded, encoder, depth, output);
     return encoder;
@@ -61,27 +62,6 @@ export async function encodeFrame(context: Context, loaded: Loaded, output: Outp
   const pipeline = context.pipelines.get(key, () => resolveRecipe(look, format, loaded.samples, premultiplied, layers));
   resolve(context, loaded, encoder, { pipeline, light, output, layers });
   return encoder;
-}
-
-function drawShadowMaps(context: Context, loaded: Loaded, encoder: GPUCommandEncoder): void {
-  for (let layer = 0; layer < loaded.frame.shadows.count; layer++) {
-    // One bundle serves every map, because the matrix is copied into its uniforms between passes.
-    const matrixAt = (layer * SHADOW_VIEW.floats + SHADOW_VIEW.at.viewProjection) * 4;
-    encoder.copyBufferToBuffer(
-      loaded.shadowViews,
-      matrixAt,
-      loaded.shadowUniforms,
-      FRAME.at.viewProjection * 4,
-      MATRIX_BYTES,
-    );
-    const view = loaded.shadowMaps.texture.createView({ dimension: '2d', baseArrayLayer: layer });
-    const pass = encoder.beginRenderPass({
-      colorAttachments: [],
-      depthStencilAttachment: depthAttachment(view, 'clear'),
-    });
-    pass.executeBundles([context.bundle('shadow', loaded, SHADOW_STAGE, (draw) => draw.castsShadow)]);
-    pass.end();
-  }
 }
 
 /** Where nothing blends, each fragment is finished as it is drawn, and its samples take 8 bits. */

@@ -1,15 +1,16 @@
 // The pipelines that cover the whole target: the sky, the resolve, and one level of a mipmap.
+
 import { decodeSrgb, encodeSrgb, present, toneMap } from '../shading/color.ts';
+import { moreShading } from '../shading/optional.ts';
 import type { Look } from '../shading/shader.ts';
-import { skyBackground } from '../shading/sky.ts';
 import { add, each, mul, type Vec4, when, xyz } from '../trace/index.ts';
 import { WgslBody, wgsl } from '../trace/wgsl.ts';
-import { type Binding, FRAME_BINDINGS, filteredTexture, loadedTexture } from './bindings.ts';
+import { type Binding, FRAME_BINDINGS, loadedTexture } from './bindings.ts';
 import { frameShader, parts } from './fetches.ts';
 import { FULL_SCREEN, type Recipe } from './pipelines.ts';
 import { forTarget } from './stages.ts';
 
-function screenShader(body: WgslBody, color: Vec4, declarations = ''): string {
+export function screenShader(body: WgslBody, color: Vec4, declarations = ''): string {
   const result = body.vector(color);
   return `${FULL_SCREEN}${declarations}
 @fragment fn fragment(in: Screen) -> @location(0) vec4f {
@@ -21,7 +22,7 @@ return ${result};
 /** It lies at depth 0, and so shows only where nothing has been drawn. */
 export function skyRecipe(look: Look, format: GPUTextureFormat, samples: number): Recipe {
   const shader = frameShader(look);
-  const color = forTarget(shader, format, skyBackground(shader, parts('in.pixel', 2)));
+  const color = forTarget(shader, format, moreShading.code.skyBackground(shader, parts('in.pixel', 2)));
   const depth = { depthWriteEnabled: false, depthCompare: 'equal' } as const;
   return { groups: [FRAME_BINDINGS], code: screenShader(new WgslBody(), color), targets: [format], samples, depth };
 }
@@ -75,14 +76,4 @@ export function averageRecipe(format: GPUTextureFormat): Recipe {
     return each(mul(sum, 0.25), encodeSrgb);
   });
   return { groups: [FRAME_BINDINGS, resolveBindings(4)], code: screenShader(body, [...color, 1]), targets: [format] };
-}
-
-export const MIPMAP_BINDINGS: readonly Binding[] = /* @__PURE__ */ filteredTexture('finer');
-
-/** Each texel is a bilinear sample at its centre, which is the mean of four where the sizes are even. */
-export function mipmapRecipe(format: GPUTextureFormat): Recipe {
-  const body = new WgslBody();
-  body.line('let size = max(textureDimensions(finer) / 2, vec2u(1));');
-  body.line('let texel = textureSampleLevel(finer, finerSampler, in.pixel.xy / vec2f(size), 0);');
-  return { groups: [MIPMAP_BINDINGS], code: screenShader(body, parts('texel', 4)), targets: [format] };
 }

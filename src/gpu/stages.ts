@@ -1,7 +1,7 @@
 // A stage is one way of drawing meshes: into a shadow map, the picture, the G-buffer or the lists of layers.
 import type { Draw } from '../frame/draws.ts';
 import { BRIGHTEST, present, toneMap } from '../shading/color.ts';
-import { addLight, blocksLight, finish, isKept, lightsPixels, startSum } from '../shading/lighting.ts';
+import { addLight, finish, isKept, lightsPixels, startSum } from '../shading/lighting.ts';
 import type { FrameShader, Look, Shader } from '../shading/shader.ts';
 import { type Surface, surface } from '../shading/surface.ts';
 import { min, type Vec4 } from '../trace/index.ts';
@@ -28,16 +28,6 @@ export interface Stage {
   readonly returns?: string;
   writeFragment(body: WgslBody, shader: Shader, surface: Surface): void;
 }
-
-export const SHADOW_STAGE: Stage = {
-  key: 'shadow',
-  targets: [],
-  samples: 1,
-  shadows: true,
-  writeFragment(body, shader, lit) {
-    body.line(`if !${body.value(blocksLight(shader, lit, parts('in.pixel', 2)), 'mask')} { discard; }`);
-  },
-};
 
 /** The fragment's colour, premultiplied, under all lights. */
 export function shadeForward(body: WgslBody, shader: Shader, lit: Surface): Vec4 {

@@ -1,15 +1,15 @@
 import { Residents } from '../frame/backend.ts';
 import type { Frame } from '../frame/frame.ts';
-import { imagesOf, type MapImage, mapImage, mipSizes } from '../frame/images.ts';
+import { imagesOf, type MapImage, mapImage } from '../frame/images.ts';
 import type { SkyMap } from '../frame/sky-map.ts';
 import type { Style } from '../frame/styles.ts';
 import type { Mesh, Wrap } from '../scene/index.ts';
 import type { Look } from '../shading/shader.ts';
 import { MESH_BINDINGS, materialBindings } from './bindings.ts';
-import { createBuffer, createGroup, createTexture } from './device.ts';
+import { createBuffer, createGroup, type Target, withView } from './device.ts';
+import { moreGpu } from './optional.ts';
 import type { Pipelines } from './pipelines.ts';
-import { MIPMAP_BINDINGS, mipmapRecipe } from './screen-passes.ts';
-import { BUFFER, TEXTURE } from './usage.ts';
+import { BUFFER } from './usage.ts';
 import { ATTRIBUTES, type Attribute } from './vertex-stage.ts';
 
 /** One buffer: the word at which each attribute starts, the indices, and then the attributes. */
@@ -22,7 +22,7 @@ export interface MeshCopy {
 }
 
 export const INDEX_OFFSET = ATTRIBUTES.length * 4;
-const TEXEL_BYTES = 4;
+
 const ADDRESS_MODES = { repeat: 'repeat', clamp: 'clamp-to-edge', mirror: 'mirror-repeat' } as const;
 
 /** The copies of meshes, materials and textures on the device. */
@@ -33,9 +33,7 @@ export class Uploads {
   readonly #materials = new Residents<Style, { buffer: GPUBuffer; group: GPUBindGroup }>(({ buffer }) =>
     buffer.destroy(),
   );
-  readonly #textures = new Residents<MapImage | SkyMap, { texture: GPUTexture; view: GPUTextureView }>(({ texture }) =>
-    texture.destroy(),
-  );
+  readonly #textures = new Residents<MapImage | SkyMap, Target>(({ texture }) => texture.destroy());
   readonly #samplers = new Map<string, GPUSampler>();
 
   constructor(device: GPUDevice, pipelines: Pipelines) {
@@ -78,13 +76,7 @@ export class Uploads {
   }
 
   sky(skyMap: SkyMap): GPUTextureView {
-    return this.#textures.get(skyMap, () => {
-      const size = [skyMap.width, skyMap.width / 2];
-      const options = { size, mipLevelCount: skyMap.levels.length, usage: TEXTURE.sampled | TEXTURE.copyTo };
-      const texture = createTexture(this.#device, 'the sky', { ...options, format: 'rgb9e5ufloat' });
-      for (const [level, texels] of skyMap.levels.entries()) this.#writeLevel(texture, level, texels);
-      return { texture, view: texture.createView() };
-    }).view;
+    return this.#textures.get(skyMap, () => withView(moreGpu.code.createSkyTexture(this.#device, skyMap))).view;
   }
 
   sampler(wrapU: Wrap, wrapV: Wrap): GPUSampler {
@@ -122,39 +114,7 @@ export class Uploads {
   }
 
   #image(image: MapImage): GPUTextureView {
-    return this.#textures.get(image, () => {
-      const { picture, decoded } = image;
-      const texture = createTexture(this.#device, 'a texture', {
-        size: [picture.width, picture.height],
-        format: decoded ? 'rgba8unorm-srgb' : 'rgba8unorm',
-        mipLevelCount: mipSizes(picture).length,
-        usage: TEXTURE.sampled | TEXTURE.copyTo | TEXTURE.attachment,
-      });
-      this.#writeLevel(texture, 0, picture.data);
-      this.#buildMipmap(texture);
-      return { texture, view: texture.createView() };
-    }).view;
-  }
-
-  #writeLevel(texture: GPUTexture, mipLevel: number, texels: ArrayBufferView): void {
-    const size = [texture.width >> mipLevel, texture.height >> mipLevel];
-    this.#device.queue.writeTexture({ texture, mipLevel }, texels, { bytesPerRow: size[0] * TEXEL_BYTES }, size);
-  }
-
-  #buildMipmap(texture: GPUTexture): void {
-    const device = this.#device;
-    const encoder = device.createCommandEncoder();
-    const level = (baseMipLevel: number): GPUTextureView => texture.createView({ baseMipLevel, mipLevelCount: 1 });
-    for (let index = 1; index < texture.mipLevelCount; index++) {
-      const pass = encoder.beginRenderPass({
-        colorAttachments: [{ view: level(index), loadOp: 'clear', storeOp: 'store' }],
-      });
-      pass.setPipeline(this.#pipelines.get(`mipmap ${texture.format}`, () => mipmapRecipe(texture.format)));
-      const finer = [level(index - 1), this.sampler('clamp', 'clamp')];
-      pass.setBindGroup(0, createGroup(device, this.#pipelines.layout(MIPMAP_BINDINGS), finer));
-      pass.draw(3);
-      pass.end();
-    }
-    device.queue.submit([encoder.finish()]);
+    const create = (): GPUTexture => moreGpu.code.createMapTexture(this.#device, this.#pipelines, image);
+    return this.#textures.get(image, () => withView(create())).view;
   }
 }

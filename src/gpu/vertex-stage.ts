@@ -1,12 +1,14 @@
 // The vertex shader of a style, and the varyings through which it reaches the fragment shader.
 import { INSTANCE } from '../shading/layouts.ts';
+import { moreShading } from '../shading/optional.ts';
 import type { Features, Shader, SurfacePoint } from '../shading/shader.ts';
+import { vertexLightCount } from '../shading/shader.ts';
 import { placeNormal, placePosition } from '../shading/vertex.ts';
-import { finishVertex, vertexLightCount, vertexLighting } from '../shading/vertex-lighting.ts';
 import { project, type Vec2, type Vec3 } from '../trace/index.ts';
 import { WgslBody, wgsl, wgslRead } from '../trace/wgsl.ts';
 import { parts, recordIn } from './fetches.ts';
 import { sumLights } from './light-loops.ts';
+import { moreGpu } from './optional.ts';
 
 /** A mesh's arrays, in the order in which they lie in its buffer, and the floats that each has for a vertex. */
 export const ATTRIBUTE_SIZES = { positions: 3, normals: 3, uvs: 2, uvs2: 2, colors: 4 } as const;
@@ -26,7 +28,7 @@ export function vertexBuffers(features: Features): GPUVertexBufferLayout[] {
 }
 
 /** The names of the vec3f varyings that hold vertex light. */
-function litNames(features: Features): string[] {
+export function litNames(features: Features): string[] {
   return Array.from({ length: vertexLightCount(features) / 3 }, (_, i) => `lit${i}`);
 }
 
@@ -41,6 +43,7 @@ function shadeVertex(shader: Shader): string {
   const placed: Partial<Record<Attribute, Vec3>> = { positions: position, normals: normal };
   const outputs = read.map((name) => (placed[name] ? body.vector(placed[name]) : `v.${name}`));
   if (features.shading === 'vertex') {
+    const { vertexLighting, finishVertex } = moreShading.code;
     const lighting = vertexLighting(shader, { position, normal, color: parts('v.colors', 4) });
     const lit = finishVertex(sumLights(body, shader, lighting.start, lighting.addLight));
     outputs.push(...litNames(features).map((_, i) => body.vector(lit.slice(i * 3, i * 3 + 3))));
@@ -63,54 +66,10 @@ const TRIANGLE_VERTEX = `
   return shadeVertex(v, instance);
 }`;
 
-/**
- * A line is a rectangle of six vertices that reaches half its width past each end, and a point is a line of no length.
- * The mesh's buffer starts with the word at which each of its arrays starts, and then come the indices.
- */
-function wideVertex({ features, frame, material }: Shader): string {
-  const body = new WgslBody();
-  const read = attributesRead(features);
-  const fetched = read.map((name) => {
-    const size = ATTRIBUTE_SIZES[name];
-    const words = Array.from(
-      { length: size },
-      (_, i) => `mesh[mesh[${ATTRIBUTES.indexOf(name)}] + index * ${size} + ${i}]`,
-    );
-    return `bitcast<vec${size}f>(vec${size}u(${words}))`;
-  });
-  const mixed = ['pixel', ...read, ...litNames(features)].map((name) => `mix(a.${name}, b.${name}, t)`);
-  const corners = features.topology === 'lines' ? 2 : 1;
-  return `
-fn corner(at: u32, instance: u32) -> Varyings {
-  let index = mesh[${ATTRIBUTES.length} + at];
-  return shadeVertex(Vertex(${fetched}), instance);
-}
-fn beforeNearPlane(a: Varyings, b: Varyings) -> Varyings {
-  let inside = vec2f(a.pixel.w - a.pixel.z, b.pixel.w - b.pixel.z);
-  if (inside.x >= 0 || inside.y < 0) { return a; }
-  let t = inside.x / (inside.x - inside.y);
-  return Varyings(${mixed}, a.id);
-}
-@vertex fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
-  let first = corner(index / 6 * ${corners}, instance);
-  let last = ${corners === 2 ? 'corner(index / 6 * 2 + 1, instance)' : 'first'};
-  let start = beforeNearPlane(first, last);
-  let end = beforeNearPlane(last, first);
-  let size = ${body.vector(frame.size)};
-  let width = ${body.value(material.width)} * ${body.value(frame.pixelRatio)};
-  let span = (end.pixel.xy / end.pixel.w - start.pixel.xy / start.pixel.w) * size;
-  let along = select(vec2f(1, 0), normalize(span), dot(span, span) > 0) * width;
-  let side = array(vec2f(-1, -1), vec2f(-1, 1), vec2f(1, 1), vec2f(-1, -1), vec2f(1, 1), vec2f(1, -1))[index % 6];
-  var out = start;
-  if (side.x > 0) { out = end; }
-  let outward = (along * side.x + vec2f(-along.y, along.x) * side.y) / size;
-  out.pixel += vec4f(outward * out.pixel.w, ${body.value(frame.lineBias)} * width, 0);
-  return out;
-}`;
-}
-
 export function vertexStage(shader: Shader): string {
-  return shadeVertex(shader) + (shader.features.topology === 'triangles' ? TRIANGLE_VERTEX : wideVertex(shader));
+  return (
+    shadeVertex(shader) + (shader.features.topology === 'triangles' ? TRIANGLE_VERTEX : moreGpu.code.wideVertex(shader))
+  );
 }
 
 /** The point that a fragment shader with the parameters `in` and `front` is at. */

@@ -1,5 +1,6 @@
 import { CpuBackend } from '../cpu/backend.ts';
 import type { Backend } from '../frame/backend.ts';
+import { provideAllFeatures } from '../renderer/all-features.ts';
 import { BaseRenderer } from '../renderer/renderer.ts';
 import { checkRendererOptions } from '../renderer/request.ts';
 import type { Renderer, RendererOptions } from '../renderer/types.ts';
@@ -15,6 +16,7 @@ async function gpuBackend(hardwareOnly: boolean): Promise<Backend> {
 /** Makes a renderer. The CPU's threads start in the background, so call this before loading a scene. */
 export async function createRenderer(options: RendererOptions = {}): Promise<Renderer> {
   const { backend = 'auto', threads = usableCores(), blocking = false } = checkRendererOptions(options);
+  provideAllFeatures();
   if (backend === 'gpu') return new BaseRenderer(await gpuBackend(false));
   const cpu = new CpuBackend({ threads, blocking, sharesMemory: true, startThread });
   return new BaseRenderer(backend === 'cpu' ? cpu : new AutoBackend(cpu, () => gpuBackend(true)));

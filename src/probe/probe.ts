@@ -1,5 +1,6 @@
 import type { Draw } from '../frame/draws.ts';
 import { buildFrame, type Frame } from '../frame/frame.ts';
+import { provideAllFeatures } from '../renderer/all-features.ts';
 import { requestFor } from '../renderer/request.ts';
 import type { RenderOptions } from '../renderer/types.ts';
 import { invalid } from '../scene/errors.ts';
@@ -29,6 +30,7 @@ interface FrameLight {
 const numbers = (vector: Sum): Vector3 => vector as Vector3;
 
 export function probePixel(scene: Scene, x: number, y: number, options: RenderOptions): Probe | undefined {
+  provideAllFeatures();
   const frame = buildFrame(requestFor(scene, { ...options, view: 'lit' }));
   if (!(x >= 0 && y >= 0 && x < frame.width && y < frame.height)) {
     invalid('the pixel', `inside the picture of ${frame.width}x${frame.height}`, [x, y]);

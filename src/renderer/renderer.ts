@@ -2,6 +2,7 @@ import type { Backend } from '../frame/backend.ts';
 import { buildFrame, type Frame } from '../frame/frame.ts';
 import { invalid } from '../scene/errors.ts';
 import { CatchlightError, type Picture, type Scene } from '../scene/index.ts';
+import { NotFetched } from '../shading/optional.ts';
 import { requestFor } from './request.ts';
 import type { BackendName, Renderer, RenderOptions, SceneData } from './types.ts';
 
@@ -62,11 +63,17 @@ export class BaseRenderer implements Renderer {
     job: (frame: Frame) => Promise<T>,
   ): Promise<T> {
     const { signal } = options;
-    const turn = this.#lastTurn.then(() => {
+    const attempt = async (): Promise<T> => {
       signal?.throwIfAborted();
       if (this.#disposed) throw new CatchlightError('disposed', 'the renderer has been disposed');
       return job(buildFrame(requestFor(scene, options, data)));
-    });
+    };
+    const fetchAndRetry = async (error: unknown): Promise<T> => {
+      if (!(error instanceof NotFetched)) throw error;
+      (await import('./all-features.ts')).provideAllFeatures();
+      return attempt();
+    };
+    const turn = this.#lastTurn.then(attempt).catch(fetchAndRetry);
     const forget = (): void => {};
     this.#lastTurn = turn.then(forget, forget);
     if (!signal) return turn;

@@ -113,7 +113,7 @@ export class Scene extends Node {
 
 track(Scene, {
   camera: [undefined, instanceOf(Camera, 'a Camera')],
-  background: ['#2b2e35', background],
+  background: ['#363a42', background],
   ambient: [undefined, color],
   sky: [undefined, instanceOf(Sky, 'a Sky')],
   rig: ['studio', oneOf(RIGS)],

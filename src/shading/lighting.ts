@@ -1,6 +1,7 @@
 // The lighting equation in three steps, so that each backend can own the loop over lights:
 //
 //   sum = startSum(surface);  for each light: sum = addLight(surface, light, sum);  colour = finish(surface, sum)
+
 import {
   add,
   atLeast,
@@ -24,10 +25,9 @@ import {
 } from '../trace/index.ts';
 import { luminance } from './color.ts';
 import { arrival, type Contribution, lightContribution } from './lights.ts';
+import { moreShading } from './optional.ts';
 import type { Features, LightFields, LightKind, Look, Shader } from './shader.ts';
-import { shadowThreshold } from './shadow.ts';
 import type { LitSurface, Surface } from './surface.ts';
-import { viewColor } from './views.ts';
 
 /** What is added up over the lights: a colour, as a rule. */
 export type Sum = readonly Float[];
@@ -83,7 +83,7 @@ export function litColor({ features, material }: Shader, surface: Surface, [red,
 /** The fragment's colour, exposed and premultiplied by its alpha. */
 export function finish(shader: Shader, surface: Surface, sum: Sum): Vec4 {
   const { look, features, frame } = shader;
-  if (look.view !== 'lit') return viewColor(shader, surface, sum[0]);
+  if (look.view !== 'lit') return moreShading.code.viewColor(shader, surface, sum[0]);
   if (features.model === 'shadow-catcher') {
     return [0, 0, 0, mul(surface.opacity, saturate(div(sub(sum[1], sum[0]), max(sum[1], TINY))))];
   }
@@ -98,5 +98,7 @@ export function isKept({ material }: Shader, surface: Surface): Mask {
 
 /** Whether a surface that is not opaque is drawn into a texel of a shadow map. */
 export function blocksLight(shader: Shader, surface: Surface, texel: Vec2): Mask {
-  return shader.features.alpha === 'blend' ? greater(surface.opacity, shadowThreshold(texel)) : isKept(shader, surface);
+  return shader.features.alpha === 'blend'
+    ? greater(surface.opacity, moreShading.code.shadowThreshold(texel))
+    : isKept(shader, surface);
 }

@@ -18,8 +18,8 @@ import {
 } from '../trace/index.ts';
 import { REFLECTION_MODELS } from './models/index.ts';
 import type { Incidence } from './models/reflection.ts';
+import { moreShading } from './optional.ts';
 import type { LightFields, LightKind, Shader } from './shader.ts';
-import { shadowAt } from './shadow.ts';
 import { BLACK, type LitSurface, shown } from './surface.ts';
 
 /** Added to a squared distance, so that a point that touches a light stays finite. */
@@ -97,7 +97,7 @@ export function lightContribution(
   const reflection = (typeof model === 'function' ? model : REFLECTION_MODELS[model])(incidence);
   const attenuation = mul(mul(arriving.falloff, arriving.window), arriving.cone);
   const shadow = kind.shadowed
-    ? shadowAt(shader, surface, light, kind, greater(mul(incidence.cosLight, attenuation), 0))
+    ? moreShading.code.shadowAt(shader, surface, light, kind, greater(mul(incidence.cosLight, attenuation), 0))
     : 1;
   const direct = mul(attenuation, shadow);
 

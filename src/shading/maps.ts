@@ -52,9 +52,9 @@ function read({ features, fetchMap }: Shader, slot: MapSlot, { at, size, level }
   return fetchMap(slot, where(atMost(level, 0), [center(0), center(1)], at), level);
 }
 
-/** The map in a slot at a point, or white where the slot is empty. */
+/** The map in a slot, at a point. */
 export function sampleMap(shader: Shader, slot: MapSlot, point: SurfacePoint): Vec4 {
-  return shader.features.maps[slot] ? read(shader, slot, footprint(shader, slot, point)) : [1, 1, 1, 1];
+  return read(shader, slot, footprint(shader, slot, point));
 }
 
 /** The front side's unit `normal`, tilted by the normal map and the bump map. */

@@ -111,3 +111,14 @@ export interface SurfacePoint {
 export function holdsColor(slot: MapSlot): boolean {
   return slot === 'map' || slot === 'specularMap' || slot === 'emissiveMap';
 }
+
+/** Under vertex shading, the light that the map multiplies is kept apart from the rest. */
+export function keepsApart({ maps, mixesMap }: Features): boolean {
+  return !!maps.map && !mixesMap;
+}
+
+/** How many values each vertex hands to the pixels. */
+export function vertexLightCount(features: Features): number {
+  if (features.shading !== 'vertex') return 0;
+  return keepsApart(features) ? 12 : 6;
+}

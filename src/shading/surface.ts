@@ -1,4 +1,4 @@
-import type { Term } from '../scene/index.ts';
+import type { MapSlot, Term } from '../scene/index.ts';
 import {
   add,
   cross,
@@ -12,11 +12,11 @@ import {
   saturate,
   sub,
   type Vec3,
+  type Vec4,
   where,
   xyz,
 } from '../trace/index.ts';
-import { environmentLight } from './environment.ts';
-import { mappedNormal, sampleMap } from './maps.ts';
+import { moreShading } from './optional.ts';
 import type { Shader, SurfacePoint } from './shader.ts';
 
 export const BLACK: Vec3 = [0, 0, 0];
@@ -64,6 +64,10 @@ export function directionToEye({ look, frame }: Pick<Shader, 'look' | 'frame'>, 
   return look.infiniteViewer ? frame.back : normalize(position, -1);
 }
 
+function mapOrWhite(shader: Shader, slot: MapSlot, point: SurfacePoint): Vec4 {
+  return shader.features.maps[slot] ? moreShading.code.sampleMap(shader, slot, point) : [1, 1, 1, 1];
+}
+
 /** The material and the geometry at a point, ready to be lit. */
 export function surface(shader: Shader, point: SurfacePoint): Surface {
   const { features, material, frame } = shader;
@@ -71,19 +75,22 @@ export function surface(shader: Shader, point: SurfacePoint): Surface {
   const toEye = directionToEye(shader, position);
   const { normal, faceNormal } = normalsAt(shader, point, toEye);
 
-  const texel = sampleMap(shader, 'map', point);
+  const texel = mapOrWhite(shader, 'map', point);
   const vertexColor = features.colors ? saturate(point.color) : ([1, 1, 1, 1] as const);
   const tint = mul(xyz(vertexColor), features.mixesMap ? 1 : xyz(texel));
-  const coverage = mul(mul(texel[3], vertexColor[3]), sampleMap(shader, 'opacityMap', point)[features.opacityChannel]);
+  const coverage = mul(mul(texel[3], vertexColor[3]), mapOrWhite(shader, 'opacityMap', point)[features.opacityChannel]);
   const baseColor = mul(material.diffuse, tint);
   const lit = { position, normal, faceNormal, toEye, cosEye: dot(normal, toEye), ...reflectances(shader, point, tint) };
 
   const occlusion = features.maps.occlusionMap
-    ? mix(1, sampleMap(shader, 'occlusionMap', point)[0], material.occlusionStrength)
+    ? mix(1, mapOrWhite(shader, 'occlusionMap', point)[0], material.occlusionStrength)
     : 1;
-  const glow = shown(shader, 'emissive', mul(material.emissive, xyz(sampleMap(shader, 'emissiveMap', point))));
+  const glow = shown(shader, 'emissive', mul(material.emissive, xyz(mapOrWhite(shader, 'emissiveMap', point))));
   const unlit = features.model === 'unlit';
-  const environment = environmentLight(shader, lit);
+  const environment =
+    features.model === 'ggx' || features.mirrorsSky
+      ? moreShading.code.environmentLight(shader, lit)
+      : { diffuse: BLACK, specular: BLACK };
   return {
     ...lit,
     baseColor,
@@ -113,7 +120,9 @@ function normalsAt(shader: Shader, point: SurfacePoint, toEye: Vec3): Pick<Surfa
   const faceNormal = normalize(cross(point.position.dy, point.position.dx));
   const side = sideOf(point.front);
   const outward = features.normals ? normalize(point.normal) : mul(faceNormal, side);
-  return { normal: mul(mappedNormal(shader, point, outward), side), faceNormal };
+  const tilted =
+    features.maps.normalMap || features.maps.bumpMap ? moreShading.code.mappedNormal(shader, point, outward) : outward;
+  return { normal: mul(tilted, side), faceNormal };
 }
 
 type Reflectances = Pick<LitSurface, 'ambient' | 'diffuse' | 'specular' | 'shininess' | 'roughness'>;
@@ -122,12 +131,12 @@ function reflectances(shader: Shader, point: SurfacePoint, tint: Vec3): Reflecta
   const { features, material } = shader;
   const ambient = mul(material.ambient, tint);
   const diffuse = mul(material.diffuse, tint);
-  const shininess = mul(material.shininess, sampleMap(shader, 'shininessMap', point)[0]);
+  const shininess = mul(material.shininess, mapOrWhite(shader, 'shininessMap', point)[0]);
   if (features.model !== 'ggx') {
-    const specular = mul(material.specular, xyz(sampleMap(shader, 'specularMap', point)));
+    const specular = mul(material.specular, xyz(mapOrWhite(shader, 'specularMap', point)));
     return { ambient, diffuse, specular, shininess, roughness: material.roughness };
   }
-  const [, rough, metal] = sampleMap(shader, 'metallicRoughnessMap', point);
+  const [, rough, metal] = mapOrWhite(shader, 'metallicRoughnessMap', point);
   const metallic = mul(material.metallic, metal);
   return {
     ambient: mul(ambient, sub(1, metallic)),

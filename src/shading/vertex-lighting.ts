@@ -1,7 +1,9 @@
 // Gouraud shading: the same equation, run for each side of each vertex.
+
 import { add, type Float, saturate, sub, type Vec3, type Vec4 } from '../trace/index.ts';
 import { addLight, type Sum, type Tally, unlitColor } from './lighting.ts';
-import type { Features, LightFields, LightKind, Shader } from './shader.ts';
+import type { LightFields, LightKind, Shader } from './shader.ts';
+import { keepsApart, vertexLightCount } from './shader.ts';
 import { type Surface, surface } from './surface.ts';
 
 export interface Vertex {
@@ -15,17 +17,6 @@ export interface VertexLighting {
   /** The front side's sum, then the back's. */
   readonly start: Sum;
   addLight(light: LightFields, kind: LightKind, sum: Sum): Sum;
-}
-
-/** With a map, the light that the map multiplies is kept apart from the rest. */
-function keepsApart({ maps, mixesMap }: Features): boolean {
-  return !!maps.map && !mixesMap;
-}
-
-/** How many values each vertex hands to the pixels. */
-export function vertexLightCount(features: Features): number {
-  if (features.shading !== 'vertex') return 0;
-  return keepsApart(features) ? 12 : 6;
 }
 
 /** One side of a vertex. Maps belong to pixels, and are left out. */

@@ -1,17 +1,15 @@
 import type { ModelName } from '../../scene/index.ts';
+import { moreShading } from '../optional.ts';
 import { blinnPhong, lambert, phong } from './classic.ts';
-import { ggx } from './ggx.ts';
-import { gooch } from './gooch.ts';
 import type { ReflectionModel } from './reflection.ts';
-import { toon } from './toon.ts';
 
 export const REFLECTION_MODELS: Readonly<Record<ModelName, ReflectionModel>> = {
   'blinn-phong': blinnPhong,
   phong,
   lambert,
-  ggx,
-  toon,
-  gooch,
+  ggx: (incidence) => moreShading.code.ggx(incidence),
+  toon: (incidence) => moreShading.code.toon(incidence),
+  gooch: (incidence) => moreShading.code.gooch(incidence),
   unlit: () => ({ diffuse: 0, specular: 0 }),
   'shadow-catcher': lambert,
 };

@@ -1,0 +1,44 @@
+import { FRAME, LIGHT } from '../shading/layouts.ts';
+import type { Sum } from '../shading/lighting.ts';
+import type { FrameShader, LightFields } from '../shading/shader.ts';
+import { currentSerial } from '../trace/graph.ts';
+import { div, dot, max, mul, negate, sqrt, sub } from '../trace/index.ts';
+import { type WgslBody, wgslRead } from '../trace/wgsl.ts';
+import { LIGHTING } from './bindings.ts';
+import { recordIn } from './fetches.ts';
+import { GRID_CELLS } from './light-grid.ts';
+import type { OnScreen } from './light-loops.ts';
+
+/** Adds the lights whose bits are set in the point's cluster. `first` names the first culled light's index. */
+export function sumCluster(
+  body: WgslBody,
+  { frame }: FrameShader,
+  point: OnScreen,
+  first: string,
+  before: Sum,
+  addLight: (light: LightFields, sum: Sum) => Sum,
+): Sum {
+  const { maskWords, gridStart, gridScale } = recordIn('frame', LIGHTING, 0, FRAME.floats);
+  const depth = negate(dot(point.position, frame.back));
+  const shares = [...div(point.pixel, frame.size), sqrt(max(mul(sub(depth, gridStart), gridScale), 0))];
+  body.emitInOrder(before);
+  const names = before.map((part) => body.declare(body.value(part)));
+  const firstSerial = currentSerial();
+  const sum = names.map((name) => wgslRead('float', name));
+  const after = addLight(recordIn('lights', LIGHT, wgslRead('index', 'light')), sum);
+  body.hoist(after, firstSerial);
+
+  body.line(`let cell = min(vec3u(${body.vector(shares)} * ${GRID_CELLS}), vec3u(${GRID_CELLS - 1}));`);
+  body.line(`let masks = ${2 * GRID_CELLS} + (cell + vec3u(0, 1, 2) * ${GRID_CELLS}) * u32(${body.value(maskWords)});`);
+  body.line('let afterWords = lightMasks[cell.z * 2 + 1];');
+  body.block('for (var word = lightMasks[cell.z * 2]; word < afterWords; word++)', () => {
+    body.line('var bits = lightMasks[masks.x + word] & lightMasks[masks.y + word] & lightMasks[masks.z + word];');
+    body.block('for (; bits != 0; bits &= bits - 1)', () => {
+      body.line(`let light = ${first} + i32(word * 32 + firstTrailingBit(bits));`);
+      body.emitInOrder(after);
+      const results = after.map((part) => body.value(part));
+      for (const [i, name] of names.entries()) body.line(`${name} = ${results[i]};`);
+    });
+  });
+  return sum;
+}

@@ -1,0 +1,64 @@
+import { type MapImage, mipSizes } from '../frame/images.ts';
+import type { SkyMap } from '../frame/sky-map.ts';
+import { WgslBody } from '../trace/wgsl.ts';
+import { type Binding, filteredTexture } from './bindings.ts';
+import { createGroup, createTexture } from './device.ts';
+import { parts } from './fetches.ts';
+import type { Pipelines, Recipe } from './pipelines.ts';
+import { screenShader } from './screen-passes.ts';
+import { TEXTURE } from './usage.ts';
+
+const TEXEL_BYTES = 4;
+const MIPMAP_BINDINGS: readonly Binding[] = /* @__PURE__ */ filteredTexture('finer');
+
+/** Each texel is a bilinear sample at its centre, which is the mean of four where the sizes are even. */
+function mipmapRecipe(format: GPUTextureFormat): Recipe {
+  const body = new WgslBody();
+  body.line('let size = max(textureDimensions(finer) / 2, vec2u(1));');
+  body.line('let texel = textureSampleLevel(finer, finerSampler, in.pixel.xy / vec2f(size), 0);');
+  return { groups: [MIPMAP_BINDINGS], code: screenShader(body, parts('texel', 4)), targets: [format] };
+}
+
+export function createSkyTexture(device: GPUDevice, { width, levels }: SkyMap): GPUTexture {
+  const texture = createTexture(device, 'the sky', {
+    size: [width, width / 2],
+    format: 'rgb9e5ufloat',
+    mipLevelCount: levels.length,
+    usage: TEXTURE.sampled | TEXTURE.copyTo,
+  });
+  for (const [level, texels] of levels.entries()) writeLevel(device, texture, level, texels);
+  return texture;
+}
+
+export function createMapTexture(device: GPUDevice, pipelines: Pipelines, { picture, decoded }: MapImage): GPUTexture {
+  const texture = createTexture(device, 'a texture', {
+    size: [picture.width, picture.height],
+    format: decoded ? 'rgba8unorm-srgb' : 'rgba8unorm',
+    mipLevelCount: mipSizes(picture).length,
+    usage: TEXTURE.sampled | TEXTURE.copyTo | TEXTURE.attachment,
+  });
+  writeLevel(device, texture, 0, picture.data);
+  buildMipmap(device, pipelines, texture);
+  return texture;
+}
+
+function writeLevel({ queue }: GPUDevice, texture: GPUTexture, mipLevel: number, texels: ArrayBufferView): void {
+  const size = [texture.width >> mipLevel, texture.height >> mipLevel];
+  queue.writeTexture({ texture, mipLevel }, texels, { bytesPerRow: size[0] * TEXEL_BYTES }, size);
+}
+
+function buildMipmap(device: GPUDevice, pipelines: Pipelines, texture: GPUTexture): void {
+  const encoder = device.createCommandEncoder();
+  const sampler = device.createSampler({ minFilter: 'linear', magFilter: 'linear' });
+  const level = (baseMipLevel: number): GPUTextureView => texture.createView({ baseMipLevel, mipLevelCount: 1 });
+  for (let index = 1; index < texture.mipLevelCount; index++) {
+    const pass = encoder.beginRenderPass({
+      colorAttachments: [{ view: level(index), loadOp: 'clear', storeOp: 'store' }],
+    });
+    pass.setPipeline(pipelines.get(`mipmap ${texture.format}`, () => mipmapRecipe(texture.format)));
+    pass.setBindGroup(0, createGroup(device, pipelines.layout(MIPMAP_BINDINGS), [level(index - 1), sampler]));
+    pass.draw(3);
+    pass.end();
+  }
+  device.queue.submit([encoder.finish()]);
+}
