@@ -1,9 +1,13 @@
 // `npm run bench`. docs/performance.md gives the method.
-import { mkdtempSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
 import { browserCpu, browserGpu, script } from './rows/browser.js';
+import { batch, oneShot } from './rows/f3d.js';
+import { features } from './rows/features.js';
+import { llvmpipe } from './rows/llvmpipe.js';
+import { parsing } from './rows/parsing.js';
 import { download, firstFrame } from './rows/startup.js';
 import { attempt } from './support/contest.js';
 import { figure, formatRow, troublesOf, writeDocs } from './support/report.js';
@@ -12,11 +16,16 @@ import { EFFORTS } from './support/timing.js';
 
 /** A row has a `title`, and `lines(run)`, which yields the lines of its table. */
 const ROWS = {
+  'one-shot': oneShot,
+  llvmpipe,
   'browser-cpu': browserCpu,
   'browser-gpu': browserGpu,
   script,
   'first-frame': firstFrame,
   download,
+  parsing,
+  batch,
+  features,
 };
 
 const options = new Command('npm run bench --')
@@ -33,13 +42,16 @@ const options = new Command('npm run bench --')
 async function runRow(id, folder) {
   const row = { id, title: ROWS[id].title, notes: [], lines: [] };
   const run = {
-    row: id,
-    folder,
+    scratch: mkdtempSync(join(folder, 'inputs-')),
     quick: options.quick,
     peers: options.peers,
     effort: options.quick ? EFFORTS.quick : EFFORTS.full,
     wants: (name) => options.case?.some((word) => name.includes(word)) ?? true,
     note: (text) => row.notes.includes(text) || row.notes.push(text),
+    keep(name, picture) {
+      if (picture) writeFileSync(join(folder, `${`${id} ${name}`.replace(/\W+/g, '-')}.png`), picture);
+      return picture;
+    },
   };
   const start = performance.now();
   const trouble = await attempt(async () => {
@@ -48,6 +60,7 @@ async function runRow(id, folder) {
       if (process.stderr.isTTY) console.error(`${id}: ${line.name}`);
     }
   });
+  rmSync(run.scratch, { recursive: true });
   return { ...row, ...trouble, seconds: (performance.now() - start) / 1000 };
 }
 

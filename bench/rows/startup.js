@@ -11,7 +11,6 @@ const ON_WEBGPU = {
   'Babylon.js, WebGPU': 'babylon-webgpu',
   'Babylon Lite': 'lite',
 };
-const MOST_VISITS = 3;
 /** The browser is still busy with its own start for a moment. */
 const SETTLE_MS = 300;
 
@@ -46,8 +45,7 @@ export const firstFrame = {
     run.note(label);
     const timing = (where) => (app) => async () => {
       const visits = [];
-      while (visits.length < Math.min(run.effort.runs, MOST_VISITS))
-        visits.push(await visit(where, app, visits.length));
+      while (visits.length < run.effort.runs) visits.push(await visit(where, app, visits.length));
       return { value: median(visits.map(({ ms }) => ms)), picture: visits[0].picture };
     };
     const cases = [

@@ -1,6 +1,4 @@
 // One line of a table: Catchlight against the best of the peers that drew the same picture.
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { blankness, mismatch } from './pictures.js';
 import { Missing } from './system.js';
 
@@ -18,19 +16,15 @@ export async function attempt(measure) {
  * a value to stay under. `compare` says why two pictures are not alike.
  */
 export async function contest(run, { name, unit = 'ms', target, limit, ours, peers, compare = mismatch }) {
-  const keep = (who, { picture }) => {
-    const file = `${run.row} ${name} ${who}`.replace(/\W+/g, '-');
-    if (picture) writeFileSync(join(run.folder, `${file}.png`), picture);
-  };
   const own = await attempt(ours);
-  keep('Catchlight', own);
+  run.keep(`${name} Catchlight`, own.picture);
   const fault = own.fault ?? (own.picture && (await blankness(own.picture)));
   const line = { name, unit, target, limit, value: own.value, missing: own.missing, fault, peers: [] };
   if (own.value === undefined) return line;
 
   for (const [peer, measure] of Object.entries(run.peers ? peers : {})) {
     const result = await attempt(measure);
-    keep(peer, result);
+    run.keep(`${name} ${peer}`, result.picture);
     const fault = result.fault ?? (result.picture && (await compare(own.picture, result.picture)));
     line.peers.push({ name: peer, value: result.value, missing: result.missing, fault });
   }

@@ -26,6 +26,6 @@ export async function steady({ warmUp, timed }, step) {
 }
 
 export const EFFORTS = {
-  full: { warmUp: { least: 1, most: 30, ms: 500 }, timed: { least: 3, most: 40, ms: 1000 }, runs: 5 },
+  full: { warmUp: { least: 1, most: 30, ms: 500 }, timed: { least: 3, most: 40, ms: 1000 }, runs: 3 },
   quick: { warmUp: { least: 1, most: 10, ms: 200 }, timed: { least: 2, most: 10, ms: 300 }, runs: 1 },
 };
