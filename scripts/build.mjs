@@ -17,6 +17,10 @@ const unusedInBrowser = ['node:fs', 'node:path'];
 const alias = { '@gltf-transform/extensions': './node_modules/@gltf-transform/extensions/src/index.ts' };
 const shared = { alias, bundle: true, format: 'esm', splitting: true, target: 'es2023', logLevel: 'warning' };
 
+// A user's bundler takes a shared chunk whole. As entry points, these get chunks of their own, apart from the other
+// shapes and from animation, which it can then leave out.
+const keptApart = { 'parts/flat': 'src/scene/shapes/flat.ts', 'parts/node': 'src/scene/node.ts' };
+
 function bundle(outdir, options) {
   rmSync(outdir, { recursive: true, force: true });
   return build({ ...shared, outdir, ...options });
@@ -31,7 +35,11 @@ const steps = {
     }),
   cli: () => buildCommand('dist/cli', external, alias),
   browser: () =>
-    bundle('dist/browser', { entryPoints: ['src/browser/index.ts'], platform: 'browser', external: unusedInBrowser }),
+    bundle('dist/browser', {
+      entryPoints: { index: 'src/browser/index.ts', ...keptApart },
+      platform: 'browser',
+      external: unusedInBrowser,
+    }),
   viewer: () => buildViewer(),
   schema: () => writeSceneSchema('dist/scene.schema.json'),
   types: () => execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck'], { stdio: 'inherit' }),

@@ -12,7 +12,22 @@ import {
   Texture,
 } from '../../scene/index.ts';
 import { checkLimit } from '../../scene/limits.ts';
-import * as shapes from '../../scene/shapes/index.ts';
+import {
+  arrow,
+  axes,
+  box,
+  capsule,
+  cone,
+  cylinder,
+  grid,
+  type LatheOptions,
+  lathe,
+  plane,
+  SineWave,
+  sineWave,
+  sphere,
+  torus,
+} from '../../scene/shapes/index.ts';
 import { assign, type Tracked } from '../../scene/tracked.ts';
 import { readPicture, readTexturePicture } from '../pictures/read.ts';
 import { orWarn } from '../pictures/shelf.ts';
@@ -23,7 +38,20 @@ import type { ChangeJson, SceneJson } from './schema.ts';
 import type { MaterialJson, MeshJson, PictureJson, TextureJson, TrackJson } from './schema-resources.ts';
 import { quote, suggestion } from './schema-values.ts';
 
-const SHAPE_MAKERS = { ...shapes, 'sine-wave': shapes.sineWave };
+const SHAPE_MAKERS = {
+  arrow,
+  axes,
+  box,
+  capsule,
+  cone,
+  cylinder,
+  grid,
+  lathe,
+  plane,
+  sphere,
+  torus,
+  'sine-wave': sineWave,
+};
 
 /** Fills the library with all that the file names, in the file's order. */
 export async function readLibrary(
@@ -96,7 +124,7 @@ function readMesh(reading: Reading, json: MeshJson | string, place: string): Mes
     at(reading, place, () =>
       checkLimit('triangles', reading.made.triangles, "the number of triangles in the file's meshes"),
     );
-    if (mesh instanceof shapes.SineWave) reading.scene.animations.push(mesh.animation);
+    if (mesh instanceof SineWave) reading.scene.animations.push(mesh.animation);
     return mesh;
   });
 }
@@ -104,7 +132,7 @@ function readMesh(reading: Reading, json: MeshJson | string, place: string): Mes
 function buildMesh(json: MeshJson): Mesh {
   if (!('shape' in json)) return new Mesh(json);
   const { shape, name = shape, ...options } = json;
-  const mesh = SHAPE_MAKERS[shape](options as shapes.LatheOptions);
+  const mesh = SHAPE_MAKERS[shape](options as LatheOptions);
   mesh.name = name;
   return mesh;
 }
