@@ -18,16 +18,21 @@ const EXTENSIONS = new Map<string, Format>([
   ['glb', 'gltf'],
 ]);
 
+/** As it reads when taken for UTF-8. */
+const GZIP_START = '\x1f\uFFFD\x08';
+
 /** What people take for a model that we read, by how it starts. */
 const MISTAKES: readonly (readonly [start: RegExp, cause: string])[] = [
   [/^version https:\/\/git-lfs/, 'this is a Git LFS pointer, not the model: run "git lfs pull"'],
   [/^\s*<(!doctype html|html)/i, 'this is a web page, not a model: the download may have failed'],
   [/^PK\p{Cc}{2}/u, 'this is a ZIP archive (as 3MF and USDZ files are): unpack it, or export the model as glTF'],
-  [/^\p{Cc}\uFFFD\p{Cc}/u, 'this is compressed or binary data: if it is a gzip file, unpack it first'],
+  [new RegExp(`^${GZIP_START}`), 'this is a gzip file: unpack it first'],
   [/^(Kaydara FBX|; FBX)/, 'FBX files are not supported: export the model as glTF'],
   [/^\uFFFD{2}(\0?[\t-~]\0){2}|^\uFFFD{2}(\0[\t-~]){2}/, 'this is UTF-16 text: save it as UTF-8'],
 ];
 
+const JSON_END_BYTES = 2 ** 24;
+const GLTF_ASSET = /"asset"\s*:\s*\{(?:[^{}]|\{[^{}]*\}){0,4096}?"version"/;
 const OBJ_STATEMENT = /^[ \t]*(v[tn]?[ \t]+[-+.\d]|mtllib[ \t])/im;
 
 /** Tells a file's format by its content where that is certain, and otherwise by its name. */
@@ -51,7 +56,10 @@ export async function detectFormat(file: SourceFile): Promise<Format> {
   throw new CatchlightError('unknown-format', `${file.name}: this is not an OBJ, STL, PLY, glTF or scene file`);
 }
 
-/** Only glTF has an `asset` with a version. */
+/** Only glTF has an `asset` with a version. Embedded data may push it to either end of a large file. */
 async function isGltfJson(file: SourceFile): Promise<boolean> {
-  return /"asset"\s*:\s*\{(?:[^{}]|\{[^{}]*\}){0,4096}?"version"/.test(new TextDecoder().decode(await file.bytes()));
+  for (const start of new Set([0, Math.max(file.size - JSON_END_BYTES, 0)])) {
+    if (GLTF_ASSET.test(new TextDecoder().decode(await readRange(file, start, JSON_END_BYTES)))) return true;
+  }
+  return false;
 }

@@ -21,13 +21,15 @@ export interface Run {
   readonly to: number;
 }
 
-/** Copies the entries that `keys` name, each of `size` numbers. A key that names none gives zeros. */
-function gather(values: Float32Array, size: number, keys: Uint32Array): Float32Array {
+/** Copies the entries that `keys` name, each of `size` numbers, after `kept`. A key that names none gives zeros. */
+function gather(values: Float32Array, size: number, keys: Uint32Array, kept?: Float32Array): Float32Array {
   const count = values.length / size;
-  const gathered = new Float32Array(keys.length * size);
+  const start = kept?.length ?? 0;
+  const gathered = new Float32Array(start + keys.length * size);
+  if (kept) gathered.set(kept);
   for (let i = 0; i < keys.length; i++) {
     if (keys[i] >= count) continue;
-    for (let part = 0; part < size; part++) gathered[i * size + part] = values[keys[i] * size + part];
+    for (let part = 0; part < size; part++) gathered[start + i * size + part] = values[keys[i] * size + part];
   }
   return gathered;
 }
@@ -61,17 +63,15 @@ export class Geometry {
     return withKernels(async (kernels) => {
       const { call } = kernels;
       const [indexScratch, keyScratch] = [new Scratch(kernels), new Scratch(kernels)];
-      const firstKeys = call.beginSplitting(vertexCount);
+      call.beginSplitting(vertexCount, indices.length);
       await inSlices(indices.length, this.#context, (from, to) => {
         const slice = indexScratch.hold(indices.subarray(from, to));
-        call.splitCorners(slice, keyScratch.hold(keys.subarray(from, to)), to - from, vertexCount);
+        call.splitCorners(slice, keyScratch.hold(keys.subarray(from, to)), to - from);
         indices.set(kernels.view(Uint32Array, slice, to - from), from);
       });
-      const copies = kernels.view(Uint32Array, call.tableTriples(), call.tableCount() * 3);
-      const vertexKeys = new Uint32Array(vertexCount + call.tableCount());
-      vertexKeys.set(kernels.view(Uint32Array, firstKeys, vertexCount));
-      vertexKeys.set(everyThird(copies, 1), vertexCount);
-      this.#addCopies(everyThird(copies, 0));
+      const copies = call.splitCount.value;
+      this.#addCopies(kernels.view(Uint32Array, call.splitSources.value, copies));
+      const vertexKeys = kernels.view(Uint32Array, call.splitKeys.value, vertexCount + copies);
       this.arrays[name] = gather(values, SIZES[name], vertexKeys);
     });
   }
@@ -126,15 +126,9 @@ export class Geometry {
   #addCopies(sources: Uint32Array): void {
     if (sources.length === 0) return;
     for (const [name, values] of this.#entries()) {
-      this.arrays[name] = concatenate(values, gather(values, SIZES[name], sources));
+      this.arrays[name] = gather(values, SIZES[name], sources, values);
     }
   }
-}
-
-function everyThird(triples: Uint32Array, part: number): Uint32Array {
-  const values = new Uint32Array(triples.length / 3);
-  for (let i = 0; i < values.length; i++) values[i] = triples[i * 3 + part];
-  return values;
 }
 
 function allUsable(keys: Uint32Array, isUsable: Uint8Array): boolean {

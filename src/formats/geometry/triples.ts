@@ -15,7 +15,7 @@ export function numberTriples(
   const numbers = new Uint32Array(count);
   const triples = new Int32Array(Math.min(count, TRIPLES_AT_ONCE) * 3);
   kernels.call.reset();
-  kernels.call.beginTable(count / 2);
+  kernels.call.beginTable(count / 6);
   for (let from = 0; from < count; from += TRIPLES_AT_ONCE) {
     const length = Math.min(count - from, TRIPLES_AT_ONCE);
     for (let i = 0; i < length; i++) describe(from + i, triples, i * 3);

@@ -32,8 +32,12 @@ interface Exports {
   numberTriples(words: Address, total: number): void;
   weldRecords(records: Address, triangles: number, indices: Address, colors: Address): Flag;
   weldPoints(points: Address, total: number, x: number, y: number, z: number, indices: Address): void;
-  beginSplitting(vertexCount: number): Address;
-  splitCorners(indices: Address, keys: Address, corners: number, vertexCount: number): void;
+
+  beginSplitting(vertices: number, corners: number): void;
+  splitCorners(indices: Address, keys: Address, count: number): void;
+  readonly splitKeys: Variable;
+  readonly splitSources: Variable;
+  readonly splitCount: Variable;
 
   beginNormals(positions: Address, vertexCount: number, welds: Flag, hasGroups: Flag): Address;
   findLeaders(from: number, to: number): void;

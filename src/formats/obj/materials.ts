@@ -13,6 +13,7 @@ const BROADEST_HIGHLIGHT = 8;
 /** What Blender and others call having no material. */
 const NO_MATERIAL = /^(\(null\)|none|default)$/i;
 const NORMAL_MAP_SAMPLES = 1000;
+const LARGEST_LIBRARY = 2 ** 28;
 
 export interface MaterialRequest {
   readonly file: SourceFile;
@@ -67,6 +68,8 @@ function libraryNames(text: string): string[] {
 }
 
 async function readLibrary(library: SourceFile, context: LoadContext): Promise<[string, Definition][]> {
+  if (library.size > LARGEST_LIBRARY)
+    throw corrupt(library.name, undefined, 'this is too large to be a material library');
   const text = new TextDecoder().decode(await library.bytes());
   if (text.slice(0, -1).includes('\0'))
     throw corrupt(library.name, undefined, 'this is binary data or UTF-16, not UTF-8');

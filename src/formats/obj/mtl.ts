@@ -11,6 +11,8 @@ export interface MapStatement {
   readonly options: ReadonlyMap<string, readonly string[]>;
 }
 
+/** No real statement is longer. Cutting them here keeps the time linear in the file's size. */
+const LONGEST_STATEMENT = 4096;
 const NUMBER = /^[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?$/i;
 
 /** The most numbers that each option of a map takes. */
@@ -30,7 +32,7 @@ export function parseMtl(text: string): [name: string, Statements][] {
   let statements: Statements = new Map();
   let continued = '';
   for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
-    const whole = (continued + line).trim();
+    const whole = (continued + line).trim().slice(0, LONGEST_STATEMENT);
     continued = whole.endsWith('\\') && !whole.startsWith('#') ? `${whole.slice(0, -1)} ` : '';
     if (continued) continue;
     const [word] = whole.split(/\s/, 1);
@@ -67,6 +69,7 @@ export function parseColor(text: string): Vector3 | undefined {
 /** A file name, which may hold blanks, without the quotes around it or a comment after it. */
 export function pathIn(text: string): string {
   return text
+    .slice(0, LONGEST_STATEMENT)
     .split(/\s#(?:\s|[^.]*$)/, 1)[0]
     .trim()
     .replace(/^"(.*)"$/, '$1');

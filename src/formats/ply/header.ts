@@ -29,6 +29,8 @@ export interface Property {
   readonly countType: number;
   /** Of its value, or of a list's length. */
   readonly bytes: number;
+  /** Of its value, or of each item of a list. */
+  readonly itemBytes: number;
 }
 
 export interface Element {
@@ -99,8 +101,9 @@ function parseProperty(words: string[], refuse: (cause: string) => never): Prope
     TYPES.find((type) => type.includes(word)) ?? refuse('the type is unknown');
   const isList = words[0] === 'list';
   const [firstType, bytes] = typeOf(words[isList ? 1 : 0]);
-  if (!isList) return { name: words[1], type: firstType, countType: SCALAR, bytes };
-  return { name: words[3], type: typeOf(words[2])[0], countType: firstType, bytes };
+  if (!isList) return { name: words[1], type: firstType, countType: SCALAR, bytes, itemBytes: bytes };
+  const [type, itemBytes] = typeOf(words[2]);
+  return { name: words[3], type, countType: firstType, bytes, itemBytes };
 }
 
 function checkCounts({ encoding, elements, bytes }: Header, { name, size }: SourceFile): void {

@@ -84,29 +84,35 @@ async function setNormals(geometry: Geometry, normals: Float32Array | undefined)
     geometry.arrays.normals = normals;
 }
 
-/** Each face repeats its corners' UVs. With one key for equal ones, only the vertices on seams are copied. */
-function shareEqualUvs(uvs: Float32Array, keys: Uint32Array): void {
-  const bits = new Int32Array(uvs.buffer, uvs.byteOffset, uvs.length);
-  const numbers = numberTriples(uvs.length / 2, (entry, triple, at) => {
-    triple[at] = bits[entry * 2];
-    triple[at + 1] = bits[entry * 2 + 1];
-  });
-  // A number is never above the entry that first has it, so the distinct values can move down in place.
-  for (let entry = 0, distinct = 0; entry < numbers.length; entry++) {
-    if (numbers[entry] === distinct) uvs.copyWithin(distinct++ * 2, entry * 2, entry * 2 + 2);
+/**
+ * Each face repeats its values, here of 2 or 4 numbers each. Pointing the keys of equal ones at one entry means that
+ * only the vertices on seams are copied.
+ */
+function sharedKeys(values: Float32Array, size: number, keys: Uint32Array): Uint32Array {
+  const bits = new Int32Array(values.buffer, values.byteOffset, values.length);
+  const count = values.length / size;
+  let numbers: Uint32Array = new Uint32Array(count);
+  for (let part = 0; part < size; part += 2) {
+    const soFar = numbers;
+    numbers = numberTriples(count, (entry, triple, at) => {
+      triple[at] = soFar[entry];
+      triple[at + 1] = bits[entry * size + part];
+      triple[at + 2] = bits[entry * size + part + 1];
+    });
   }
-  for (let corner = 0; corner < keys.length; corner++)
-    if (keys[corner] !== ABSENT) keys[corner] = numbers[keys[corner]];
+  const entries = new Uint32Array(count);
+  for (let entry = 0; entry < count; entry++) entries[numbers[entry]] = entry;
+  for (let i = 0; i < keys.length; i++) if (keys[i] !== ABSENT) keys[i] = entries[numbers[keys[i]]];
+  return keys;
 }
 
 async function setFaceValues(faces: Faces, geometry: Geometry, isTextured: boolean): Promise<void> {
-  if (faces.uvs.length > 0) {
-    shareEqualUvs(faces.uvs.view(), faces.uvKeys.view());
-    await geometry.setByCorner('uvs', faces.uvs.view(), faces.uvKeys.view());
-  }
+  const uvs = faces.uvs.view();
+  if (uvs.length > 0) await geometry.setByCorner('uvs', uvs, sharedKeys(uvs, 2, faces.uvKeys.view()));
   // Where vertices and faces both have colours, one set is usually a blank default.
   const vertexColors = geometry.arrays.colors;
   if (faces.colors && !isTextured && !vertexColors?.some((value, i) => value !== vertexColors[i % 4])) {
-    await geometry.setByCorner('colors', faces.colors.decode(), faces.colorKeys.view());
+    const colors = faces.colors.decode();
+    await geometry.setByCorner('colors', colors, sharedKeys(colors, 4, faces.colorKeys.view()));
   }
 }

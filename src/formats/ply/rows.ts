@@ -171,8 +171,10 @@ async function readBinaryBody({ file, header, context, kernels, current }: Job):
   const unpackElement = (batch: Batch, start: number, end: number): number => {
     const { properties } = batch.element;
     const types = typeList.hold(Int32Array.from(properties.flatMap(({ countType, type }) => [countType, type])));
-    const target = output.reserve((end - start) * Float64Array.BYTES_PER_ELEMENT);
-    const values = kernels.view(Float64Array, target, end - start);
+    const smallest = properties.reduce((least, { bytes, itemBytes }) => Math.min(least, bytes, itemBytes), Infinity);
+    const mostValues = Math.ceil((end - start) / smallest);
+    const target = output.reserve(mostValues * Float64Array.BYTES_PER_ELEMENT);
+    const values = kernels.view(Float64Array, target, mostValues);
     let at = start;
     while (batch.rowsLeft > 0) {
       const rows = call.unpackRows(

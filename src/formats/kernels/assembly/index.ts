@@ -1,5 +1,6 @@
 // The readers' inner loops. As WebAssembly they run at speed from the first byte, where JavaScript needs tens of
 // milliseconds to warm up. ../kernels.ts describes the exports to their callers.
+export { beginSplitting, splitCorners, splitCount, splitKeys, splitSources } from './corners';
 export {
   beginFans,
   copyCount,
@@ -15,11 +16,9 @@ export { allocate, reset } from './memory';
 export { addTriangles, beginNormals, findLeaders, finishSums } from './normals';
 export { unpackedColumns, unpackedEnd, unpackRows } from './records';
 export {
-  beginSplitting,
   beginTable,
   numberTriples,
   prefetched,
-  splitCorners,
   tableCount,
   tableTriples,
   weldPoints,

@@ -1,4 +1,4 @@
-// A hash table of triples of 32-bit words, which finds the points, or the pairs of indices, that are the same.
+// A hash table of triples of 32-bit words, which finds the points that are the same.
 import { STL_COLOR_OFFSET, STL_CORNERS_OFFSET, STL_RECORD_BYTES } from '../layouts';
 import { none, Span } from './memory';
 
@@ -11,9 +11,6 @@ const FEWEST_ENTRIES: u32 = 64;
 const BATCH: u32 = 64;
 const POINT_BYTES = 12;
 const EMPTY = u32.MAX_VALUE;
-/** Bytes of this value make a key that no corner has. */
-const UNSEEN_BYTE: u8 = 0xfe;
-const UNSEEN: u32 = 0xfefefefe;
 
 let triples = none<Span<u32>>();
 let count: u32 = 0;
@@ -23,8 +20,6 @@ let slots = none<Span<u32>>();
 let shift: u64 = 0;
 /** Exported only so that the loads which fill it are not optimised away. */
 export let prefetched: u32 = 0;
-/** For `splitCorners`: the key that each vertex was first seen with. */
-let firstKeys = none<Span<u32>>();
 
 function makeSlots(entries: u32): void {
   const bits = 32 - clz(max(entries, FEWEST_ENTRIES) - 1);
@@ -160,21 +155,5 @@ function placeBatch(from: u32, to: u32, firsts: Span<u32>): void {
     prefetch(changetype<Span<f32>>(changetype<usize>(triples) + vertex * POINT_BYTES));
   for (let vertex = from; vertex < to; vertex++) {
     firsts[vertex] = findOrNote(triples[vertex * 3], triples[vertex * 3 + 1], triples[vertex * 3 + 2], vertex);
-  }
-}
-
-/** Returns where the first key of each vertex will be. */
-export function beginSplitting(vertexCount: u32): Span<u32> {
-  beginTable(0);
-  firstKeys = Span.filled<u32>(vertexCount, UNSEEN_BYTE);
-  return firstKeys;
-}
-
-/** Moves each corner whose key is not its vertex's first to a copy of the vertex. The table gets vertex and key. */
-export function splitCorners(indices: Span<u32>, keys: Span<u32>, corners: u32, vertexCount: u32): void {
-  for (let corner: u32 = 0; corner < corners; corner++) {
-    const vertex = indices[corner];
-    if (firstKeys[vertex] === UNSEEN) firstKeys[vertex] = keys[corner];
-    else if (firstKeys[vertex] !== keys[corner]) indices[corner] = vertexCount + numberOf(vertex, keys[corner], 0);
   }
 }
