@@ -5,8 +5,6 @@ import { MovingResolution } from './resolution.ts';
 
 /** After this long without a change, the scene counts as still and is drawn at full resolution. */
 const STILL_AFTER_MS = 160;
-/** A first change may be the only one. It is drawn at full resolution, with no flash of blur, if that is this quick. */
-const BEARABLE_WAIT_MS = 120;
 /** A device that is lost this often with no frame in between is reported, and not asked for again. */
 const MOST_LOSSES = 3;
 
@@ -32,8 +30,6 @@ export class DrawLoop {
   /** When the last frame that showed a change was finished. */
   #changedAt = -Infinity;
   #coarse = false;
-  /** How long the last frame at full resolution took. */
-  #sharpMilliseconds = 0;
   #losses = 0;
 
   constructor(host: DrawLoopHost) {
@@ -69,8 +65,8 @@ export class DrawLoop {
     const changed = !this.painter.shows(subject.scene);
     const wasStill = now - this.#changedAt > STILL_AFTER_MS;
     if (!changed && !(wasStill && this.#coarse)) return;
-    const isSharp = !changed || (wasStill && this.#sharpMilliseconds < BEARABLE_WAIT_MS);
-    this.betweenFrames(() => this.#draw(subject, isSharp ? 1 : this.#resolution.scale, changed));
+    const moving = wasStill ? this.#resolution.firstScale : this.#resolution.scale;
+    this.betweenFrames(() => this.#draw(subject, changed ? moving : 1, changed));
   }
 
   async #draw(subject: Subject, scale: number, changed: boolean): Promise<void> {
@@ -78,8 +74,7 @@ export class DrawLoop {
     try {
       const frame = await this.painter.paint(subject, scale);
       if (changed) this.#changedAt = performance.now();
-      if (scale === this.#resolution.scale) this.#resolution.record(frame.milliseconds);
-      if (scale === 1) this.#sharpMilliseconds = frame.milliseconds;
+      this.#resolution.record(frame.milliseconds, scale);
       this.#coarse = scale < 1;
       this.#losses = 0;
       this.#host.drawn(frame);

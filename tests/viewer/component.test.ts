@@ -2,10 +2,9 @@ import { cpSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, createServer } from 'vite';
 import { expect, onTestFinished, test } from 'vitest';
-import { MovingResolution } from '../../src/viewer/resolution.ts';
 import { describeChromium } from '../support/chromium.ts';
 import { boxFile, PROJECT, workshop } from '../support/command.ts';
-import { apart, brightness, useChromium, visit, where } from './page.ts';
+import { apart, brightness, eventually, useChromium, visit, where } from './page.ts';
 import { host, view } from './serve.ts';
 
 const SMALL = { viewport: { width: 320, height: 300 } };
@@ -32,7 +31,7 @@ describeChromium('without WebGPU', () => {
     expect(apart(await embed.picture(), teapot)).toBeGreaterThan(1);
 
     await embed.viewer.evaluate((viewer) => viewer.remove());
-    await expect.poll(() => embed.page.workers().length).toBe(0);
+    await eventually(() => embed.page.workers().length).toBe(0);
   });
 
   test('the static site works from any path of a plain host', async () => {
@@ -72,6 +71,24 @@ describeChromium('without WebGPU', () => {
     },
   );
 
+  test('a slow scene is drawn coarsely while it moves, and sharply once it stops', async () => {
+    const lab = await visit(browser(), `${(await view()).url}#scene=four-terms`);
+    await lab.inScene(async (_, viewer) => {
+      const renderer = await viewer.renderer();
+      const draw = renderer.draw.bind(renderer);
+      renderer.draw = async (scene, canvas, options) => {
+        await new Promise((resolve) => setTimeout(resolve, (canvas.width * canvas.height) / 1000));
+        await draw(scene, canvas, options);
+      };
+    });
+    const canvasWidth = () => lab.inScene((_, viewer) => viewer.shadowRoot.querySelector('canvas').width);
+    const full = await canvasWidth();
+    await lab.page.keyboard.press('Space');
+    await eventually(canvasWidth).toBeLessThan(full * 0.75);
+    await lab.picture('Space');
+    expect(await canvasWidth()).toBe(full);
+  });
+
   test('it draws nothing while nothing changes, and follows its size and the pixel ratio', async () => {
     const lab = await visit(browser(), `${(await view()).url}#scene=four-terms`);
     const frameCount = async () => (await lab.frames()).length;
@@ -79,7 +96,7 @@ describeChromium('without WebGPU', () => {
     await lab.page.waitForTimeout(500);
     expect(await frameCount()).toBe(idle);
     await lab.page.keyboard.press('Space');
-    await expect.poll(frameCount).toBeGreaterThan(idle + 2);
+    await eventually(frameCount).toBeGreaterThan(idle + 2);
     const turned = await lab.picture('Space');
 
     const canvasSize = () => lab.page.locator('canvas').evaluate(({ width, height }) => [width, height]);
@@ -90,7 +107,7 @@ describeChromium('without WebGPU', () => {
     ]) {
       await screen.send('Emulation.setDeviceMetricsOverride', { width, height: 440, deviceScaleFactor, mobile: false });
       const expected = [turned.width + 80, turned.height].map((side) => side * deviceScaleFactor);
-      await expect.poll(canvasSize, { timeout: 20_000 }).toEqual(expected);
+      await eventually(canvasSize).toEqual(expected);
     }
   });
 });
@@ -113,12 +130,12 @@ describeChromium('with WebGPU', () => {
     const backend = async () => (await lab.frames()).at(-1).backend;
     expect(await backend()).toBe('cpu');
     await lab.page.keyboard.press('g');
-    await expect.poll(backend, { timeout: 30_000 }).toBe('gpu');
+    await eventually(backend).toBe('gpu');
     const before = await lab.picture();
 
     const drawn = (await lab.frames()).length;
     await lab.page.evaluate(() => window.devices[0].destroy());
-    await expect.poll(async () => (await lab.frames()).length, { timeout: 30_000 }).toBeGreaterThan(drawn);
+    await eventually(async () => (await lab.frames()).length).toBeGreaterThan(drawn);
     expect(apart(await lab.picture(), before)).toBe(0);
     expect(await lab.page.evaluate(() => window.devices.length)).toBe(2);
 
@@ -128,16 +145,4 @@ describeChromium('with WebGPU', () => {
     await lab.page.getByText('Mean difference').waitFor();
     expect(brightness(await lab.picture())).toBeLessThan(1);
   });
-});
-
-test('the resolution falls until slow frames keep up, ignores one slow frame, and comes back', () => {
-  const resolution = new MovingResolution();
-  const run = (fullMilliseconds) => {
-    for (let frame = 0; frame < 20; frame++) resolution.record(fullMilliseconds * resolution.scale ** 2);
-    return resolution.scale;
-  };
-  resolution.record(500);
-  expect(run(20)).toBe(1);
-  expect(run(120)).toBe(0.5);
-  expect(run(5)).toBe(1);
 });

@@ -3,7 +3,7 @@ import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { describeChromium } from '../support/chromium.ts';
 import { boxFile, decode, workshop } from '../support/command.ts';
-import { apart, brightness, useChromium, visit, where } from './page.ts';
+import { apart, brightness, eventually, useChromium, visit, where } from './page.ts';
 import { view } from './serve.ts';
 
 const middleOf = (picture) => picture.at(picture.width >> 1, picture.height >> 1);
@@ -49,7 +49,7 @@ describeChromium('the lab', () => {
     expect(orbited[0]).toBeGreaterThan(1);
     expect([orbited[1], distance(orbited)]).toEqual([expect.closeTo(home[1]), expect.closeTo(distance(home))]);
     await lab.page.mouse.wheel(0, -300);
-    await expect.poll(async () => distance(await lab.inScene(eyeOf))).toBeLessThan(distance(home) * 0.8);
+    await eventually(async () => distance(await lab.inScene(eyeOf))).toBeLessThan(distance(home) * 0.8);
 
     await lab.picture('Home', 'ArrowUp');
     expect((await lab.inScene(eyeOf))[1]).toBeGreaterThan(home[1]);
@@ -93,7 +93,7 @@ describeChromium('the lab', () => {
     expect(middleOf(await lab.picture('ArrowLeft'))[0]).toBeGreaterThan(120);
     const eye = await lab.inScene(eyeOf);
     writeFileSync(lab.path('a.mtl'), paint('0 0 1'));
-    await expect.poll(async () => middleOf(await lab.picture())[2], { timeout: 20_000 }).toBeGreaterThan(120);
+    await eventually(async () => middleOf(await lab.picture())[2]).toBeGreaterThan(120);
     expect(await lab.inScene(eyeOf)).toEqual(eye);
 
     writeFileSync(lab.path('a b#.obj'), 'v 0 0 0\nf 1 2 3\n');
@@ -174,7 +174,7 @@ describeChromium('the lab', () => {
     const lobeWidth = () => lab.page.locator('polygon.total').evaluate((lobe) => lobe.getBBox().width);
     const wide = await lobeWidth();
     await lab.type('Shininess value', 100);
-    await expect.poll(() => numberOf('Specular')).toBe(0);
+    await eventually(() => numberOf('Specular')).toBe(0);
     expect(await lobeWidth()).toBeLessThan(wide);
     await lab.page.keyboard.press('Escape');
     await lab.page.locator('.arrows').waitFor({ state: 'detached' });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { describeChromium } from '../support/chromium.ts';
-import { apart, brightness, useChromium, visit, where } from './page.ts';
+import { apart, brightness, eventually, useChromium, visit, where } from './page.ts';
 import { view } from './serve.ts';
 
 /** Levels by which two pictures that should be the same may differ on average, and by which others have to. */
@@ -15,7 +15,7 @@ function testLessons(backend) {
   async function lesson(id) {
     const { url } = await view();
     const lab = await visit(browser(), `${url}#scene=${id}${backend === 'gpu' ? '&backend=gpu' : ''}`);
-    await expect.poll(async () => (await lab.frames()).at(-1).backend, { timeout: 30_000 }).toBe(backend);
+    await eventually(async () => (await lab.frames()).at(-1).backend).toBe(backend);
     return lab;
   }
 
@@ -50,8 +50,8 @@ function testLessons(backend) {
     expect(apart(await lab.picture('f'), coarse)).toBe(0);
 
     await lab.page.keyboard.press('g');
-    if (backend === 'gpu') await expect.poll(modes).toMatch(/Backend\s+CPU/);
-    else await expect.poll(() => lab.page.locator('.notice').innerText()).toMatch(/WebGPU/);
+    if (backend === 'gpu') await eventually(modes).toMatch(/Backend\s+CPU/);
+    else await eventually(() => lab.page.locator('.notice').innerText()).toMatch(/WebGPU/);
     expect(apart(await lab.picture(), coarse)).toBeLessThan(SAME);
   });
 

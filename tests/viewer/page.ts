@@ -1,10 +1,16 @@
 import type { Browser } from 'playwright-core';
-import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, vi } from 'vitest';
 import { launchChromium } from '../support/chromium.ts';
 import { decode } from '../support/command.ts';
 
+/** WebGPU in software is slow, and more so beside other tests. */
+const PATIENCE_MS = 60_000;
+
+export const eventually = (read) => expect.poll(read, { timeout: PATIENCE_MS });
+
 /** Gives the tests around it one Chromium. */
 export function useChromium(options) {
+  vi.setConfig({ testTimeout: 3 * PATIENCE_MS });
   let browser: Browser;
   beforeAll(async () => {
     browser = await launchChromium(options);
@@ -55,7 +61,7 @@ export async function visit(browser, url, { before, ...options } = {}) {
   await page.goto(url);
   const viewer = page.locator('catchlight-viewer');
   const still = () => page.evaluate(untilStill);
-  await expect.poll(() => page.evaluate(() => window.drawn.length), { timeout: 40_000 }).toBeGreaterThan(0);
+  await eventually(() => page.evaluate(() => window.drawn.length)).toBeGreaterThan(0);
   await still();
 
   const field = (label) => page.getByRole('group', { name: label, exact: true });

@@ -80,7 +80,7 @@ test('a file outside the folder, or a link to one, needs --root', async () => {
   symlinkSync(narrow.path('paint.mtl'), narrow.path('model/link.mtl'));
   expect((await narrow.get('paint.mtl')).status).toBe(403);
   expect((await narrow.get('model/link.mtl')).status).toBe(403);
-  await expect.poll(narrow.stderr).toContain('--root');
+  await expect.poll(narrow.stderr, { timeout: 20_000 }).toContain('--root');
   const wide = await viewBox(files, ['--root', '.']);
   expect((await wide.get('paint.mtl')).body).toBe(RED);
 });

@@ -1,5 +1,6 @@
 import {
   type BackendName,
+  CatchlightError,
   type Light,
   type Material,
   type Measurements,
@@ -80,7 +81,10 @@ export class Lab {
       this.refresh();
       await task();
     } catch (error) {
-      this.tell((error as Error).message);
+      const lacksGpu = error instanceof CatchlightError && error.code === 'no-gpu';
+      this.tell(
+        lacksGpu ? 'This browser has no WebGPU adapter, so the CPU goes on drawing.' : (error as Error).message,
+      );
     }
     this.refresh();
   }

@@ -39,6 +39,8 @@ export async function followLink(lab: Lab): Promise<void> {
     }
   };
   if (fields.has('paused')) lab.viewer.paused = true;
+  const backend = BACKEND_NAMES.find((name) => name === fields.get('backend'));
+  if (backend) await lab.attempt(() => lab.useBackend(backend));
   if (!(await openById(lab, id, restore))) return;
   if (refusal) {
     // Some of the changes may have been made.
@@ -49,6 +51,4 @@ export async function followLink(lab: Lab): Promise<void> {
   const camera = fields.get('camera');
   if (camera === 'orbit' || camera === 'fly') lab.viewer.controls = camera;
   if (comparison) await compare(lab, JSON.parse(comparison));
-  const backend = BACKEND_NAMES.find((name) => name === fields.get('backend'));
-  if (backend) await lab.useBackend(backend);
 }

@@ -110,5 +110,11 @@ export function followServedFile(lab: Lab, { url, options }: ServedFile): void {
     const { position, target, up, projection, fov, height, near, far } = moved;
     scene?.camera?.set({ position, target, up, projection, fov, height, near, far });
   };
-  new EventSource('changes').addEventListener('message', () => lab.attempt(reload));
+  const changes = new EventSource('changes');
+  changes.addEventListener('message', () => lab.attempt(reload));
+  changes.addEventListener('error', () => {
+    // The next server on this port may be showing another file.
+    changes.close();
+    lab.tell('The server has stopped, so changes to the file are no longer followed.');
+  });
 }
