@@ -34,8 +34,9 @@ export function overrideMaterials(scene: Scene, { model, shading }: Variant): ()
   for (const { material } of originals) material.set({ ...(model && { model }), ...(shading && { shading }) });
   return () => {
     for (const original of originals) {
-      if (model) original.material.model = original.model;
-      if (shading) original.material.shading = original.shading;
+      // What the user has chosen meanwhile stays.
+      if (original.material.model === model) original.material.model = original.model;
+      if (original.material.shading === shading) original.material.shading = original.shading;
     }
   };
 }
