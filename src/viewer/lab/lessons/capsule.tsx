@@ -35,7 +35,7 @@ export const capsule: Lesson = {
   id: 'capsule',
   title: 'Capsule',
   subject: 'From flat colour to a highlight',
-  probeAt: [-0.61, -0.47, 0.45],
+  probeAt: [-0.6, -0.33, 0.45],
   sections(lab, scene) {
     const material = findMaterial(scene, 'capsule');
     if (!material) return [];
