@@ -116,7 +116,10 @@ export function loadSceneOn(platform: Platform, source: Source, options: LoadSce
       const chosen = choose(scene.animations, options.animation, 'animation', file.name);
       for (const animation of scene.animations) animation.enabled = animation === chosen;
     }
-    for (const animation of scene.animations) if (animation.enabled) animation.apply(scene.time);
+    // A model stays in its stored pose until it is given a time or an animation.
+    if (scene === loaded || options.animation !== undefined) {
+      for (const animation of scene.animations) if (animation.enabled) animation.apply(scene.time);
+    }
     return scene;
   });
 }
