@@ -1,25 +1,39 @@
-import type { Frame } from '../frame/frame.ts';
+import { buildFrame, type Frame } from '../frame/frame.ts';
 import { GpuBackend } from '../gpu/backend.ts';
 import { isHardware } from '../gpu/device.ts';
 import { BaseRenderer } from '../renderer/renderer.ts';
-import { checkRendererOptions } from '../renderer/request.ts';
+import { checkRendererOptions, requestFor } from '../renderer/request.ts';
 import type { CanvasRenderer, RendererOptions, RenderOptions } from '../renderer/types.ts';
-import { CatchlightError, type Scene } from '../scene/index.ts';
+import { type Camera, CatchlightError, type Scene } from '../scene/index.ts';
+import { clock } from '../scene/tracked.ts';
 
 type Canvas = HTMLCanvasElement | OffscreenCanvas;
 
 class BrowserRenderer extends BaseRenderer implements CanvasRenderer {
   #image: ImageData | undefined;
+  #last: { frame: Frame; scene: Scene; camera?: Camera; key: string; madeAt: number } | undefined;
 
   get lost(): Promise<void> {
     return this.current.lost ?? new Promise(() => {});
   }
 
   draw(scene: Scene, canvas: Canvas, options: RenderOptions = {}): Promise<void> {
-    const { width, height } = canvas;
-    return this.takeTurn(scene, { ...options, width, height }, false, (frame) =>
+    const prepare = (): Frame => this.#frameFor(scene, { ...options, width: canvas.width, height: canvas.height });
+    return this.takeTurn(options.signal, prepare, (frame) =>
       this.current.present ? this.current.present(frame, canvas) : this.#paint(frame, canvas, options.signal),
     );
+  }
+
+  /** While nothing at all has changed, the last frame holds. */
+  #frameFor(scene: Scene, options: RenderOptions): Frame {
+    const { camera, signal, ...plain } = options;
+    const key = JSON.stringify(plain);
+    const last = this.#last;
+    if (last?.madeAt === clock.now && last.scene === scene && last.camera === camera && last.key === key)
+      return last.frame;
+    const frame = buildFrame(requestFor(scene, options));
+    this.#last = { frame, scene, camera, key, madeAt: clock.now };
+    return frame;
   }
 
   async #paint(frame: Frame, canvas: Canvas, signal?: AbortSignal): Promise<void> {

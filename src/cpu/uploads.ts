@@ -1,6 +1,6 @@
 import { Residents } from '../frame/backend.ts';
 import type { Frame } from '../frame/frame.ts';
-import { imagesOf, type MapImage, mapImage, mipSizes } from '../frame/images.ts';
+import { imagesOf, type MapImage, mapImage, mipSizes, texelsOf } from '../frame/images.ts';
 import type { SkyMap } from '../frame/sky-map.ts';
 import type { Style } from '../frame/styles.ts';
 import { MAP_SLOTS, type Mesh } from '../scene/index.ts';
@@ -64,13 +64,12 @@ export class Uploads {
   }
 
   /** The Mipmap in each of a style's slots. */
-  mipmaps({ look }: Frame, { textures }: Style): Uint32Array {
+  mipmaps({ look }: Frame, style: Style): Uint32Array {
     return Uint32Array.from(MAP_SLOTS, (slot) => {
-      const texture = textures.get(slot);
-      if (!texture) return 0;
-      const image = mapImage(look, slot, texture);
+      if (!style.textures.has(slot)) return 0;
+      const image = mapImage(look, style, slot);
       return this.#copies.get(image, () => {
-        const copy = this.#mipmap(mipSizes(image.picture), [image.picture.data], image.decoded);
+        const copy = this.#mipmap(mipSizes(image.picture), [texelsOf(image)], image.decoded);
         this.unfinished.add(copy.address);
         return copy;
       }).address;

@@ -1,26 +1,50 @@
+import { linearToSrgb, srgbToLinear } from '../scene/color.ts';
 import type { MapSlot, Picture, Texture } from '../scene/index.ts';
 import { pictureVersion } from '../scene/texture.ts';
 import { holdsColor, type Look } from '../shading/shader.ts';
 import type { Frame } from './frame.ts';
 import type { SkyMap } from './sky-map.ts';
+import type { Style } from './styles.ts';
 
 /** A picture as a backend stores it. There is one object for each version and use, so it can be a key. */
 export interface MapImage {
   readonly picture: Picture;
   /** Whether its colours are sRGB, to be filtered and read in linear light. */
   readonly decoded: boolean;
+  readonly premultiplied: boolean;
 }
 
-const images = new WeakMap<Picture, { version: number; plain: MapImage; decoded: MapImage }>();
+const images = new WeakMap<Picture, { version: number; byUse: MapImage[] }>();
 
-export function mapImage(look: Look, slot: MapSlot, { picture }: Texture): MapImage {
+export function mapImage(look: Look, { textures, features }: Style, slot: MapSlot): MapImage {
+  const { picture } = textures.get(slot) as Texture;
   const version = pictureVersion(picture);
-  let known = images.get(picture);
-  if (known?.version !== version) {
-    known = { version, plain: { picture, decoded: false }, decoded: { picture, decoded: true } };
-    images.set(picture, known);
+  const known = images.get(picture);
+  const byUse = known?.version === version ? known.byUse : [];
+  images.set(picture, { version, byUse });
+  const decoded = look.decodes && holdsColor(slot);
+  const premultiplied = !!features.maps[slot]?.premultiplied;
+  const use = Number(decoded) * 2 + Number(premultiplied);
+  byUse[use] ??= { picture, decoded, premultiplied };
+  return byUse[use];
+}
+
+/** The bytes to store. Premultiplying is done in linear light. */
+export function texelsOf({ picture: { data }, decoded, premultiplied }: MapImage): Picture['data'] {
+  if (!premultiplied) return data;
+  const productsFor = (alpha: number): Uint8ClampedArray =>
+    new Uint8ClampedArray(256).map((_, byte) =>
+      decoded ? linearToSrgb((srgbToLinear(byte / 255) * alpha) / 255) * 255 : (byte * alpha) / 255,
+    );
+  const products: Uint8ClampedArray[] = [];
+  const texels = new Uint8Array(data);
+  for (let at = 0; at < texels.length; at += 4) {
+    const alpha = texels[at + 3];
+    if (alpha === 255) continue;
+    products[alpha] ??= productsFor(alpha);
+    for (let channel = at; channel < at + 3; channel++) texels[channel] = products[alpha][texels[channel]];
   }
-  return look.decodes && holdsColor(slot) ? known.decoded : known.plain;
+  return texels;
 }
 
 export interface Size {
@@ -37,6 +61,6 @@ export function mipSizes({ width, height }: Size): Size[] {
 /** Every image that a frame reads. */
 export function imagesOf({ draws, look, skyMap }: Frame): (MapImage | SkyMap)[] {
   const styles = new Set(draws.map(({ style }) => style));
-  const maps = [...styles].flatMap(({ textures }) => [...textures].map(([slot, map]) => mapImage(look, slot, map)));
+  const maps = [...styles].flatMap((style) => [...style.textures.keys()].map((slot) => mapImage(look, style, slot)));
   return skyMap ? [...maps, skyMap] : maps;
 }

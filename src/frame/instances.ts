@@ -4,7 +4,7 @@ import { INSTANCE } from '../shading/layouts.ts';
 
 const { floats: STRIDE, at: AT } = INSTANCE;
 /** A box in `boxes` is its least x, y and z, and then its greatest. */
-const BOX = 6;
+export const BOX = 6;
 /** A floor is thinner than this share of the scene's width. */
 const FLOOR_THICKNESS = 1e-6;
 

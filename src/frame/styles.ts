@@ -61,16 +61,20 @@ function textureVersion(texture: Texture | undefined): number {
 
 function createStyle(material: Material, mesh: Mesh, { colorSpace, lit }: StyleContext): Style {
   const textures = new Map<MapSlot, Texture>();
-  const maps: Partial<Record<MapSlot, MapFeatures>> = {};
+
   for (const slot of MAP_SLOTS) {
     const texture = material[slot];
     const tilts = slot === 'normalMap' || slot === 'bumpMap';
     if (!texture || !(texture.uvSet ? mesh.uvs2 : mesh.uvs) || (tilts && mesh.topology !== 'triangles')) continue;
     textures.set(slot, texture);
-    maps[slot] = { uvSet: texture.uvSet, wrap: [texture.wrapU, texture.wrapV], nearest: texture.filter === 'nearest' };
   }
   const colors = material.vertexColors && !!mesh.colors;
   const alpha = alphaOf(material, textures, colors ? vertexAlpha(mesh) : 'opaque');
+  const maps: Partial<Record<MapSlot, MapFeatures>> = {};
+  for (const [slot, { uvSet, wrapU, wrapV, filter, picture }] of textures) {
+    const premultiplied = slot === 'map' && alpha !== 'opaque' && pictureAlpha(picture) !== 'opaque';
+    maps[slot] = { uvSet, wrap: [wrapU, wrapV], nearest: filter === 'nearest', premultiplied };
+  }
   const faceted = mesh.topology === 'triangles' && material.shading === 'flat';
   const normals = !!mesh.normals && !faceted;
   const model = (mesh.topology === 'triangles' || normals ? material.model : 'unlit') as Features['model'];
@@ -127,6 +131,7 @@ type Alpha = Features['alpha'];
 
 function alphaOf(material: Material, textures: Style['textures'], vertices: Alpha): Alpha {
   if (material.model === 'shadow-catcher') return 'blend';
+  if (material.alphaMode === 'mask' && material.alphaCutoff === 0) return 'opaque';
   if (material.alphaMode !== 'auto') return material.alphaMode;
   if (material.opacity < 1 || vertices !== 'opaque') return 'blend';
   const [map, opacityMap] = [textures.get('map'), textures.get('opacityMap')];

@@ -34,6 +34,7 @@ export class Context {
   readonly #frameLayout: GPUBindGroupLayout;
   readonly #bundles = new Map<string, { inputs: unknown[]; bundle: GPURenderBundle }>();
   #uploaded: unknown[] = [];
+  #last: { frame: Frame; loaded: Loaded } | undefined;
   #instances: { source: Frame['instances']; buffer: GPUBuffer; copiedAt: number } | undefined;
 
   constructor(device: GPUDevice) {
@@ -47,6 +48,14 @@ export class Context {
 
   /** Copies what has changed of the scene. */
   load(frame: Frame): Loaded {
+    if (this.#last?.frame !== frame) {
+      this.#last = undefined;
+      this.#last = { frame, loaded: this.#load(frame) };
+    }
+    return this.#last.loaded;
+  }
+
+  #load(frame: Frame): Loaded {
     const { scratch } = this;
     const { shadows, skyMap } = frame;
     this.#uploadDraws(frame);

@@ -147,7 +147,7 @@ if (firstTrailingBit(same) != in.turn) { return Lit(); }
 ${TARGETS.map((name) => `let ${name} = words(textureLoad(${name}Target, pixel, in.turn));`).join('\n')}
 let model = specular.y >> 29;
 if (model == 0) { return Lit(); }
-${body}
+${body.text()}
 return Lit(vec4f(min(${color}, vec3f(${BRIGHTEST})), 1), same);
 }`;
   return { groups: [FRAME_BINDINGS, gBufferBindings(samples)], code, targets: ['rgba16float'], samples };

@@ -14,7 +14,7 @@ export function screenShader(body: WgslBody, color: Vec4, declarations = ''): st
   const result = body.vector(color);
   return `${FULL_SCREEN}${declarations}
 @fragment fn fragment(in: Screen) -> @location(0) vec4f {
-${body}
+${body.text()}
 return ${result};
 }`;
 }

@@ -95,6 +95,6 @@ function fragmentStage(stage: Stage, shader: Shader): string {
   return `
 ${stage.declarations ?? ''}
 @fragment fn fragment(in: Varyings, @builtin(front_facing) front: bool, ${stage.parameters ?? ''}) ${stage.returns ?? ''} {
-${body}
+${body.text()}
 }`;
 }

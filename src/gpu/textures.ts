@@ -1,4 +1,4 @@
-import { type MapImage, mipSizes } from '../frame/images.ts';
+import { type MapImage, mipSizes, texelsOf } from '../frame/images.ts';
 import type { SkyMap } from '../frame/sky-map.ts';
 import { WgslBody } from '../trace/wgsl.ts';
 import { type Binding, filteredTexture } from './bindings.ts';
@@ -30,14 +30,15 @@ export function createSkyTexture(device: GPUDevice, { width, levels }: SkyMap): 
   return texture;
 }
 
-export function createMapTexture(device: GPUDevice, pipelines: Pipelines, { picture, decoded }: MapImage): GPUTexture {
+export function createMapTexture(device: GPUDevice, pipelines: Pipelines, image: MapImage): GPUTexture {
+  const { picture, decoded } = image;
   const texture = createTexture(device, 'a texture', {
     size: [picture.width, picture.height],
     format: decoded ? 'rgba8unorm-srgb' : 'rgba8unorm',
     mipLevelCount: mipSizes(picture).length,
     usage: TEXTURE.sampled | TEXTURE.copyTo | TEXTURE.attachment,
   });
-  writeLevel(device, texture, 0, picture.data);
+  writeLevel(device, texture, 0, texelsOf(image));
   buildMipmap(device, pipelines, texture);
   return texture;
 }

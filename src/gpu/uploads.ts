@@ -65,7 +65,7 @@ export class Uploads {
   material(look: Look, style: Style): GPUBindGroup {
     return this.#materials.get(style, () => {
       const maps = [...style.textures].flatMap(([slot, texture]) => [
-        this.#image(mapImage(look, slot, texture)),
+        this.#image(mapImage(look, style, slot)),
         this.sampler(texture.wrapU, texture.wrapV),
       ]);
       const buffer = createBuffer(this.#device, 'a material', style.uniforms.byteLength, BUFFER.uniform);

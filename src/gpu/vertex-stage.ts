@@ -56,7 +56,7 @@ function shadeVertex(shader: Shader): string {
 struct Vertex { ${located(members)} }
 struct Varyings { @builtin(position) pixel: vec4f, ${located(varyings)} }
 fn shadeVertex(v: Vertex, instance: u32) -> Varyings {
-${body}
+${body.text()}
 return ${result};
 }`;
 }

@@ -1,9 +1,9 @@
 // The shader on plain numbers: what the backends read from their memory, read from the frame and the scene.
 import type { Frame } from '../frame/frame.ts';
-import { mapImage, mipSizes, type Size } from '../frame/images.ts';
+import { type MapImage, mapImage, mipSizes, type Size } from '../frame/images.ts';
 import type { SkyMap } from '../frame/sky-map.ts';
 import type { Style } from '../frame/styles.ts';
-import { type Picture, srgbToLinear, type Texture } from '../scene/index.ts';
+import { srgbToLinear } from '../scene/index.ts';
 import { FRAME, MATERIAL, SHADOW_VIEW } from '../shading/layouts.ts';
 import { type Mipmap, sampleTrilinear, unpackSharedExponent } from '../shading/sampler.ts';
 import type { Fetches, MapFeatures, Shader } from '../shading/shader.ts';
@@ -28,8 +28,12 @@ export function numericShader(frame: Frame, style: Style, shadowDepths: Fetches[
       shadowDepths,
     },
     fetchMap(slot, at, level) {
-      const { picture, decoded } = mapImage(look, slot, style.textures.get(slot) as Texture);
-      return sampleTrilinear(pictureLevels(picture, decoded), (features.maps[slot] as MapFeatures).wrap, at, level);
+      return sampleTrilinear(
+        pictureLevels(mapImage(look, style, slot)),
+        (features.maps[slot] as MapFeatures).wrap,
+        at,
+        level,
+      );
     },
   };
 }
@@ -53,7 +57,7 @@ function skyLevels({ width, levels }: SkyMap): Mipmap {
 }
 
 /** A texel of a level is the mean of the picture's texels under it. */
-function pictureLevels(picture: Picture, decoded: boolean): Mipmap {
+function pictureLevels({ picture, decoded, premultiplied }: MapImage): Mipmap {
   const { width, height, data } = picture;
   const sizes = mipSizes(picture);
   const linear = Array.from({ length: 256 }, (_, byte) => (decoded ? srgbToLinear(byte / 255) : byte / 255));
@@ -64,7 +68,8 @@ function pictureLevels(picture: Picture, decoded: boolean): Mipmap {
     const mean: [number, number, number, number] = [0, 0, 0, 0];
     for (let y = top; y < bottom; y++) {
       for (let at = (y * width + left) * 4; at < (y * width + right) * 4; at++) {
-        mean[at & 3] += ((at & 3) === 3 ? data[at] / 255 : linear[data[at]]) * share;
+        const alpha = data[at | 3] / 255;
+        mean[at & 3] += ((at & 3) === 3 ? alpha : linear[data[at]] * (premultiplied ? alpha : 1)) * share;
       }
     }
     return mean;

@@ -1,13 +1,15 @@
 // Finds the nearest triangle under a few pixels of a view, by the interpolation that the CPU backend traces.
+
 import type { Draw } from '../frame/draws.ts';
 import type { Frame } from '../frame/frame.ts';
+import { BOX } from '../frame/instances.ts';
 import { cornersOf } from '../scene/bounds.ts';
 import type { Mesh, Vector2, Vector3 } from '../scene/index.ts';
 import { type Corner, interpolate, setUp } from '../shading/interpolation.ts';
 import { INSTANCE } from '../shading/layouts.ts';
 import type { FrameFields, InstanceFields, SurfacePoint } from '../shading/shader.ts';
 import { placeNormal, placePosition } from '../shading/vertex.ts';
-import { project, sub, type Vec2, type Vec3, type Vec4 } from '../trace/index.ts';
+import { dot, mul, project, type Vec2, type Vec4 } from '../trace/index.ts';
 import { recordAt } from './numbers.ts';
 
 export interface Hit {
@@ -31,11 +33,13 @@ export interface Search {
 /** For each pixel, the nearest hit that is accepted. */
 export function pick(frame: Frame, search: Search): (Hit | undefined)[] {
   const nearest: (Hit | undefined)[] = search.pixels.map(() => undefined);
+  const sides = sidesAround(search);
   for (const draw of frame.draws) {
     if (draw.mesh.topology !== 'triangles' || !search.takes(draw)) continue;
     for (let slot = draw.first; slot < draw.first + draw.count; slot++) {
+      if (isBeyond(frame, slot, sides)) continue;
       const instance = recordAt(INSTANCE, frame.instances.data, slot);
-      for (const triangle of candidates(draw.mesh, sidesAround(search, instance))) {
+      for (const triangle of candidates(draw.mesh, inMeshSpace(sides, search.view, instance))) {
         for (const [i, pixel] of search.pixels.entries()) {
           const hit = hitAt(search.view, draw, instance, triangle, pixel);
           if (hit && hit.depth > (nearest[i]?.depth ?? 0) && search.accepts(hit, pixel)) nearest[i] = hit;
@@ -46,22 +50,35 @@ export function pick(frame: Frame, search: Search): (Hit | undefined)[] {
   return nearest;
 }
 
-/** Four planes in the mesh's own space, above 0 on the side away from the pixels. */
-function sidesAround({ view, pixels }: Search, instance: InstanceFields): number[][] {
-  const toClip = (point: Vec3): Vec4 => project(view.viewProjection, placePosition(view, instance, point));
-  const origin = toClip([0, 0, 0]);
-  const columns = [
-    sub(toClip([1, 0, 0]), origin),
-    sub(toClip([0, 1, 0]), origin),
-    sub(toClip([0, 0, 1]), origin),
-    origin,
-  ];
+/** Four planes in frame space, above 0 on the side away from the pixels. */
+function sidesAround({ view, pixels }: Search): number[][] {
+  const matrix = view.viewProjection as readonly number[];
   return [0, 1].flatMap((axis) => {
     const places = pixels.map((pixel) => ((pixel[axis] / (view.size[axis] as number)) * 2 - 1) * (axis ? -1 : 1));
     const side = (limit: number, outward: number): number[] =>
-      (columns as unknown as number[][]).map((column) => (column[axis] - limit * column[3]) * outward);
+      [0, 4, 8, 12].map((column) => (matrix[column + axis] - limit * matrix[column + 3]) * outward);
     return [side(Math.min(...places), -1), side(Math.max(...places), 1)];
   });
+}
+
+/** Whether an instance's box lies wholly beyond one of the sides. */
+function isBeyond(
+  { instances: { boxes }, viewpoint: { eye, scale } }: Frame,
+  slot: number,
+  sides: number[][],
+): boolean {
+  return sides.some((side) => {
+    let least = side[3];
+    for (let axis = 0; axis < 3; axis++)
+      least += side[axis] * (boxes[slot * BOX + axis + (side[axis] > 0 ? 0 : 3)] - eye[axis]) * scale;
+    return least > 0;
+  });
+}
+
+function inMeshSpace(sides: number[][], view: FrameFields, instance: InstanceFields): number[][] {
+  const origin = placePosition(view, instance, [0, 0, 0]);
+  const axes = [instance.axisX, instance.axisY, instance.axisZ].map((axis) => mul(axis, view.scale));
+  return sides.map((side) => [...axes.map((axis) => dot(axis, side)), dot([...origin, 1], side)] as number[]);
 }
 
 /** The triangles that are not wholly beyond one of the sides. */

@@ -27,7 +27,8 @@ export class BaseRenderer implements Renderer {
   }
 
   render(scene: Scene, options: RenderOptions = {}): Promise<Picture<Uint8Array>> {
-    return this.takeTurn(scene, options, false, async (frame) => {
+    const prepare = (): Frame => buildFrame(requestFor(scene, options));
+    return this.takeTurn(options.signal, prepare, async (frame) => {
       const { width, height } = frame;
       const length = width * height * BYTES_PER_PIXEL;
       const data = options.into ?? new Uint8Array(length);
@@ -38,7 +39,8 @@ export class BaseRenderer implements Renderer {
   }
 
   renderData(scene: Scene, options: RenderOptions = {}): Promise<SceneData> {
-    return this.takeTurn(scene, options, true, async (frame) => {
+    const prepare = (): Frame => buildFrame(requestFor(scene, options, true));
+    return this.takeTurn(options.signal, prepare, async (frame) => {
       const pixels = new Float32Array(frame.width * frame.height * 4);
       await this.drawPixels(frame, new Uint8Array(pixels.buffer), options.signal);
       const { unpackSceneData } = await import('./scene-data.ts');
@@ -57,16 +59,14 @@ export class BaseRenderer implements Renderer {
 
   /** Runs `job` after the calls before it. An aborted call rejects at once, wherever it is in the queue. */
   protected takeTurn<T>(
-    scene: Scene,
-    options: RenderOptions,
-    data: boolean,
+    signal: AbortSignal | undefined,
+    prepare: () => Frame,
     job: (frame: Frame) => Promise<T>,
   ): Promise<T> {
-    const { signal } = options;
     const attempt = async (): Promise<T> => {
       signal?.throwIfAborted();
       if (this.#disposed) throw new CatchlightError('disposed', 'the renderer has been disposed');
-      return job(buildFrame(requestFor(scene, options, data)));
+      return job(prepare());
     };
     const fetchAndRetry = async (error: unknown): Promise<T> => {
       if (!(error instanceof NotFetched)) throw error;

@@ -1,8 +1,4 @@
 import type { Frame } from '../frame/frame.ts';
-import { pointInView } from '../frame/lens.ts';
-import type { Vector3 } from '../scene/index.ts';
-import { unit } from '../scene/vector.ts';
-import { fromOctahedron } from '../shading/views.ts';
 import type { CameraData, SceneData } from './types.ts';
 
 /** Spreads the data view's four floats for each pixel over arrays of their own, in world space. */
@@ -16,22 +12,37 @@ export function unpackSceneData(frame: Frame, pixels: Float32Array): SceneData {
     positions: new Float64Array(count * 3),
     ids: new Uint32Array(count),
   };
-  for (let pixel = 0; pixel < count; pixel++) {
-    const id = pixels[pixel * 4 + 3];
-    if (id === 0) continue;
-    const depth = pixels[pixel * 4 + 2];
-    const x = (((pixel % width) + 0.5) / width) * 2 - 1;
-    const y = 1 - ((Math.floor(pixel / width) + 0.5) / height) * 2;
-    const position = pointInView(lens, x, y, depth);
-    const normal = unit(fromOctahedron([pixels[pixel * 4], pixels[pixel * 4 + 1]]) as Vector3);
-    data.ids[pixel] = id;
-    data.depth[pixel] = depth / scale;
-    for (let axis = 0; axis < 3; axis++) {
-      data.normals[pixel * 3 + axis] = normal[axis];
-      data.positions[pixel * 3 + axis] = eye[axis] + position[axis] / scale;
+  const { right, up, back, spread } = lens;
+  for (let row = 0, pixel = 0; row < height; row++) {
+    const y = (1 - ((row + 0.5) / height) * 2) * spread[1];
+    for (let column = 0; column < width; column++, pixel++) {
+      const id = pixels[pixel * 4 + 3];
+      if (id === 0) continue;
+      const depth = pixels[pixel * 4 + 2];
+      const x = (((column + 0.5) / width) * 2 - 1) * spread[0];
+      const widening = lens.perspective ? depth : 1;
+      data.ids[pixel] = id;
+      data.depth[pixel] = depth / scale;
+      writeNormal(data.normals, pixel * 3, pixels[pixel * 4], pixels[pixel * 4 + 1]);
+      for (let axis = 0; axis < 3; axis++) {
+        const offset = (right[axis] * x + up[axis] * y) * widening - back[axis] * depth;
+        data.positions[pixel * 3 + axis] = eye[axis] + offset / scale;
+      }
     }
   }
   return { width, height, nodes, camera: cameraData(frame), ...data };
+}
+
+/** Unfolds the octahedron. The evaluator could do it, but takes a second over a million pixels. */
+function writeNormal(normals: Float32Array, at: number, u: number, v: number): void {
+  const z = 1 - Math.abs(u) - Math.abs(v);
+  const fold = Math.max(-z, 0);
+  const x = u < 0 ? u + fold : u - fold;
+  const y = v < 0 ? v + fold : v - fold;
+  const inverseLength = 1 / Math.sqrt(x * x + y * y + z * z);
+  normals[at] = x * inverseLength;
+  normals[at + 1] = y * inverseLength;
+  normals[at + 2] = z * inverseLength;
 }
 
 function cameraData({ width, height, viewpoint: { eye, scale, lens } }: Frame): CameraData {

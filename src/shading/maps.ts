@@ -54,7 +54,9 @@ function read({ features, fetchMap }: Shader, slot: MapSlot, { at, size, level }
 
 /** The map in a slot, at a point. */
 export function sampleMap(shader: Shader, slot: MapSlot, point: SurfacePoint): Vec4 {
-  return read(shader, slot, footprint(shader, slot, point));
+  const texel = read(shader, slot, footprint(shader, slot, point));
+  if (!shader.features.maps[slot]?.premultiplied) return texel;
+  return [...mul(xyz(texel), div(1, max(texel[3], 1e-6))), texel[3]];
 }
 
 /** The front side's unit `normal`, tilted by the normal map and the bump map. */

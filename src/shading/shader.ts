@@ -43,6 +43,8 @@ export interface MapFeatures {
   readonly uvSet: number;
   readonly wrap: readonly [Wrap, Wrap];
   readonly nearest: boolean;
+  /** Stored times its alpha, so that the colour of its holes does not seep into their rims. */
+  readonly premultiplied: boolean;
 }
 
 /** The choices that come from a material and the mesh that it is on. */

@@ -57,7 +57,8 @@ export class WgslBody extends Emitter<string> {
     this.line('}');
   }
 
-  override toString(): string {
+  /** Not `toString`, which minifiers take to have no order among other calls. */
+  text(): string {
     return this.#lines.join('\n');
   }
 
