@@ -1,4 +1,5 @@
-import type { ColorSpace, Sky } from '../scene/index.ts';
+import type { ColorSpace, Sky, SkyPicture } from '../scene/index.ts';
+import { pictureVersion } from '../scene/texture.ts';
 import { SKY_IRRADIANCE_WIDTH } from '../shading/sky.ts';
 import { type SkySource, skySource } from './sky-source.ts';
 
@@ -17,11 +18,13 @@ const WIDEST = 8192;
 const LOBE_EXPONENTS: Readonly<Record<number, number>> = { [SKY_IRRADIANCE_WIDTH]: 1, [SKY_IRRADIANCE_WIDTH * 2]: 20 };
 const RGB = 3;
 
-const maps = new WeakMap<object, Partial<Record<ColorSpace, SkyMap>>>();
+const maps = new WeakMap<object, { version: number } & Partial<Record<ColorSpace, SkyMap>>>();
 
 export function skyMapOf(sky: Sky, space: ColorSpace): SkyMap {
   const owner = sky.faces ?? sky.picture ?? sky;
-  const known = maps.get(owner) ?? {};
+  const version = Math.max(...(sky.faces ?? [sky.picture as SkyPicture]).map(pictureVersion));
+  const last = maps.get(owner);
+  const known = last?.version === version ? last : { version };
   maps.set(owner, known);
   known[space] ??= createSkyMap(skySource(sky, space));
   return known[space];

@@ -29,7 +29,8 @@ export class Viewpoint {
     const [nearest, farthest] = depthRange(local, this.box(bounds));
     const perspective = camera.projection === 'perspective';
     const halfHeight = perspective ? Math.tan((camera.fov * RADIANS_PER_DEGREE) / 2) : (camera.height * this.scale) / 2;
-    const fittedNear = perspective ? nearest / 2 : nearest - DEPTH_MARGIN;
+    // Lines and points are lifted towards the eye by some pixels, which grow with an orthographic view's height.
+    const fittedNear = perspective ? nearest / 2 : nearest - DEPTH_MARGIN - halfHeight;
     const givenFar = camera.far === undefined ? Infinity : camera.far * this.scale;
     const wantedNear = camera.near === undefined ? Math.min(fittedNear, givenFar / 2) : camera.near * this.scale;
     const near = Math.max(wantedNear, perspective && !camera.near ? NEAREST : 0);

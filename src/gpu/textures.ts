@@ -11,11 +11,25 @@ import { TEXTURE } from './usage.ts';
 const TEXEL_BYTES = 4;
 const MIPMAP_BINDINGS: readonly Binding[] = /* @__PURE__ */ filteredTexture('finer');
 
-/** Each texel is a bilinear sample at its centre, which is the mean of four where the sizes are even. */
+/**
+ * Each texel is the mean of the area that it covers. Split at its middle texel's centre, that area is four boxes which
+ * each lie in two texels each way, and so are one bilinear sample.
+ */
 function mipmapRecipe(format: GPUTextureFormat): Recipe {
   const body = new WgslBody();
-  body.line('let size = max(textureDimensions(finer) / 2, vec2u(1));');
-  body.line('let texel = textureSampleLevel(finer, finerSampler, in.pixel.xy / vec2f(size), 0);');
+  const read = (x: string, y: string): string => `textureSampleLevel(finer, finerSampler, vec2f(${x}.x, ${y}.y), 0)`;
+  const row = (y: string): string => `mix(${read('low', y)}, ${read('high', y)}, share.x)`;
+  body.line(`
+let size = vec2f(textureDimensions(finer));
+if (all(size % 2 == vec2f())) { return textureSampleLevel(finer, finerSampler, in.pixel.xy * 2 / size, 0); }
+let span = size / max(floor(size / 2), vec2f(1));
+let middle = floor(in.pixel.xy) * 2 + 1.5;
+let before = middle - floor(in.pixel.xy) * span;
+let after = max(span - before, vec2f(0.5));
+let low = (middle - 1 + 0.5 / before) / size;
+let high = (middle + 1 - 0.5 / after) / size;
+let share = after / (before + after);
+let texel = mix(${row('low')}, ${row('high')}, share.y);`);
   return { groups: [MIPMAP_BINDINGS], code: screenShader(body, parts('texel', 4)), targets: [format] };
 }
 

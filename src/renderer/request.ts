@@ -1,13 +1,15 @@
 import type { Request } from '../frame/frame.ts';
 import { instanceOf, oneOf, positive } from '../scene/checks.ts';
 import { invalid } from '../scene/errors.ts';
-import { Camera, RenderSettings, Scene } from '../scene/index.ts';
+import { Camera, CatchlightError, RenderSettings, Scene } from '../scene/index.ts';
 import { background as checkBackground } from '../scene/scene.ts';
 import type { RendererOptions, RenderOptions } from './types.ts';
 
 /** Lays a call's options over the scene's own settings, and checks them. */
 export function requestFor(scene: Scene, options: RenderOptions, data = false): Request {
   instanceOf(Scene, 'a Scene')(scene, 'the scene');
+  if (scene.scene !== scene)
+    throw new CatchlightError('invalid-argument', 'the scene is inside another: draw that one');
   const { width, height, camera, background, time, pixelRatio = 1, into, signal, ...overrides } = options;
   const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
   const settings = new RenderSettings({ ...scene.settings.values, ...Object.fromEntries(given) });

@@ -23,7 +23,7 @@ export function cornersOf({ min, max }: Bounds): Vector3[] {
   return Array.from({ length: 8 }, (_, i) => [(i & 1 ? max : min)[0], (i & 2 ? max : min)[1], (i & 4 ? max : min)[2]]);
 }
 
-/** The box around packed x, y, z triples. A coordinate that is not a number is passed over. */
+/** The box around packed x, y, z triples. A coordinate that is not finite is passed over. */
 export function boundsOfPoints(points: ArrayLike<number>): Bounds {
   let [minX, minY, minZ] = [Infinity, Infinity, Infinity];
   let [maxX, maxY, maxZ] = [-Infinity, -Infinity, -Infinity];
@@ -31,12 +31,12 @@ export function boundsOfPoints(points: ArrayLike<number>): Bounds {
     const x = points[i];
     const y = points[i + 1];
     const z = points[i + 2];
-    if (x < minX) minX = x;
-    if (x > maxX) maxX = x;
-    if (y < minY) minY = y;
-    if (y > maxY) maxY = y;
-    if (z < minZ) minZ = z;
-    if (z > maxZ) maxZ = z;
+    if (x < minX && x > -Infinity) minX = x;
+    if (x > maxX && x < Infinity) maxX = x;
+    if (y < minY && y > -Infinity) minY = y;
+    if (y > maxY && y < Infinity) maxY = y;
+    if (z < minZ && z > -Infinity) minZ = z;
+    if (z > maxZ && z < Infinity) maxZ = z;
   }
   return { min: [minX, minY, minZ], max: [maxX, maxY, maxZ] };
 }

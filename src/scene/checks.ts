@@ -25,7 +25,7 @@ export const flag: Check<boolean> = (value, name) =>
 /** Vectors are copied and frozen, so that writing to an element throws and is never silently missed. */
 export function numbers<T extends readonly number[]>(length: T['length']): Check<T> {
   return (value, name) =>
-    value?.length === length && value.every(Number.isFinite)
+    value?.length === length && value.every?.(Number.isFinite)
       ? (Object.freeze([...value]) as T)
       : invalid(name, `${length} numbers`, value);
 }

@@ -43,14 +43,14 @@ function markUsed(indices: Uint32Array, vertexCount: number): Uint8Array {
   return used;
 }
 
-/** The least and greatest of a x + b y + c z over packed points. */
+/** The least and greatest of a x + b y + c z over packed points, where it is finite. */
 export function spanAlong(points: Float32Array, a: number, b: number, c: number): [least: number, greatest: number] {
   let least = Infinity;
   let greatest = -Infinity;
   for (let i = 0; i < points.length; i += 3) {
     const along = a * points[i] + b * points[i + 1] + c * points[i + 2];
-    if (along < least) least = along;
-    if (along > greatest) greatest = along;
+    if (along < least && along > -Infinity) least = along;
+    if (along > greatest && along < Infinity) greatest = along;
   }
   return [least, greatest];
 }

@@ -43,6 +43,7 @@ export class Mesh extends Tracked {
   #positions: Float32Array = new Float32Array();
   #indices: Uint32Array = new Uint32Array();
   #indexed = false;
+  readonly #choseOrigin: boolean;
   #attributes: Partial<Record<'normals' | 'uvs' | 'uvs2' | 'colors', Float32Array>> = {};
   #bounds: Bounds | undefined;
 
@@ -51,9 +52,9 @@ export class Mesh extends Tracked {
     if (arrays.positions?.length === undefined) invalid('positions', 'an array of numbers', arrays.positions);
     this.name = name;
     this.topology = oneOf(Object.keys(CORNERS) as Topology[])(topology, 'topology');
-    const chosen = origin ?? originFor(arrays.positions);
-    this.origin = vector3(chosen, 'origin');
-    this.update({ ...arrays, positions: origin ? arrays.positions : subtractOrigin(arrays.positions, chosen) });
+    this.origin = vector3(origin ?? originFor(arrays.positions), 'origin');
+    this.#choseOrigin = !origin;
+    this.update(arrays);
   }
 
   /** Relative to `origin`. */
@@ -89,9 +90,13 @@ export class Mesh extends Tracked {
     return this.#bounds;
   }
 
-  /** Replaces the given arrays and keeps the others. On an error the mesh stays as it was. */
+  /**
+   * Replaces the given arrays and keeps the others. On an error the mesh stays as it was. Where the mesh chose its own
+   * origin, that is taken off new positions, unless they are a `Float32Array`, which is always kept as it is.
+   */
   update({ positions, indices, ...others }: Partial<MeshArrays>): void {
-    const newPositions = positions ? toFloats(positions) : this.#positions;
+    const shifts = positions && this.#choseOrigin && !(positions instanceof Float32Array);
+    const newPositions = toFloats(shifts ? subtractOrigin(positions, this.origin) : (positions ?? this.#positions));
     const vertexCount = newPositions.length / 3;
     if (!Number.isInteger(vertexCount)) invalid('the length of positions', 'a multiple of 3', newPositions.length);
     const attributes = checkAttributes({ ...this.#attributes, ...others }, vertexCount);

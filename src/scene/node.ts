@@ -199,6 +199,11 @@ export class Node extends Tracked {
     if (this.scene) this.scene.nodesVersion = this.version;
   }
 
+  /** @internal This node, if it is a scene. */
+  asScene(): Scene | undefined {
+    return undefined;
+  }
+
   #restructured(): void {
     this.changed();
     if (this.scene) this.scene.structureVersion = this.version;
@@ -207,9 +212,10 @@ export class Node extends Tracked {
   #attach(parent: Node | undefined): void {
     this.#parent = parent;
     for (const node of this.descendants()) {
-      node.scene = parent?.scene;
+      node.scene = node.#parent?.scene ?? node.asScene();
       node.#stale = true;
       node.queued = false;
+      if (node.asScene()) node.#restructured();
     }
     this.#restructured();
   }
@@ -231,7 +237,7 @@ export class Node extends Tracked {
 }
 
 function store(target: number[], x: number, y: number, z: number, name: string): void {
-  if (!Number.isFinite(x + y + z)) invalid(name, '3 numbers', [x, y, z]);
+  if (!(Number.isFinite(x) && Number.isFinite(y) && Number.isFinite(z))) invalid(name, '3 numbers', [x, y, z]);
   target[0] = x;
   target[1] = y;
   target[2] = z;

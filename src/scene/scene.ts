@@ -59,6 +59,7 @@ export class Scene extends Node {
   readonly moved: Node[] = [];
   #time = 0;
   #deformedAt = 0;
+  #nested: { foundAt: number; scenes: Scene[] } | undefined;
   #resources = { checkedAt: -1, version: 0 };
 
   constructor({ children = [], settings, ...options }: SceneOptions = {}) {
@@ -75,7 +76,9 @@ export class Scene extends Node {
   }
   set time(seconds: number) {
     this.#time = finite(seconds, 'time');
-    for (const animation of this.animations) if (animation.enabled) animation.apply(seconds);
+    for (const { animations } of this.#scenes()) {
+      for (const animation of animations) if (animation.enabled) animation.apply(seconds);
+    }
   }
 
   /** Every light in the hierarchy, hidden ones too. */
@@ -92,8 +95,22 @@ export class Scene extends Node {
   /** Brings deformed meshes up to date. Drawing, framing and measuring call it. */
   deform(): void {
     if (this.#deformedAt === clock.now) return;
-    for (const deformer of this.deformers) deformer.update();
+    for (const { deformers } of this.#scenes()) for (const deformer of deformers) deformer.update();
     this.#deformedAt = clock.now;
+  }
+
+  /** @internal */
+  override asScene(): Scene {
+    return this;
+  }
+
+  /** This scene and those inside it, which bring their animations and deformers with them. */
+  #scenes(): Scene[] {
+    const foundAt = (this.scene ?? this).structureVersion;
+    if (this.#nested?.foundAt !== foundAt) {
+      this.#nested = { foundAt, scenes: this.descendants().filter((node) => node instanceof Scene) };
+    }
+    return this.#nested.scenes;
   }
 
   #resourcesVersion(): number {

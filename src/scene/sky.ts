@@ -1,11 +1,11 @@
 import { between, type Check, direction, finite, flag, type Vector3 } from './checks.ts';
 import { type Color, color } from './color.ts';
 import { invalid } from './errors.ts';
-import { checkPicture, type HdrPicture, type Picture } from './texture.ts';
+import { checkPicture, type HdrPicture, markPictureChanged, type Picture } from './texture.ts';
 import { assign, Tracked, track } from './tracked.ts';
 
 export type SkyPicture = Picture | HdrPicture;
-export type SkyOptions = Partial<Omit<Sky, keyof Tracked>>;
+export type SkyOptions = Partial<Omit<Sky, keyof Tracked | 'pixelsChanged'>>;
 
 /** What lies behind everything, and what shiny materials mirror. Without pictures it is a procedural daylight sky. */
 export class Sky extends Tracked {
@@ -29,6 +29,12 @@ export class Sky extends Tracked {
   constructor(options: SkyOptions = {}) {
     super();
     assign(this, options);
+  }
+
+  /** Call after writing into the data of `picture` or `faces`. */
+  pixelsChanged(): void {
+    this.changed();
+    for (const picture of [this.picture, ...(this.faces ?? [])]) if (picture) markPictureChanged(picture);
   }
 }
 

@@ -17,17 +17,22 @@ export const WRAPS = ['repeat', 'clamp', 'mirror'] as const;
 export type Wrap = (typeof WRAPS)[number];
 
 export function checkPicture<T extends Picture<ArrayLike<number>>>(value: T, name: string): T {
-  const whole = value?.width >= 1 && value.height >= 1 && value.data?.length === value.width * value.height * 4;
+  const sized = [value?.width, value?.height].every((side) => Number.isInteger(side) && side > 0);
+  const whole = sized && value.data?.length === value.width * value.height * 4;
   if (!whole) invalid(name, 'a picture whose data holds width * height * 4 numbers', value);
   checkLimit('pixels', Math.max(value.width, value.height), `the longer side of ${name}`);
   return value;
 }
 
-const pictureVersions = new WeakMap<Picture, number>();
+const pictureVersions = new WeakMap<object, number>();
 
 /** When a picture's pixels last changed. Textures that share a picture share its upload. */
-export function pictureVersion(picture: Picture): number {
+export function pictureVersion(picture: Picture | HdrPicture): number {
   return pictureVersions.get(picture) ?? 0;
+}
+
+export function markPictureChanged(picture: Picture | HdrPicture): void {
+  pictureVersions.set(picture, clock.now);
 }
 
 export type TextureOptions = Partial<
@@ -60,14 +65,19 @@ export class Texture extends Tracked {
   /** Call after writing into `picture.data`. */
   pixelsChanged(): void {
     this.changed();
-    pictureVersions.set(this.picture, clock.now);
+    markPictureChanged(this.picture);
   }
 }
+
+const bytePicture: Check<Picture> = (value, name) =>
+  checkPicture(value, name).data.BYTES_PER_ELEMENT === 1
+    ? value
+    : invalid(name, 'held in a Uint8Array or a Uint8ClampedArray', value.data.constructor.name);
 
 const uvSet: Check<number> = (value, name) => (value === 0 || value === 1 ? value : invalid(name, '0 or 1', value));
 
 track(Texture, {
-  picture: [{ width: 1, height: 1, data: Uint8Array.of(255, 255, 255, 255) }, checkPicture],
+  picture: [{ width: 1, height: 1, data: Uint8Array.of(255, 255, 255, 255) }, bytePicture],
   wrapU: ['repeat', oneOf(WRAPS)],
   wrapV: ['repeat', oneOf(WRAPS)],
   filter: ['linear', oneOf(['linear', 'nearest'])],

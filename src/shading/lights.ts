@@ -17,7 +17,7 @@ import {
   where,
 } from '../trace/index.ts';
 import { REFLECTION_MODELS } from './models/index.ts';
-import type { Incidence } from './models/reflection.ts';
+import { type Incidence, runCustomModel } from './models/reflection.ts';
 import { moreShading } from './optional.ts';
 import type { LightFields, LightKind, Shader } from './shader.ts';
 import { BLACK, type LitSurface, shown } from './surface.ts';
@@ -94,7 +94,8 @@ export function lightContribution(
 ): Contribution {
   const { model } = shader.features;
   const incidence = incidenceOf(surface, arriving);
-  const reflection = (typeof model === 'function' ? model : REFLECTION_MODELS[model])(incidence);
+  const reflection =
+    typeof model === 'function' ? runCustomModel(model, incidence) : REFLECTION_MODELS[model](incidence);
   const attenuation = mul(mul(arriving.falloff, arriving.window), arriving.cone);
   const shadow = kind.shadowed
     ? moreShading.code.shadowAt(shader, surface, light, kind, greater(mul(incidence.cosLight, attenuation), 0))

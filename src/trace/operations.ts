@@ -104,9 +104,9 @@ export const OPERATIONS = {
     wasm: instruction(0xac),
   }),
   toFloat: define(['int', 'float'], { evaluate: (a: N) => a, wgsl: call('f32'), wasm: instruction(0xfa) }),
-  /** To the nearest integer, for values within 2^22 of zero. */
+  /** To the nearest integer, and from a half to the even one, for values within 2^22 of zero. */
   toInt: define(['float', 'int'], {
-    evaluate: Math.round,
+    evaluate: (a: N) => (Math.abs(a % 1) === 0.5 ? 2 * Math.round(a / 2) : Math.round(a)),
     wgsl: (a) => `i32(round(${a}))`,
     expand: (a: Float) => roundByAddition(a),
   }),

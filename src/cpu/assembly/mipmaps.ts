@@ -1,6 +1,6 @@
 // Builds a texture's mip levels, filtered in linear light.
 import { MipLevel, Mipmap } from './generated/structs';
-import { add, mix, mul, splat } from './simd';
+import { add, mul, splat } from './simd';
 import { job } from './thread';
 
 export function buildMipmap(item: u32): void {
@@ -29,24 +29,54 @@ function storeAsRoots(row: usize, width: i32): void {
   }
 }
 
-/** Each texel is a bilinear sample at its centre, which is the mean of four where the sizes are even. */
+/** Each texel is the mean of the area that it covers: two texels each way, or parts of three where a side is odd. */
 function shrinkRow(source: MipLevel, level: MipLevel, row: i32, roots: bool): void {
   const squared = roots ? i32x4(-1, -1, -1, 0) : i32x4.splat(0);
-  const y = (f32(row) + 0.5) * (f32(source.height) / f32(level.height)) - 0.5;
-  const above = rowOf(source, i32(y));
-  const below = rowOf(source, min(i32(y) + 1, source.height - 1));
-  const down = splat(y - floor(y));
-  const ratio = f32(source.width) / f32(level.width);
+  const down = sharesOf(row, source.height);
+  const first = rowOf(source, row * 2);
+  const rowStep = source.height > 1 ? source.width * 4 : 0;
   const target = rowOf(level, row);
   for (let column = 0; column < level.width; column++) {
-    const x = (f32(column) + 0.5) * ratio - 0.5;
-    const left = i32(x) * 4;
-    const right = min(i32(x) + 1, source.width - 1) * 4;
-    const across = splat(x - floor(x));
-    const top = mix(readTexel(above + left, squared), readTexel(above + right, squared), across);
-    const bottom = mix(readTexel(below + left, squared), readTexel(below + right, squared), across);
-    writeTexel(target + column * 4, mix(top, bottom, down), squared);
+    const across = sharesOf(column, source.width);
+    const at = first + column * 8;
+    const top = blendAcross(at, source.width, across, squared);
+    let sum = weigh(down, top, blendAcross(at + rowStep, source.width, across, squared));
+    if (hasThird(source.height))
+      sum = addThird(sum, down, blendAcross(at + 2 * rowStep, source.width, across, squared));
+    writeTexel(target + column * 4, sum, squared);
   }
+}
+
+/** @inline */
+function blendAcross(at: usize, width: i32, shares: v128, squared: v128): v128 {
+  const sum = weigh(shares, readTexel(at, squared), readTexel(at + (width > 1 ? 4 : 0), squared));
+  return hasThird(width) ? addThird(sum, shares, readTexel(at + 8, squared)) : sum;
+}
+
+/** @inline */
+function hasThird(side: i32): bool {
+  return side > 1 && (side & 1) === 1;
+}
+
+/**
+ * The weights of the texels from twice `index` on, along a side of the finer level.
+ * @inline
+ */
+function sharesOf(index: i32, side: i32): v128 {
+  const half = side >> 1;
+  return hasThird(side)
+    ? mul(f32x4(f32(half - index), f32(half), f32(index + 1), 0), splat(1 / f32(side)))
+    : splat(0.5);
+}
+
+/** @inline */
+function weigh(shares: v128, first: v128, second: v128): v128 {
+  return add(mul(first, splat(f32x4.extract_lane(shares, 0))), mul(second, splat(f32x4.extract_lane(shares, 1))));
+}
+
+/** @inline */
+function addThird(sum: v128, shares: v128, third: v128): v128 {
+  return add(sum, mul(third, splat(f32x4.extract_lane(shares, 2))));
 }
 
 /** @inline */
