@@ -72,13 +72,13 @@ export class DrawList {
     const { instances } = this;
     const bySlot = this.#bySlot;
     for (const node of this.#scene.moved) {
-      if (bySlot[node.slot] === node && !instances.move(node.slot, node.worldMatrix, bySlot[node.slot].mesh))
-        return false;
+      if (bySlot[node.slot] === node && !instances.move(node.slot, node.worldMatrix)) return false;
     }
     if (clock.lastResourceChange <= this.#updatedAt) return true;
     for (const { mesh, first, count } of this.batches) {
       if (mesh.version <= this.#updatedAt) continue;
-      for (let slot = first; slot < first + count; slot++) instances.move(slot, bySlot[slot].worldMatrix, mesh);
+      for (let slot = first; slot < first + count; slot++)
+        instances.place(slot, instances.idAt(slot), bySlot[slot].worldMatrix, mesh);
     }
     return true;
   }

@@ -5,8 +5,14 @@ import { INSTANCE } from '../shading/layouts.ts';
 const { floats: STRIDE, at: AT } = INSTANCE;
 /** A box in `boxes` is its least x, y and z, and then its greatest. */
 export const BOX = 6;
+/** What each instance keeps of its mesh: the origin, and the middle and half the size of its box. */
+const SHAPE = { origin: 0, middle: 3, half: 6, length: 9 } as const;
 /** A floor is thinner than this share of the scene's width. */
 const FLOOR_THICKNESS = 1e-6;
+
+function weighed(values: Float64Array, at: number, x: number, y: number, z: number): number {
+  return x * values[at] + y * values[at + 1] + z * values[at + 2];
+}
 
 /** The cross product of two columns of a matrix, times a sign: a column of its cofactors. */
 function writeCross(data: Float32Array, at: number, m: Readonly<Matrix4>, a: number, b: number, sign: number): void {
@@ -21,6 +27,7 @@ export class Instances {
   readonly count: number;
   /** Each one's box in world space. */
   readonly boxes: Float64Array;
+  readonly #shapes: Float64Array;
   /** When each one was last written. */
   readonly #writtenAt: Float64Array;
   #lastWrite = ++clock.now;
@@ -31,6 +38,7 @@ export class Instances {
     this.count = count;
     this.data = new Float32Array((count + 1) * STRIDE);
     this.boxes = new Float64Array((count + 1) * BOX);
+    this.#shapes = new Float64Array((count + 1) * SHAPE.length);
     this.#writtenAt = new Float64Array(count + 1);
   }
 
@@ -41,9 +49,20 @@ export class Instances {
   }
 
   place(slot: number, id: number, world: Readonly<Matrix4>, mesh: Mesh): void {
+    const { origin, bounds } = mesh;
+    const shape = slot * SHAPE.length;
+    for (let axis = 0; axis < 3; axis++) {
+      this.#shapes[shape + SHAPE.origin + axis] = origin[axis];
+      this.#shapes[shape + SHAPE.middle + axis] = (bounds.min[axis] + bounds.max[axis]) / 2;
+      this.#shapes[shape + SHAPE.half + axis] = (bounds.max[axis] - bounds.min[axis]) / 2;
+    }
     this.data[slot * STRIDE + AT.id] = id;
     this.data[slot * STRIDE + AT.handedness] = Instances.mirrors(world) ? -1 : 1;
-    this.move(slot, world, mesh);
+    this.move(slot, world);
+  }
+
+  idAt(slot: number): number {
+    return this.data[slot * STRIDE + AT.id];
   }
 
   /** Fills the spare slot, which has no id and is in no bounds. */
@@ -54,25 +73,26 @@ export class Instances {
   }
 
   /** Writes a new transform. False where it mirrors and the last one did not, or the other way round. */
-  move(slot: number, m: Readonly<Matrix4>, { origin, bounds }: Mesh): boolean {
+  move(slot: number, m: Readonly<Matrix4>): boolean {
     const { data, boxes } = this;
-    const { min, max } = bounds;
+    const shapes = this.#shapes;
     const record = slot * STRIDE;
+    const shape = slot * SHAPE.length;
     for (let axis = 0; axis < 3; axis++) {
       const x = m[axis];
       const y = m[4 + axis];
       const z = m[8 + axis];
-      const offset = m[12 + axis] + x * origin[0] + y * origin[1] + z * origin[2];
+      const offset = m[12 + axis] + weighed(shapes, shape + SHAPE.origin, x, y, z);
       data[record + AT.axisX + axis] = x;
       data[record + AT.axisY + axis] = y;
       data[record + AT.axisZ + axis] = z;
       data[record + AT.originHigh + axis] = offset;
       data[record + AT.originLow + axis] = offset - Math.fround(offset);
 
-      const middle = offset + (x * (min[0] + max[0]) + y * (min[1] + max[1]) + z * (min[2] + max[2])) / 2;
-      const width = Math.abs(x) * (max[0] - min[0]) + Math.abs(y) * (max[1] - min[1]) + Math.abs(z) * (max[2] - min[2]);
-      boxes[slot * BOX + axis] = middle - width / 2;
-      boxes[slot * BOX + 3 + axis] = middle + width / 2;
+      const middle = offset + weighed(shapes, shape + SHAPE.middle, x, y, z);
+      const half = weighed(shapes, shape + SHAPE.half, Math.abs(x), Math.abs(y), Math.abs(z));
+      boxes[slot * BOX + axis] = middle - half;
+      boxes[slot * BOX + 3 + axis] = middle + half;
     }
     const handedness = data[record + AT.handedness];
     writeCross(data, record + AT.normalAxes, m, 4, 8, handedness);

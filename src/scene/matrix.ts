@@ -9,6 +9,10 @@ export function identity(): Matrix4 {
   return [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 }
 
+export function isIdentity(m: Readonly<Matrix4>): boolean {
+  return m.every((value, i) => value === (i % 5 === 0 ? 1 : 0));
+}
+
 export function transformPoint(m: Readonly<Matrix4>, [x, y, z]: Vector3): Vector3 {
   const [dx, dy, dz] = transformDirection(m, [x, y, z]);
   return [dx + m[12], dy + m[13], dz + m[14]];

@@ -2,7 +2,7 @@ import { fromRotationTranslationScale, multiply } from 'gl-matrix/esm/mat4.js';
 import { flag, instanceOf, numbers, type Quaternion, type Vector3, vector3 } from './checks.ts';
 import { CatchlightError, invalid } from './errors.ts';
 import { Material } from './material.ts';
-import { anglesFromQuaternion, identity, type Matrix4, quaternionFromAngles } from './matrix.ts';
+import { anglesFromQuaternion, identity, isIdentity, type Matrix4, quaternionFromAngles } from './matrix.ts';
 import { Mesh } from './mesh.ts';
 import type { Scene } from './scene.ts';
 import { assign, clock, Tracked } from './tracked.ts';
@@ -48,6 +48,8 @@ export class Node extends Tracked {
   #scale = [1, 1, 1];
   #world = identity();
   #stale = true;
+  /** Whether the world matrix is known to change nothing, as a scene's seldom does. */
+  #inPlace = false;
 
   constructor({ children = [], ...options }: NodeOptions = {}) {
     super();
@@ -150,7 +152,10 @@ export class Node extends Tracked {
   get worldMatrix(): Readonly<Matrix4> {
     if (this.#stale) {
       fromRotationTranslationScale(this.#world, this.#quaternion, this.#position, this.#scale);
-      if (this.#parent) multiply(this.#world, this.#parent.worldMatrix, this.#world);
+      const parent = this.#parent;
+      const above = parent?.worldMatrix;
+      if (above && !parent.#inPlace) multiply(this.#world, above, this.#world);
+      this.#inPlace = this.#children.length > 0 && isIdentity(this.#world);
       this.#stale = false;
     }
     return this.#world;
@@ -232,7 +237,7 @@ export class Node extends Tracked {
       this.queued = true;
       this.scene.moved.push(this);
     }
-    for (const child of this.#children) child.#invalidate();
+    for (let i = 0; i < this.#children.length; i++) this.#children[i].#invalidate();
   }
 }
 
