@@ -89,7 +89,9 @@ function subtractRowAbove(
 }
 
 async function deflateBand(lines: Uint8Array): Promise<Band> {
-  const deflate = createDeflate({ level: LEVEL, flush: constants.Z_SYNC_FLUSH, chunkSize: BAND_BYTES });
+  // Room for a usual result, so that one trip to the thread pool is enough.
+  const chunkSize = Math.max(lines.length >> 2, constants.Z_DEFAULT_CHUNK);
+  const deflate = createDeflate({ level: LEVEL, flush: constants.Z_SYNC_FLUSH, chunkSize });
   const pieces: Buffer[] = [];
   // Ending only after the flush leaves the last block empty, and so easy to cut off.
   deflate.write(lines, () => deflate.end());
