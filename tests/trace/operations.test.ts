@@ -1,0 +1,190 @@
+import fc from 'fast-check';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { shader } from '../../src/node/index.ts';
+import { apply } from '../../src/trace/graph.ts';
+import { OPERATIONS } from '../../src/trace/operations.ts';
+import { describeGpu } from '../support/gpu.ts';
+import { runWasm, runWgsl } from './targets.ts';
+
+const { add, atan2, fromIndex, greater, less, loop, mul, pow, sub, toFloat, toInt, when } = shader;
+
+/** Spread evenly, and with many ties and halves. */
+const within = (low, high) =>
+  fc.oneof(
+    fc.integer({ min: 0, max: 2 ** 20 }).map((step) => Math.fround(low + ((high - low) * step) / 2 ** 20)),
+    fc
+      .constantFrom(low, high, ...[0, 0.5, -0.5, 1, -1, 1.5, 2.5, -2.5].filter((value) => value > low && value < high))
+      .map(Math.fround),
+  );
+const anySize = within(-40, 40).map((exponent) => Math.fround(2 ** exponent));
+const real = fc.oneof(
+  within(-3, 3),
+  anySize,
+  anySize.map((value) => -value),
+);
+const [float, mask, int] = [
+  ['float', real],
+  ['mask', fc.boolean()],
+  ['int', fc.integer()],
+];
+const positive = ['float', anySize];
+const between = (low, high) => ['float', within(low, high)];
+const index = (min, max) => ['index', fc.integer({ min, max })];
+
+const bitsOf = (value) => new Int32Array(Float32Array.of(value).buffer)[0];
+const wrapped = (big) => Number(BigInt.asIntN(32, big));
+const halfToEven = (x) => (Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x));
+
+/** Each operation's arguments, what it should give, and its error as a share of the result plus an absolute one. */
+const MEANINGS = {
+  add: [[float, float], (a, b) => a + b],
+  sub: [[float, float], (a, b) => a - b],
+  mul: [[float, float], (a, b) => a * b],
+  div: [[float, positive], (a, b) => a / b, 4e-7],
+  min: [[float, float], Math.min],
+  max: [[float, float], Math.max],
+  negate: [[float], (a) => -a],
+  abs: [[float], Math.abs],
+  floor: [[float], Math.floor],
+  sqrt: [[positive], Math.sqrt, 1e-6],
+  inverseSqrt: [[positive], (a) => a ** -0.5, 1e-6],
+  log2: [[positive], Math.log2, 2e-7, 3e-5],
+  exp2: [[between(-59, 126)], (a) => 2 ** a, 2e-5],
+  less: [[float, float], (a, b) => a < b],
+  atMost: [[float, float], (a, b) => a <= b],
+  equal: [[between(-1, 1), between(-1, 1)], (a, b) => a === b],
+  and: [[mask, mask], (a, b) => a && b],
+  or: [[mask, mask], (a, b) => a || b],
+  not: [[mask], (a) => !a],
+  where: [[mask, float, float], (holds, a, b) => (holds ? a : b)],
+  keep: [[mask, float], (holds, a) => (holds ? a : 0)],
+  addInt: [[int, int], (a, b) => wrapped(BigInt(a) + BigInt(b))],
+  mulInt: [[int, int], (a, b) => wrapped(BigInt(a) * BigInt(b))],
+  andBits: [[int, int], (a, b) => a & b],
+  shiftLeft: [[int, index(0, 31)], (a, bits) => wrapped(BigInt(a) * 2n ** BigInt(bits))],
+  shiftRight: [[int, index(0, 31)], (a, bits) => Math.floor(a / 2 ** bits)],
+  toFloat: [[int], (a) => a],
+  toInt: [[['float', fc.oneof(within(-4, 4), within(-4e6, 4e6))]], halfToEven],
+  bitsOf: [[float], bitsOf],
+  floatOf: [[['int', real.map(bitsOf)]], (bits) => new Float32Array(Int32Array.of(bits).buffer)[0]],
+  addIndex: [[index(-1e6, 1e6), index(-1e6, 1e6)], (a, b) => a + b],
+  toIndex: [[['float', fc.integer({ min: -1e6, max: 1e6 }), 'in all lanes']], (a) => a],
+  fromIndex: [[index(-1e6, 1e6)], (a) => a],
+};
+
+function operation(name) {
+  const { output } = OPERATIONS[name];
+  const compute = (...args) => apply(OPERATIONS[name], ...args);
+  // An index cannot be stored in lanes.
+  return output === 'index' ? ['float', (...args) => fromIndex(compute(...args))] : [output, compute];
+}
+
+const times = (count, start, step) => Array.from({ length: count }).reduce((value, _, i) => step(value, i), start);
+const [small, turns] = [between(-2, 2), index(0, 6)];
+
+/** Functions and control flow: the traced form, and then as in MEANINGS. */
+const COMPOSITES = {
+  pow: [
+    pow,
+    [between(0, 1), between(0, 300)],
+    (base, exponent) => (base === 0 && exponent < 1 ? 1e-36 : base) ** exponent,
+    0,
+    1e-4,
+  ],
+  'pow of a negative base': [pow, [between(-4, 0), between(1, 9)], () => 0, 0, 1e-9],
+  atan2: [atan2, [float, float], Math.atan2, 0, 3e-6],
+  when: [(a, b) => when(less(a, b), [a], () => [mul(a, b)])[0], [small, small], (a, b) => (a < b ? a * b : a)],
+  'a value that two branches share': [
+    (a, b) => {
+      const shared = mul(a, b);
+      const [first] = when(greater(a, 0), [1], () => [add(shared, 8)]);
+      const [second] = when(greater(b, 0), [2], () => when(less(a, 1), [shared], () => [sub(shared, 20)]));
+      return add(first, second);
+    },
+    [small, small],
+    (a, b) => (a > 0 ? a * b + 8 : 1) + (b > 0 ? a * b - (a < 1 ? 20 : 0) : 2),
+    1e-6,
+    1e-5,
+  ],
+  'a loop whose variables swap': [
+    (count, a, b) => loop(count, [a, b], (_, [first, second]) => [second, first])[0],
+    [turns, float, float],
+    (count, a, b) => (count % 2 ? b : a),
+  ],
+  'loops around a branch': [
+    (rows, columns, limit) =>
+      loop(rows, [0], (row, above) =>
+        loop(columns, above, (column, [sum]) =>
+          when(less(sum, limit), [sum], () => [add(sum, add(fromIndex(row), mul(fromIndex(column), 2)))]),
+        ),
+      )[0],
+    [turns, turns, between(0, 60)],
+    (rows, columns, limit) =>
+      times(rows, 0, (above, row) =>
+        times(columns, above, (sum, column) => (sum < limit ? sum + row + column * 2 : sum)),
+      ),
+  ],
+  'negative constants': [
+    (a) => sub(mul(toFloat(shader.addInt(toInt(a), -70)), -2), -1),
+    [small],
+    (a) => (halfToEven(a) - 70) * -2 + 1,
+  ],
+};
+
+const CASES = [
+  ...Object.entries(MEANINGS).map(([name, meaning]) => [name, ...operation(name), ...meaning]),
+  ...Object.entries(COMPOSITES).map(([name, parts]) => [name, 'float', ...parts]),
+];
+
+/** Rows come in fours, which share whatever must be the same in all lanes. */
+function sampleRows(args) {
+  const columns = args.map(([type, values, uniform]) =>
+    type === 'index' || uniform
+      ? values.map((value) => Array(4).fill(value))
+      : fc.array(values, { minLength: 4, maxLength: 4 }),
+  );
+  const fours = fc.sample(fc.tuple(...columns), { seed: 7, numRuns: 128 });
+  return fours.flatMap((four) => [0, 1, 2, 3].map((lane) => four.map((column) => column[lane])));
+}
+
+function agreesEverywhere(run) {
+  it.each(CASES)('%s', async (_, output, compute, args, meaning, share = 6e-8, absolute = 0) => {
+    const rows = sampleRows(args);
+    const results = await run({ inputs: args.map(([type]) => type), output, compute }, rows);
+    const wrong = rows
+      .map((row, i) => ({ row, result: results[i], expected: meaning(...row) }))
+      .filter(
+        ({ result, expected }) =>
+          !(Math.abs(result - expected) <= (output === 'float' ? Math.abs(expected) * share + absolute : 0)),
+      );
+    expect(wrong.slice(0, 3)).toEqual([]);
+  });
+}
+
+it('covers every operation, with its own types', () => {
+  const typesOf = (table, inputs) =>
+    Object.fromEntries(Object.entries(table).map(([name, entry]) => [name, inputs(entry)]));
+  expect(typesOf(MEANINGS, ([args]) => args.map(([type]) => type))).toEqual(
+    typesOf(OPERATIONS, ({ inputs }) => inputs),
+  );
+});
+
+it('refuses an operator on a traced value, and names the functions to use', () => {
+  const doubled = { inputs: ['float'], output: 'float', compute: (a) => a * 2 };
+  expect(() => runWasm(doubled, [])).toThrow(/use add, mul/);
+});
+
+describe('on plain numbers', () => agreesEverywhere(({ compute }, rows) => rows.map((row) => compute(...row))));
+
+describe('in WebAssembly', () => agreesEverywhere(runWasm));
+
+describeGpu('in WGSL', () => {
+  // The instance is kept for as long as its device is in use.
+  const dawn = {};
+  beforeAll(async () => {
+    dawn.gpu = (await import('webgpu')).create([]);
+    dawn.device = await (await dawn.gpu.requestAdapter()).requestDevice();
+  });
+  afterAll(() => dawn.device.destroy());
+  agreesEverywhere((traced, rows) => runWgsl(dawn.device, traced, rows));
+});
