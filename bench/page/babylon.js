@@ -20,13 +20,13 @@ import { AMBIENT, LENS, SHININESS, SPECULAR } from '../scenes/scenes.js';
 import { offer } from './harness.js';
 import { packInstance, packInstances, SHADOW_MAP_SIZE, SHADOW_REACH } from './peers.js';
 
-async function createEngine(canvas, api) {
+async function createEngine(canvas, { api, packed, bundled }) {
   const options = { antialias: true, stencil: false, powerPreference: 'high-performance' };
   if (api === 'webgl') return new Engine(canvas, true, options);
   const engine = new WebGPUEngine(canvas, options);
   await engine.initAsync();
-  // Records each draw once as a render bundle.
-  engine.compatibilityMode = false;
+  // Off, each draw is recorded once as a render bundle. With moving instance nodes, those keep a destroyed buffer.
+  engine.compatibilityMode = !packed && !bundled;
   return engine;
 }
 
@@ -81,7 +81,7 @@ function addShadows(sun, groups, objects) {
 }
 
 /** Turns off all the bookkeeping that the scene can do without. */
-async function freeze(scene, { moves }, { bundled }, draw) {
+async function freeze(scene, { moves }, { packed, bundled }, draw) {
   for (const mesh of scene.meshes) {
     Object.assign(mesh, { alwaysSelectAsActiveMesh: true, isPickable: false, doNotSyncBoundingInfo: true });
     if (moves !== 'objects') mesh.freezeWorldMatrix();
@@ -89,14 +89,16 @@ async function freeze(scene, { moves }, { bundled }, draw) {
   await scene.whenReadyAsync(true);
   draw();
   for (const material of scene.materials) material.freeze();
-  await new Promise((resolve, reject) => scene.freezeActiveMeshes(moves !== 'objects', resolve, reject));
+  // A frozen mesh no longer follows the nodes that are its instances.
+  const nodesRest = packed || moves !== 'objects';
+  await new Promise((resolve, reject) => scene.freezeActiveMeshes(nodesRest, resolve, reject, nodesRest));
   if (bundled) new SnapshotRenderingHelper(scene).enableSnapshotRendering();
 }
 
 offer(async (canvas, description, setup) => {
   const { eye, groups, moves, shadows } = description;
   const { width, height } = canvas;
-  const engine = await createEngine(canvas, setup.api);
+  const engine = await createEngine(canvas, setup);
   engine.setSize(width, height);
   const scene = Object.assign(new Scene(engine), {
     useRightHandedSystem: true,

@@ -1,5 +1,5 @@
 import { CHECKED_FRAME, pose, SCENES } from '../scenes/scenes.js';
-import { steady } from '../support/timing.js';
+import { lowerQuartile, median, steady } from '../support/timing.js';
 
 /** Libraries count frames by this clock, and skip work that they think they have done in the same one. */
 const nextFrame = () => new Promise(requestAnimationFrame);
@@ -26,7 +26,8 @@ export function offer(createAdapter) {
     }
 
     await timeFrame();
-    const value = await steady(effort, timeFrame);
+    // A software adapter's threads wake as the work is submitted, and often take the script's core from it.
+    const value = await steady(effort, timeFrame, scriptOnly ? lowerQuartile : median);
     await nextFrame();
     pose(scene, CHECKED_FRAME, adapter);
     await adapter.draw();

@@ -19,6 +19,9 @@ import { once, packInstance, packInstances } from './peers.js';
 
 const FRAME_MS = 1000 / 60;
 
+/** Its front faces wind the other way. */
+const clockwise = ({ indices }) => indices.toReversed();
+
 function createObjects(template, { color, places }, packed) {
   const material = Object.assign(createStandardMaterial(), {
     diffuseColor: color,
@@ -45,7 +48,7 @@ offer(async (canvas, { eye: [x, y, z], lights: [sun], groups }, { packed }) => {
   Object.assign(scene.camera, { fov: (LENS.fov * Math.PI) / 180, nearPlane: LENS.near, farPlane: LENS.far });
   addToScene(scene, createDirectionalLight(sun.direction));
 
-  const templateOf = once((mesh) => createMeshFromData(engine, 'mesh', mesh.positions, mesh.normals, mesh.indices));
+  const templateOf = once((mesh) => createMeshFromData(engine, 'mesh', mesh.positions, mesh.normals, clockwise(mesh)));
   const objects = groups.map((group) => createObjects(templateOf(group.mesh), group, packed));
   for (const node of objects.flatMap(({ nodes }) => nodes)) addToScene(scene, node);
   await registerScene(scene);

@@ -61,6 +61,7 @@ export const browserGpu = {
 const WITH_NODES = {
   'three.js, WebGL 2': three('webgl', {}),
   'three.js, WebGPU': three('webgpu', { bundled: true }),
+  'Babylon.js, WebGL 2': babylon('webgl', {}),
   'Babylon.js, WebGPU': babylon('webgpu', {}),
   'Babylon Lite': lite({}),
 };
@@ -81,14 +82,18 @@ export const script = {
     const effort = { warmUp: { ...warmUp, least: run.quick ? 5 : 12 }, timed: { ...timed, least: run.quick ? 5 : 9 } };
     const job = (sceneName) => ({ sceneName, size: SMALL, effort, scriptOnly: true });
     const ours = (sceneName) => () => measure(gpu, catchlight('gpu'), job(sceneName));
-    const moving = playing(gpu, WITH_NODES, job('moving'));
-    const timeAlone = (peer) => async () => ({ value: (await peer()).value });
-    const cases = [
-      { name: 'moving', target: 5, ours: ours('moving'), peers: moving },
-      { name: 'still, against the peers moving', target: 50, ours: ours('still'), peers: mapValues(moving, timeAlone) },
-      { name: 'still', ours: ours('still'), peers: playing(gpu, WITH_STILL_NODES, job('still')) },
-      { name: 'moving, against bare buffers', ours: ours('moving'), peers: playing(gpu, WITH_BUFFERS, job('moving')) },
-    ];
-    for (const line of cases) if (run.wants(line.name)) yield contest(run, line);
+    const line = (name, sceneName, players, target) =>
+      contest(run, { name, target, ours: ours(sceneName), peers: playing(gpu, players, job(sceneName)) });
+
+    if (run.wants('moving nodes')) {
+      const moving = await line('moving nodes', 'moving', WITH_NODES, 5);
+      yield moving;
+      // These are times of another scene, whose pictures have been checked above.
+      const counted = moving.peers.filter(({ name }) => name === moving.best);
+      const peers = Object.fromEntries(counted.map(({ name, value }) => [name, () => ({ value })]));
+      yield contest(run, { name: 'still, against the peer moving', target: 50, ours: ours('still'), peers });
+    }
+    if (run.wants('still')) yield line('still', 'still', WITH_STILL_NODES);
+    if (run.wants('bare buffers')) yield line('moving, against bare buffers', 'moving', WITH_BUFFERS);
   },
 };

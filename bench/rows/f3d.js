@@ -11,7 +11,7 @@ import { findProgram, remembered } from '../support/system.js';
 import { elapsed, median } from '../support/timing.js';
 
 /** Both get this camera, so that their outlines can be compared. The background is F3D's own. */
-const VIEW = { position: '2.2,1.6,3.2', target: '0,0,0', fov: 30 };
+const VIEW = { position: '2.4,1.7,3.5', target: '0.1,0,0', fov: 30 };
 const OUR_VIEW = ['--position', VIEW.position, '--target', VIEW.target, '--fov', VIEW.fov, '--up', 'y'];
 const OUR_LOOK = [...OUR_VIEW, '--background', '#333333', '--backend', 'cpu'];
 /** F3D has neither by default. */
@@ -24,6 +24,7 @@ function f3d(model, output, side) {
     `--camera-position=${VIEW.position}`,
     `--camera-focal-point=${VIEW.target}`,
     `--camera-view-angle=${VIEW.fov}`,
+    '--camera-view-up=0,1,0',
   ];
   return [f3dPath(), model, `--output=${output}`, `--resolution=${side},${side}`, ...view];
 }

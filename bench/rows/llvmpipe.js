@@ -45,14 +45,14 @@ const VERTEX_SHADER = `#version 330
     gl_Position = mat4(clip[0], clip[1], clip[2], clip[3]) * vec4(position, 1);
   }`;
 
-/** Specialised for the scene's kind of light. A light's place has 1 / range as its w. */
+/** Specialised for the scene's kind of light. A light's place has 1 / range^2 as its w. */
 function fragmentShader(lights) {
   const [{ direction, range }] = lights;
   const fade = `
-      float reach = length(l) * places[i].w;
-      if (reach >= 1.0) continue;
-      float window = 1.0 - reach * reach * reach * reach;
-      light *= window * window / (1.0 + ${FADE} * reach);`;
+      float reachSquared = dot(l, l) * places[i].w;
+      if (reachSquared >= 1.0) continue;
+      float window = 1.0 - reachSquared * reachSquared;
+      light *= window * window / (1.0 + ${FADE} * sqrt(reachSquared));`;
   return `#version 330
   uniform vec4 places[${lights.length}], colors[${lights.length}], eye, diffuse;
   in vec3 position, normal;
@@ -95,7 +95,7 @@ function writeJob(folder, { eye, lights, groups }, { timed }) {
   const projection = mat4.perspective([], (LENS.fov * Math.PI) / 180, WIDTH / HEIGHT, LENS.near, LENS.far);
   const placeOf = ({ position, direction, range }) => [
     ...(position ?? unit(direction).map((part) => -part)),
-    range ? 1 / range : 0,
+    range ? range ** -2 : 0,
   ];
   const uniforms = {
     clip: mat4.multiply([], projection, mat4.lookAt([], eye, [0, 0, 0], [0, 1, 0])),

@@ -1,9 +1,13 @@
 // Runs in Node and in the page.
 
-export function median(values) {
+function quantile(values, share) {
   const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+  const at = share * (sorted.length - 1);
+  return (sorted[Math.floor(at)] + sorted[Math.ceil(at)]) / 2;
 }
+
+export const median = (values) => quantile(values, 0.5);
+export const lowerQuartile = (values) => quantile(values, 0.25);
 
 /** Calls `step` at least `least` times, and then until `ms` have passed or `most` is reached. Gives the results. */
 export async function repeat({ least, most, ms }, step) {
@@ -19,10 +23,10 @@ export async function elapsed(work) {
   return performance.now() - start;
 }
 
-/** The median of what `step` gives, after a warm-up. */
-export async function steady({ warmUp, timed }, step) {
+/** The typical value of what `step` gives, after a warm-up. */
+export async function steady({ warmUp, timed }, step, typical = median) {
   await repeat(warmUp, step);
-  return median(await repeat(timed, step));
+  return typical(await repeat(timed, step));
 }
 
 export const EFFORTS = {
