@@ -131,3 +131,12 @@ describe('skins', () => {
     await expect(file.scene()).rejects.toThrow('test.glb: nodes[2]: a joint of vertex 1 must be below 1, not 1');
   });
 });
+
+test('a model keeps its stored pose until it is given a time', async () => {
+  const file = new GltfFile();
+  animate(file, file.node({ mesh: file.mesh(), translation: [5, 0, 0] }), 'translation', [1, 0, 0, 2, 0, 0]);
+  const scene = await file.scene();
+  expect(measure(scene).bounds?.min[0]).toBe(5);
+  scene.time = 0;
+  expect(measure(scene).bounds?.min[0]).toBe(1);
+});
