@@ -34,9 +34,15 @@ export function pointInView(lens: Lens, x: number, y: number, depth: number): Ve
   return plus(plus(eye, times(back, -depth)), plus(across, upward));
 }
 
+/** Clip-space z at the eye, and its change with depth. */
+export function depthMapping({ perspective, near, far }: Lens): Vector2 {
+  const nearW = perspective ? near : 1;
+  return [nearW / (1 - near / far), -nearW / (far - near)];
+}
+
 /** From frame space to clip space, with depth reversed so that floats spend their precision evenly. */
 export function viewProjection(lens: Lens): Matrix4 {
-  const { eye, center, spread, near, far } = lens;
+  const { eye, center, spread } = lens;
   // Each row is a plane: a linear function of the point.
   const along = (axis: Vector3): number[] => [...axis, -dotProduct(axis, eye)];
   const blend = (a: number[], p: number, b: number[], q: number): number[] => a.map((part, i) => part * p + b[i] * q);
@@ -45,8 +51,8 @@ export function viewProjection(lens: Lens): Matrix4 {
   const w = lens.perspective ? depth : one;
   const x = blend(along(lens.right), 1 / spread[0], w, -center[0] / spread[0]);
   const y = blend(along(lens.up), 1 / spread[1], w, -center[1] / spread[1]);
-  const nearW = lens.perspective ? near : 1;
-  const z = blend(one, nearW / (1 - near / far), depth, -nearW / (far - near));
+  const [atEye, perDepth] = depthMapping(lens);
+  const z = blend(one, atEye, depth, perDepth);
   return [0, 1, 2, 3].flatMap((column) => [x[column], y[column], z[column], w[column]]);
 }
 

@@ -65,6 +65,7 @@ export function packLights(lights: readonly PlacedLight[], scale: number, space:
       falloff: falloffOf(group),
       ranged: !directional && group.some(({ light }) => light.range),
       spot: group.some(({ light }) => light.type === 'spot'),
+      tinted: group.some(({ light }) => light.specular),
       ambient: group.some(({ light }) => colorToRgb(light.ambient).some(Boolean)),
     };
     groups.push({ kind, first: sources.length, count: group.length });

@@ -1,6 +1,5 @@
 // Fits each light's shadow maps to what casts and to what the camera sees. All of it is in frame space.
 
-import { invert } from 'gl-matrix/esm/mat4.js';
 import { boundsOfPoints, cornersOf } from '../scene/bounds.ts';
 import { colorToRgb } from '../scene/color.ts';
 import {
@@ -12,12 +11,12 @@ import {
   type Vector2,
   type Vector3,
 } from '../scene/index.ts';
-import { identity, RADIANS_PER_DEGREE } from '../scene/matrix.ts';
+import { RADIANS_PER_DEGREE } from '../scene/matrix.ts';
 import { axesFrom, lengthOf, minus, plus, times } from '../scene/vector.ts';
 import { luminance } from '../shading/color.ts';
 import { SHADOW_VIEW } from '../shading/layouts.ts';
 import { SHADOW_MARGIN } from '../shading/shadow.ts';
-import { depthPerPixel, depthRange, type Lens, seenFrom, viewProjection } from './lens.ts';
+import { depthMapping, depthRange, type Lens, seenFrom, viewProjection } from './lens.ts';
 import type { PlacedLight } from './lights.ts';
 import { sharedCorners, sliceOfView } from './overlap.ts';
 import { NEAREST, type Viewpoint } from './viewpoint.ts';
@@ -132,6 +131,7 @@ function cascades({ backward }: PlacedLight, scene: ShadowScene): Lens[] {
   const camera = viewpoint.lens;
   const pose: Pose = { eye: [0, 0, 0], ...axesFrom(backward) };
   const casting = boxSeenFrom(pose, cornersOf(casters));
+  const [near, far] = [casting.min[2] - radiusOf(casters), casting.max[2] + radiusOf(casters)];
   const [start, end] = depthsSeen(scene);
   const focus = viewpoint.focus ?? Math.min(end, 2 * radiusOf(casters)) / CASCADE_RATIO ** 2;
   const closest = Math.max(depthRange(camera, casters)[0] * 1.5, focus / CASCADE_RATIO);
@@ -142,7 +142,6 @@ function cascades({ backward }: PlacedLight, scene: ShadowScene): Lens[] {
     if (!window) break;
     const side = Math.max(...window.spread);
     if (lenses.length === 0 || side < lenses[0].spread[0] * WORTHWHILE) {
-      const [near, far] = [casting.min[2] - side, casting.max[2] + side];
       lenses.unshift({ ...pose, perspective: false, center: window.center, spread: [side, side], near, far });
     }
     if (!camera.perspective || reach / CASCADE_RATIO < Math.max(closest, start)) break;
@@ -212,14 +211,15 @@ function steadied(lens: Lens, size: number, { eye, scale }: Viewpoint): Lens {
 }
 
 function packView(lens: Lens, size: number): Float32Array {
-  const matrix = viewProjection(lens);
-  const inverse = invert(identity(), matrix) ?? identity();
+  const { right, up, back, center, spread } = lens;
+  const texelSize = (2 * spread[0]) / size;
   return SHADOW_VIEW.pack({
-    viewProjection: matrix,
-    inverseX: inverse.slice(0, 4),
-    inverseY: inverse.slice(4, 8),
-    inverseZ: inverse.slice(8, 12),
-    texelSize: (2 * lens.spread[0]) / size,
-    texelDepth: depthPerPixel(lens, size),
+    viewProjection: viewProjection(lens),
+    right,
+    up,
+    back,
+    center,
+    texelSize,
+    depth: depthMapping(lens),
   });
 }

@@ -22,6 +22,8 @@ export const LIGHTING = new Layout({
   maskWords: 1,
   gridStart: 1,
   gridScale: 1,
+  /** Of the first culled light. */
+  attenuation: 3,
 });
 
 export const visibleTo = (visibility: number, wgsl: string, entry: object): Binding => ({
@@ -50,7 +52,7 @@ export function loadedTexture(name: string, kind: 'f32' | 'u32' | 'depth', multi
 
 export const FRAME_BINDINGS: readonly Binding[] = [
   uniform('frame', FRAME.floats + LIGHTING.floats),
-  storage('instances', 'vec4f', STAGE.vertex),
+
   storage('lights', 'vec4f'),
   storage('lightMasks', 'u32', STAGE.fragment),
   storage('shadowViews', 'vec4f'),

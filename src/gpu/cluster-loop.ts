@@ -31,14 +31,25 @@ export function sumCluster(
   body.line(`let cell = min(vec3u(${body.vector(shares)} * ${GRID_CELLS}), vec3u(${GRID_CELLS - 1}));`);
   body.line(`let masks = ${2 * GRID_CELLS} + (cell + vec3u(0, 1, 2) * ${GRID_CELLS}) * u32(${body.value(maskWords)});`);
   body.line('let afterWords = lightMasks[cell.z * 2 + 1];');
-  body.block('for (var word = lightMasks[cell.z * 2]; word < afterWords; word++)', () => {
+  body.line('var word = lightMasks[cell.z * 2];');
+  // The tests are at the bottom. A software adapter runs a loop's body once more to find that it has ended.
+  const repeatWhile = (test: string, step: () => void): void =>
+    body.block(`if ${test}`, () =>
+      body.block('loop', () => {
+        step();
+        body.line(`continuing { break if !(${test}); }`);
+      }),
+    );
+  repeatWhile('word < afterWords', () => {
     body.line('var bits = lightMasks[masks.x + word] & lightMasks[masks.y + word] & lightMasks[masks.z + word];');
-    body.block('for (; bits != 0; bits &= bits - 1)', () => {
+    repeatWhile('bits != 0', () => {
       body.line(`let light = ${first} + i32(word * 32 + firstTrailingBit(bits));`);
+      body.line('bits &= bits - 1;');
       body.emitInOrder(after);
       const results = after.map((part) => body.value(part));
       for (const [i, name] of names.entries()) body.line(`${name} = ${results[i]};`);
     });
+    body.line('word++;');
   });
   return sum;
 }

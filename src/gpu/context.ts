@@ -4,7 +4,8 @@ import { clock } from '../scene/tracked.ts';
 import { FRAME } from '../shading/layouts.ts';
 import { FRAME_BINDINGS, LIGHTING } from './bindings.ts';
 import { Scratch, sameItems, type Target } from './device.ts';
-import { withUnrolledLights } from './light-loops.ts';
+import type { LightGrid } from './light-grid.ts';
+import { withLoopKinds } from './light-loops.ts';
 import { moreGpu } from './optional.ts';
 import { DEPTH_FORMAT, Pipelines } from './pipelines.ts';
 import { drawRecipe, type Stage } from './stages.ts';
@@ -16,6 +17,7 @@ import { attributesRead } from './vertex-stage.ts';
 export interface Loaded {
   readonly frame: Frame;
   readonly samples: number;
+  readonly instances: GPUBuffer;
   readonly frameGroup: GPUBindGroup;
   /** The same without the shadow maps, and with uniforms of its own, for drawing into them. */
   readonly shadowGroup: GPUBindGroup;
@@ -60,7 +62,13 @@ export class Context {
     const { shadows, skyMap } = frame;
     this.#uploadDraws(frame);
     const culled = frame.lights.groups.find(({ kind }) => kind.culled);
-    const noGrid = { lights: frame.lights.data, masks: new Uint32Array(), maskWords: 0, gridStart: 0, gridScale: 0 };
+    const noGrid: LightGrid = {
+      lights: frame.lights.data,
+      masks: new Uint32Array(),
+      maskWords: 0,
+      gridStart: 0,
+      gridScale: 0,
+    };
     const grid = culled ? moreGpu.code.buildLightGrid(frame, culled) : noGrid;
     const uniforms = new Float32Array(FRAME.floats + LIGHTING.floats);
     const groups = frame.lights.groups.flatMap(({ first, count }) => [first, count]);
@@ -68,6 +76,7 @@ export class Context {
     uniforms.set(frame.uniforms);
     uniforms.set(
       LIGHTING.pack({
+        attenuation: grid.attenuation ?? [],
         firstLights,
         groups,
         maskWords: grid.maskWords,
@@ -88,7 +97,6 @@ export class Context {
     ];
     const shadowViews = scratch.upload('the shadow views', shadows.views, BUFFER.storage | BUFFER.copyFrom);
     const buffers = [
-      this.#uploadInstances(frame),
       scratch.upload('the lights', grid.lights, BUFFER.storage),
       scratch.upload('the light grid', grid.masks, BUFFER.storage),
       shadowViews,
@@ -99,7 +107,8 @@ export class Context {
     const shadowUniforms = scratch.upload('the shadow frame', uniforms, BUFFER.uniform);
     const shadowGroup = group('shadow', shadowUniforms, noMaps);
     return {
-      frame: withUnrolledLights(frame),
+      frame: withLoopKinds(frame, !!grid.attenuation),
+      instances: this.#uploadInstances(frame),
       samples: frame.antialias ? 4 : 1,
       frameGroup,
       shadowGroup,
@@ -118,13 +127,13 @@ export class Context {
   /** The draws that a stage `takes`. They are recorded again only when they, or what they are bound to, change. */
   bundle(
     name: string,
-    { frame, frameGroup, shadowGroup }: Loaded,
+    { frame, frameGroup, shadowGroup, instances }: Loaded,
     stage: Stage,
     takes: (draw: Draw) => boolean,
     own?: GPUBindGroup,
   ): GPURenderBundle {
     const group = stage.shadows ? shadowGroup : frameGroup;
-    const inputs = [frame.draws, frame.lookKey, frame.pipeline, stage.key, group, own];
+    const inputs = [frame.draws, frame.lookKey, frame.pipeline, stage.key, group, own, instances];
     const known = this.#bundles.get(name);
     if (known && sameItems(known.inputs, inputs)) return known.bundle;
 
@@ -135,6 +144,7 @@ export class Context {
       sampleCount: stage.samples,
     });
     encoder.setBindGroup(0, group);
+    encoder.setVertexBuffer(0, instances);
     if (own) encoder.setBindGroup(2, own);
     for (const draw of frame.draws) if (takes(draw)) this.#record(encoder, frame, stage, draw);
     const bundle = encoder.finish();
@@ -154,7 +164,7 @@ export class Context {
       return;
     }
     for (const [slot, name] of attributesRead(style.features).entries())
-      encoder.setVertexBuffer(slot, buffer, offsets[name]);
+      encoder.setVertexBuffer(1 + slot, buffer, offsets[name]);
     encoder.setIndexBuffer(buffer, 'uint32', INDEX_OFFSET, mesh.indices.byteLength);
     encoder.drawIndexed(mesh.indices.length, count, 0, 0, first);
   }
@@ -176,7 +186,7 @@ export class Context {
     if (this.#instances?.source !== source) {
       this.#instances = {
         source,
-        buffer: this.scratch.buffer('the instances', source.data.byteLength, BUFFER.storage),
+        buffer: this.scratch.buffer('the instances', source.data.byteLength, BUFFER.vertex),
         copiedAt: -1,
       };
     }

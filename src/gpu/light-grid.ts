@@ -19,6 +19,8 @@ export interface LightGrid {
   readonly maskWords: number;
   readonly gridStart: number;
   readonly gridScale: number;
+  /** The attenuation of the culled lights, where all have the same. */
+  readonly attenuation?: Float32Array;
 }
 
 /** A sphere in `spheres` is its place across, up and in depth, and its radius. */
@@ -51,15 +53,16 @@ export function buildLightGrid(
       lights[(first + place) * LIGHT.floats + i] = records[index * LIGHT.floats + i];
     const [x, y, depth, radius] = [0, 1, 2, 3].map((part) => spheres[index * SPHERE + part]);
     if (depth + radius < lens.near) continue;
-    const [near, far] = lens.perspective ? [Math.max(depth - radius, lens.near), depth + radius] : [1, 1];
     const edge = (offset: number, spread: number, outward: number): number =>
-      cellAt(0.5 + offset / (offset * outward > 0 ? near : far) / (2 * spread));
+      cellAt(
+        0.5 + (lens.perspective ? tangentTo(offset, depth, radius, outward) : offset + outward * radius) / (2 * spread),
+      );
     const mark = (axis: number, from: number, to: number): void => {
       const start = 2 * GRID_CELLS + axis * GRID_CELLS * maskWords + (place >> 5);
       for (let cell = from; cell <= to; cell++) masks[start + cell * maskWords] |= 1 << (place & 31);
     };
-    mark(0, edge(x - radius, lens.spread[0], -1), edge(x + radius, lens.spread[0], 1));
-    mark(1, edge(-y - radius, lens.spread[1], -1), edge(-y + radius, lens.spread[1], 1));
+    mark(0, edge(x, lens.spread[0], -1), edge(x, lens.spread[0], 1));
+    mark(1, edge(-y, lens.spread[1], -1), edge(-y, lens.spread[1], 1));
     const [firstSlice, lastSlice] = [sliceAt(depth - radius), sliceAt(depth + radius)];
     mark(2, firstSlice, lastSlice);
     for (let slice = firstSlice; slice <= lastSlice; slice++) {
@@ -67,7 +70,22 @@ export function buildLightGrid(
       masks[slice * 2 + 1] = (place >> 5) + 1;
     }
   }
-  return { lights, masks, maskWords, gridStart, gridScale };
+  return { lights, masks, maskWords, gridStart, gridScale, attenuation: sharedAttenuation(records) };
+}
+
+/** The slope of the line from the eye that touches a circle on one side. Beside the eye, there may be none in front. */
+function tangentTo(offset: number, depth: number, radius: number, outward: number): number {
+  const length = Math.sqrt(offset * offset + depth * depth - radius * radius);
+  const forward = depth * length - outward * offset * radius;
+  return forward > 0 ? (offset * length + outward * depth * radius) / forward : outward * Infinity;
+}
+
+function sharedAttenuation(records: Float32Array): Float32Array | undefined {
+  const { attenuation: at } = LIGHT.at;
+  for (let record = at; record < records.length; record += LIGHT.floats) {
+    for (let term = 0; term < 3; term++) if (records[record + term] !== records[at + term]) return undefined;
+  }
+  return records.subarray(at, at + 3);
 }
 
 function cellAt(share: number): number {

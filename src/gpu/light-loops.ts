@@ -12,19 +12,21 @@ import { moreGpu } from './optional.ts';
 
 type AddLight = (light: LightFields, kind: LightKind, sum: Sum) => Sum;
 
-type UnrolledKind = LightKind & { readonly unrolled?: { readonly first: number; readonly count: number } };
+/** A group's kind, and what this backend specialises its loop by. */
+export interface LoopKind extends LightKind {
+  /** Set where the loop is written out. */
+  readonly unrolled?: { readonly first: number; readonly count: number };
+  /** Set where the culled lights all have the attenuation in LIGHTING, which saves reading it for each. */
+  readonly alike?: boolean;
+}
 
-/** The frame, with a look that also says which loops are written out. A shadow's code is too long to repeat. */
-export function withUnrolledLights(frame: Frame): Frame {
-  const lights = frame.lights.groups.map(({ kind, first, count }): UnrolledKind => {
+/** The frame, with `LoopKind`s in its look. A shadow's code is too long to write out more than once. */
+export function withLoopKinds(frame: Frame, alike: boolean): Frame {
+  const lights = frame.lights.groups.map(({ kind, first, count }): LoopKind => {
     const few = first + count <= MOST_UNROLLED && (count === 1 || !kind.shadowed);
-    return few ? { ...kind, unrolled: { first, count } } : kind;
+    return few ? { ...kind, unrolled: { first, count } } : { ...kind, alike: kind.culled && alike };
   });
-  return {
-    ...frame,
-    look: { ...frame.look, lights },
-    lookKey: frame.lookKey + lights.map(({ unrolled }) => unrolled && [unrolled.first, unrolled.count].join('+')),
-  };
+  return { ...frame, look: { ...frame.look, lights }, lookKey: frame.lookKey + JSON.stringify(lights) };
 }
 
 /** A point that is on the screen, and so in a cluster. */
@@ -35,9 +37,9 @@ export interface OnScreen {
 
 /** Adds all lights to a sum. Without a point on the screen, the culled ones are all tried too. */
 export function sumLights(body: WgslBody, shader: FrameShader, start: Sum, addLight: AddLight, point?: OnScreen): Sum {
-  const { groups } = recordIn('frame', LIGHTING, 0, FRAME.floats);
+  const { groups, attenuation } = recordIn('frame', LIGHTING, 0, FRAME.floats);
   return shader.look.lights.reduce((before: Sum, kind, group) => {
-    const { unrolled } = kind as UnrolledKind;
+    const { unrolled, alike } = kind as LoopKind;
     if (unrolled) {
       const light = (i: Index): LightFields =>
         recordIn('frame', LIGHT, addIndex(unrolled.first, i), FRAME.floats + LIGHTING.at.firstLights);
@@ -46,7 +48,7 @@ export function sumLights(body: WgslBody, shader: FrameShader, start: Sum, addLi
     const first = toIndex(groups[group * 2]);
     if (kind.culled && point)
       return moreGpu.code.sumCluster(body, shader, point, body.value(first, 'index'), before, (light, sum) =>
-        addLight(light, kind, sum),
+        addLight(alike ? { ...light, attenuation } : light, kind, sum),
       );
     return loop(toIndex(groups[group * 2 + 1]), before, (i, sum) =>
       addLight(recordIn('lights', LIGHT, addIndex(first, i)), kind, sum),

@@ -6,7 +6,7 @@ import { vertexLightCount } from '../shading/shader.ts';
 import { placeNormal, placePosition } from '../shading/vertex.ts';
 import { project, type Vec2, type Vec3 } from '../trace/index.ts';
 import { WgslBody, wgsl, wgslRead } from '../trace/wgsl.ts';
-import { parts, recordIn } from './fetches.ts';
+import { parts } from './fetches.ts';
 import { sumLights } from './light-loops.ts';
 import { moreGpu } from './optional.ts';
 
@@ -20,11 +20,21 @@ export function attributesRead({ normals, uvs, colors }: Features): Attribute[] 
   return ATTRIBUTES.filter((name) => read[name]);
 }
 
+/** The INSTANCE record comes in as this many vec4f attributes, after the places that a mesh's arrays may take. */
+const INSTANCE_ROWS = Array.from({ length: INSTANCE.floats / 4 }, (_, row) => row);
+
+/** The instances, and then each array that is read. */
 export function vertexBuffers(features: Features): GPUVertexBufferLayout[] {
-  return (features.topology === 'triangles' ? attributesRead(features) : []).map((name, shaderLocation) => ({
-    arrayStride: ATTRIBUTE_SIZES[name] * 4,
-    attributes: [{ shaderLocation, offset: 0, format: `float32x${ATTRIBUTE_SIZES[name]}` }],
-  }));
+  const rows = INSTANCE_ROWS.map(
+    (row): GPUVertexAttribute => ({ shaderLocation: ATTRIBUTES.length + row, offset: row * 16, format: 'float32x4' }),
+  );
+  const arrays = (features.topology === 'triangles' ? attributesRead(features) : []).map(
+    (name, shaderLocation): GPUVertexBufferLayout => ({
+      arrayStride: ATTRIBUTE_SIZES[name] * 4,
+      attributes: [{ shaderLocation, offset: 0, format: `float32x${ATTRIBUTE_SIZES[name]}` }],
+    }),
+  );
+  return [{ arrayStride: INSTANCE.floats * 4, stepMode: 'instance', attributes: rows }, ...arrays];
 }
 
 /** The names of the vec3f varyings that hold vertex light. */
@@ -32,12 +42,12 @@ export function litNames(features: Features): string[] {
   return Array.from({ length: vertexLightCount(features) / 3 }, (_, i) => `lit${i}`);
 }
 
-/** Defines `Vertex`, `Varyings`, and `shadeVertex` from one to the other. */
+/** Defines `Vertex`, `Instance`, `Varyings`, and `shadeVertex` from the first two to the last. */
 function shadeVertex(shader: Shader): string {
   const { features, frame } = shader;
   const read = attributesRead(features);
   const body = new WgslBody();
-  const instance = recordIn('instances', INSTANCE, wgsl('index', 'i32(instance)'));
+  const instance = INSTANCE.read((offset) => wgslRead('float', `instance.row${offset >> 2}[${offset & 3}]`));
   const position = placePosition(frame, instance, parts('v.positions', 3));
   const normal = placeNormal(instance, parts('v.normals', 3));
   const placed: Partial<Record<Attribute, Vec3>> = { positions: position, normals: normal };
@@ -54,15 +64,16 @@ function shadeVertex(shader: Shader): string {
   const located = (list: string[]): string => list.map((member, i) => `@location(${i}) ${member}`).join(', ');
   return `
 struct Vertex { ${located(members)} }
+struct Instance { ${INSTANCE_ROWS.map((row) => `@location(${ATTRIBUTES.length + row}) row${row}: vec4f`)} }
 struct Varyings { @builtin(position) pixel: vec4f, ${located(varyings)} }
-fn shadeVertex(v: Vertex, instance: u32) -> Varyings {
+fn shadeVertex(v: Vertex, instance: Instance) -> Varyings {
 ${body.text()}
 return ${result};
 }`;
 }
 
 const TRIANGLE_VERTEX = `
-@vertex fn vertex(v: Vertex, @builtin(instance_index) instance: u32) -> Varyings {
+@vertex fn vertex(v: Vertex, instance: Instance) -> Varyings {
   return shadeVertex(v, instance);
 }`;
 

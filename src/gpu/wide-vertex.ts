@@ -20,7 +20,7 @@ export function wideVertex({ features, frame, material }: Shader): string {
   const mixed = ['pixel', ...read, ...litNames(features)].map((name) => `mix(a.${name}, b.${name}, t)`);
   const corners = features.topology === 'lines' ? 2 : 1;
   return `
-fn corner(at: u32, instance: u32) -> Varyings {
+fn corner(at: u32, instance: Instance) -> Varyings {
   let index = mesh[${ATTRIBUTES.length} + at];
   return shadeVertex(Vertex(${fetched}), instance);
 }
@@ -30,7 +30,7 @@ fn beforeNearPlane(a: Varyings, b: Varyings) -> Varyings {
   let t = inside.x / (inside.x - inside.y);
   return Varyings(${mixed}, a.id);
 }
-@vertex fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
+@vertex fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Varyings {
   let first = corner(index / 6 * ${corners}, instance);
   let last = ${corners === 2 ? 'corner(index / 6 * 2 + 1, instance)' : 'first'};
   let start = beforeNearPlane(first, last);

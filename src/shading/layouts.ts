@@ -114,11 +114,13 @@ export const LIGHT = new Layout({
 /** One shadow map: a cascade, a cube's face or a spot light's cone. */
 export const SHADOW_VIEW = new Layout({
   viewProjection: 16,
-  /** The first three columns of its inverse, which carry planes into clip space. */
-  inverseX: 4,
-  inverseY: 4,
-  inverseZ: 4,
-  /** A texel's side in frame units, and the change of depth over that distance, each where clip-space w is 1. */
+  /** The light's axes. A light's cascades have the same ones, and the same `depth`. */
+  right: 3,
+  up: 3,
+  back: 3,
+  /** The window's middle, and a texel's side: tangents for a light with a position, and lengths otherwise. */
+  center: 2,
   texelSize: 1,
-  texelDepth: 1,
+  /** Clip-space z is the first of these plus the second times the distance along the axis. */
+  depth: 2,
 });

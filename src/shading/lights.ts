@@ -112,6 +112,10 @@ export function lightContribution(
     shadow,
     ambient: kind.ambient ? shown(shader, 'ambient', mul(mul(light.ambient, surface.ambient), attenuation)) : BLACK,
     diffuse: shown(shader, 'diffuse', term(light.color, surface.diffuse, reflection.diffuse)),
-    specular: shown(shader, 'specular', term(light.specular, surface.specular, reflection.specular)),
+    specular: shown(
+      shader,
+      'specular',
+      term(kind.tinted ? light.specular : light.color, surface.specular, reflection.specular),
+    ),
   };
 }

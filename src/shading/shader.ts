@@ -21,6 +21,8 @@ export interface LightKind {
   readonly falloff: 'constant' | 'quadratic' | 'mixed';
   readonly ranged: boolean;
   readonly spot: boolean;
+  /** Whether a highlight has another colour than its light. */
+  readonly tinted: boolean;
   readonly ambient: boolean;
 }
 

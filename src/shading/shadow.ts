@@ -19,20 +19,18 @@ import {
   max,
   mul,
   negate,
-  project,
   square,
   sub,
   TINY,
   toIndex,
   type Vec2,
   type Vec3,
-  type Vec4,
   when,
   where,
-  xyz,
 } from '../trace/index.ts';
 import type { LightFields, LightKind, Shader, ShadowViewFields } from './shader.ts';
 import type { LitSurface } from './surface.ts';
+import { toViewSpace } from './vertex.ts';
 
 /** Texels along a side of the filter. */
 export const SHADOW_TAPS = 5;
@@ -66,40 +64,56 @@ export function shadowAt(
   return share;
 }
 
+/** A point and its two normals, along a light's axes. */
+interface Seen {
+  readonly position: Vec3;
+  readonly normal: Vec3;
+  readonly faceNormal: Vec3;
+}
+
+function seenFrom(view: ShadowViewFields, eye: Vec3, { position, normal, faceNormal }: LitSurface): Seen {
+  return {
+    position: toViewSpace(view, sub(position, eye)),
+    normal: toViewSpace(view, normal),
+    faceNormal: toViewSpace(view, faceNormal),
+  };
+}
+
 /** A light's views are ordered from sharpest to widest, and the first that holds the point serves it. */
 function findView({ frame, fetch }: Shader, surface: LitSurface, light: LightFields, kind: LightKind): Lookup {
   const first = toIndex(light.firstShadowView);
-  const reach = sub(1, div(2 * SHADOW_MARGIN, frame.shadowSize));
+  const cascade = kind.directional ? fetch.shadowView(first) : undefined;
+  const inCascades = cascade && seenFrom(cascade, [0, 0, 0], surface);
+  const half = mul(frame.shadowSize, 0.5);
   const missing: Lookup = [NOT_FOUND, 0, 0, 0, 0, 0];
   return loop(toIndex(light.shadowViewCount), missing, (i, found) =>
     when(less(found[0], 0), found, () => {
       const layer = addIndex(first, i);
       const view = fetch.shadowView(layer);
-      const inView = (point: Vec3): Vec4 => {
-        const clip = project(view.viewProjection, point);
-        return kind.directional ? [...xyz(clip), 1] : clip;
-      };
-      const texel = mul(view.texelSize, inView(surface.position)[3]);
-      const lifted = add(surface.position, mul(surface.normal, mul(texel, LIFT)));
-      const [x, y, z, w] = inView(lifted);
-      const inside = and(greater(w, 0), atMost(max(abs(x), abs(y)), mul(w, reach)));
+      const { position, normal, faceNormal } = inCascades ?? seenFrom(view, light.position, surface);
+      const widening = (point: Vec3): Float => (cascade ? 1 : negate(point[2]));
+      const lifted = add(position, mul(normal, mul(mul(view.texelSize, LIFT), widening(position))));
+      const shrinking = div(1, widening(lifted));
+      const [right, up] = mul(sub(mul([lifted[0], lifted[1]], shrinking), view.center), div(1, view.texelSize));
+      const inside = and(greater(shrinking, 0), atMost(max(abs(right), abs(up)), sub(half, SHADOW_MARGIN)));
       return when(inside, found, () => {
-        const half = mul(frame.shadowSize, 0.5);
-        const [across, down, depth, texelDepth] = mul([x, negate(y), z, view.texelDepth], div(1, w));
-        const slopes = planeSlopes(view, [...surface.faceNormal, negate(dot(surface.faceNormal, lifted))], half);
-        const steepest = mul(texelDepth, STEEPEST);
-        const [slopeX, slopeY] = clamp(slopes, negate(steepest), steepest);
-        const biased = add(max(depth, 0), mul(texelDepth, ROUNDING));
-        return [fromIndex(layer), mul(add(across, 1), half), mul(add(down, 1), half), biased, slopeX, slopeY];
+        const [atEye, perDepth] = (cascade ?? view).depth;
+        const depth = mul(sub(atEye, mul(perDepth, lifted[2])), shrinking);
+        // A plane stays a plane in the map: each texel takes its depth further by a tangent of these.
+        const texelDepth = mul(view.texelSize, cascade ? negate(perDepth) : mul(atEye, shrinking));
+        const facing = cascade ? negate(faceNormal[2]) : mul(dot(faceNormal, lifted), shrinking);
+        const tangents = mul([faceNormal[0], negate(faceNormal[1])], div(1, add(facing, TINY)));
+        const slopes = mul(clamp(tangents, -STEEPEST, STEEPEST), texelDepth);
+        return [
+          fromIndex(layer),
+          add(half, right),
+          sub(half, up),
+          add(max(depth, 0), mul(texelDepth, ROUNDING)),
+          ...slopes,
+        ];
       });
     }),
   );
-}
-
-/** A plane stays a plane in clip space, so its depth changes by the same amount from each texel to the next. */
-function planeSlopes({ inverseX, inverseY, inverseZ }: ShadowViewFields, plane: Vec4, halfSize: Float): Vec2 {
-  const perTexel = div(1, add(mul(dot(plane, inverseZ), halfSize), TINY));
-  return mul([negate(dot(plane, inverseX)), dot(plane, inverseY)], perTexel);
 }
 
 /**

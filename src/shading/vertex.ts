@@ -36,7 +36,7 @@ export function positionAt(frame: FrameFields, [x, y]: Vec2, depth: Float, persp
   return combine([right, up, back], [...mul(inWindow, perspective ? depth : 1), negate(depth)]);
 }
 
-/** A direction or a position along the camera's own axes. */
-export function toViewSpace({ right, up, back }: FrameFields, vector: Vec3): Vec3 {
+/** A direction or a position along a camera's or a light's own axes. */
+export function toViewSpace({ right, up, back }: Pick<FrameFields, 'right' | 'up' | 'back'>, vector: Vec3): Vec3 {
   return [dot(vector, right), dot(vector, up), dot(vector, back)];
 }
