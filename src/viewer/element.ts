@@ -165,11 +165,12 @@ export class CatchlightViewer extends HTMLElement {
     this.renderer().catch(() => undefined);
     const onProgress = (loaded: number, total: number): void => {
       if (!signal.aborted) this.#status.loading(total ? loaded / total : undefined);
+      options.onProgress?.(loaded, total);
       this.#emit('progress', { loaded, total });
     };
     try {
       const onWarning = (message: string): void => this.#emit('warning', message);
-      const scene = await loadScene(source, { onProgress, onWarning, ...options, signal });
+      const scene = await loadScene(source, { onWarning, ...options, onProgress, signal });
       await prepare?.(scene);
       signal.throwIfAborted();
       this.#loading = undefined;

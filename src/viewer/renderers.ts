@@ -5,7 +5,7 @@ export type Backend = BackendName | 'auto';
 
 /** A viewer's renderers: at most one for each backend, made when it is first needed and again after it is lost. */
 export class Renderers {
-  readonly #made = new Map<Backend, Promise<CanvasRenderer>>();
+  #made = new Map<Backend, Promise<CanvasRenderer>>();
   readonly #onLost: () => void;
 
   constructor(onLost: () => void) {
@@ -26,17 +26,16 @@ export class Renderers {
         () => undefined,
       );
     }
-    this.#made.clear();
+    this.#made = new Map();
   }
 
   async #make(backend: Backend): Promise<CanvasRenderer> {
-    const automatic = backend === 'auto' ? undefined : await this.#made.get('auto');
+    const made = this.#made;
+    const automatic = backend === 'auto' ? undefined : await made.get('auto');
     if (automatic?.backend === backend) return automatic;
     const renderer = await createRenderer({ backend });
     // One that has been disposed of is lost too, and no longer matters.
-    renderer.lost.then(
-      async () => (await this.#made.get(backend)?.catch(() => undefined)) === renderer && this.#onLost(),
-    );
+    renderer.lost.then(() => made === this.#made && this.#onLost());
     return renderer;
   }
 }

@@ -15,7 +15,7 @@ const fixed = (value: number): string => (Math.abs(value) >= 100 ? value.toFixed
 
 /** A colour as a factor: one number if it is a grey. */
 function factor(rgb: Vector3): string {
-  const parts = rgb.map((part) => String(Number(part.toFixed(2))));
+  const parts = rgb.map(short);
   return new Set(parts).size === 1 ? parts[0] : `(${parts.join(', ')})`;
 }
 
