@@ -1,4 +1,5 @@
 // Builds dist/. `node scripts/build.mjs node cli` runs only the named steps.
+
 import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
@@ -7,6 +8,7 @@ import { buildSite, buildViewer } from './build-viewer.mjs';
 import { buildCodecs } from './codecs.mjs';
 import { generate } from './generate.mjs';
 import { buildKernels } from './kernels.mjs';
+import { writeLicenses } from './licenses.mjs';
 import { writeSceneSchema } from './scene-schema.mjs';
 
 const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -42,6 +44,7 @@ const steps = {
     }),
   viewer: () => buildViewer(),
   schema: () => writeSceneSchema('dist/scene.schema.json'),
+  licenses: () => writeLicenses('dist/LICENSES.md'),
   types: () => execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck'], { stdio: 'inherit' }),
   site: () => buildSite('site'),
 };

@@ -1,7 +1,8 @@
 // Writes what the CPU backend needs built: the structs for AssemblyScript, the compiled fixed stages, and the worker's script.
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+
+import { mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
+import { compileAssemblyScript } from './assemblyscript.mjs';
 
 const FOLDER = 'src/cpu/generated';
 const STRUCTS_FOLDER = 'src/cpu/assembly/generated';
@@ -63,39 +64,11 @@ async function writeStructs() {
   writeFileSync(`${STRUCTS_FOLDER}/structs.ts`, `${declarations.join('\n')}\n`);
 }
 
-/** TypeScript's tools cannot parse a decorator on a function, so the source has a tag at the end of its comment. */
-function readAssemblyScript(name, base) {
-  try {
-    return readFileSync(resolve(base, name), 'utf8').replaceAll('@inline */', '*/ @inline');
-  } catch {
-    return null;
-  }
-}
-
 async function compileStages() {
-  const asc = await import('assemblyscript/asc');
-  let wasm;
-  const flags =
-    '-O3 --noAssert --runtime stub --enable simd,threads --importTable --importMemory --noExportMemory --sharedMemory';
+  const shared = '--importTable --importMemory --noExportMemory --sharedMemory --initialMemory 1 --maximumMemory 65536';
   // The warnings are about 64-bit memory, and about functions that the module does not export.
-  const limits = '--initialMemory 1 --maximumMemory 65536 --disableWarning 112,201';
-  const { error, stderr } = await asc.main(
-    [
-      'src/cpu/assembly/index.ts',
-      '-o',
-      'stages.wasm',
-      ...flags.split(' '),
-      ...limits.split(' '),
-      ...(process.env.NAMES ? ['--debug'] : []),
-    ],
-    {
-      readFile: readAssemblyScript,
-      writeFile: (_name, bytes) => {
-        wasm = bytes;
-      },
-    },
-  );
-  if (error) throw new Error(stderr.toString());
+  const flags = `--enable simd,threads ${shared} --disableWarning 112,201`.split(' ');
+  const wasm = await compileAssemblyScript('src/cpu/assembly/index.ts', flags);
   // A string of numbers compresses well, and `JSON.parse` reads it faster than any loop in a cold process.
   const source = `export const STAGES_WASM: Uint8Array<ArrayBuffer> = new Uint8Array(JSON.parse('[${wasm}]'));\n`;
   writeFileSync(`${FOLDER}/stages.ts`, source);

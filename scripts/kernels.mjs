@@ -1,34 +1,13 @@
 // Compiles the readers' inner loops into dist/kernels, from where the other steps bundle them.
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+
+import { mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { compileAssemblyScript } from './assemblyscript.mjs';
 
 const SOURCE = 'src/formats/kernels';
 const TARGET = 'dist/kernels/compiled.js';
 
 function modified(path) {
   return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-}
-
-/** TypeScript's tools cannot parse a decorator on a function, so the source has a tag at the end of its comment. */
-function readFile(name, base) {
-  try {
-    return readFileSync(resolve(base, name), 'utf8').replaceAll('@inline */', '*/ @inline');
-  } catch {
-    return null;
-  }
-}
-
-/** Resolves to the WebAssembly. */
-export async function compileAssemblyScript(entry, flags) {
-  const { default: asc } = await import('assemblyscript/asc');
-  let wasm;
-  const writeFile = (_name, bytes) => {
-    wasm = bytes;
-  };
-  const common = ['-o', 'module.wasm', '-O3', '--noAssert', '--runtime', 'stub'];
-  const { error, stderr } = await asc.main([entry, ...common, ...flags], { readFile, writeFile });
-  if (error) throw new Error(stderr.toString());
-  return wasm;
 }
 
 export async function buildKernels() {
