@@ -183,7 +183,10 @@ export const features = {
       run.note(renderer.description);
       return renderer;
     });
-    for (const name of Object.keys(JOBS).filter(run.wants)) yield measureJob(run, name, rendererFor);
-    for (const renderer of opened) renderer.dispose();
+    try {
+      for (const name of Object.keys(JOBS).filter(run.wants)) yield measureJob(run, name, rendererFor);
+    } finally {
+      for (const renderer of opened) renderer.dispose();
+    }
   },
 };
