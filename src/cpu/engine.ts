@@ -1,6 +1,6 @@
 import { MAX_PAGES } from '../trace/wasm-encoding.ts';
 
-export type Task = 'buildMipmap' | 'binSlice' | 'drawShadowTile' | 'lightVertices' | 'drawTile';
+export type Task = 'buildMipmap' | 'measureClusters' | 'binSlice' | 'drawShadowTile' | 'lightVertices' | 'drawTile';
 
 /** A task's items, as tickets from `start` below `end`. Ticket numbers go on from task to task, and may wrap around. */
 export interface Order {

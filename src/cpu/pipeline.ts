@@ -8,7 +8,7 @@ import type { Heap } from './heap.ts';
 import type { Machine } from './machine.ts';
 import { Programs } from './programs.ts';
 import { roundUp } from './struct.ts';
-import { Bin, CHUNK_BYTES, Job, PAGE_BYTES, Pass, Progress, TILE_CELLS, VertexRun } from './structs.ts';
+import { Bin, CHUNK_BYTES, ClusterRun, Job, PAGE_BYTES, Pass, Progress, TILE_CELLS, VertexRun } from './structs.ts';
 import { type DrawTables, writeDrawTables, writeLights } from './tables.ts';
 import { Uploads } from './uploads.ts';
 
@@ -42,7 +42,8 @@ export class Pipeline {
   readonly #programs: Programs;
   #job: JobFields = {};
   #signal: AbortSignal | undefined;
-  #tables: (DrawTables & Pick<Frame, 'draws' | 'lookKey' | 'skyMap'>) | undefined;
+  /** They are settled once they have served twice, and so have all the clusters that they will get. */
+  #tables: (DrawTables & Pick<Frame, 'draws' | 'lookKey' | 'skyMap'> & { settled: boolean }) | undefined;
   #instances: { source: Frame['instances']; address: number; copiedAt: number } | undefined;
   #poolGrowth = 1;
   #fragmentBytes = FIRST_FRAGMENT_BYTES;
@@ -61,6 +62,7 @@ export class Pipeline {
     const { shadows } = frame;
     this.#signal = undefined;
     await this.#buildMipmaps();
+    await this.#measureClusters(tables);
     this.#signal = signal;
     await this.#bin(frame, tables.idCount);
     await this.#run('drawShadowTile', shadows.count * tilesAcross(shadows.size, false) ** 2);
@@ -74,15 +76,8 @@ export class Pipeline {
   /** Copies what has changed of the scene, all before the first wait. */
   #upload(frame: Frame): DrawTables {
     const heap = this.#heap;
-    const { draws, lookKey, skyMap, shadows } = frame;
-    const instances = this.#uploadInstances(frame);
-    let tables = this.#tables;
-    if (tables?.draws !== draws || tables.lookKey !== lookKey || tables.skyMap !== skyMap) {
-      this.#tables = undefined;
-      const context = { heap, instances, uploads: this.#uploads, programs: this.#programs };
-      tables = { ...writeDrawTables(frame, context), draws, lookKey, skyMap };
-      this.#tables = tables;
-    }
+    const { skyMap, shadows } = frame;
+    const tables = this.#tablesFor(frame, this.#uploadInstances(frame));
     const { toneMap, present } = this.#programs.forLook(frame);
     this.#programs.install();
     this.#job = {
@@ -99,6 +94,19 @@ export class Pipeline {
       present,
       ...this.#reserveFragments(),
     };
+    return tables;
+  }
+
+  #tablesFor(frame: Frame, instances: number): DrawTables {
+    const { draws, lookKey, skyMap } = frame;
+    const known = this.#tables;
+    const same = known?.draws === draws && known.lookKey === lookKey && known.skyMap === skyMap;
+    if (same && known.settled) return known;
+    this.#tables = undefined;
+    const added = this.#uploads.addClusters(frame);
+    const context = { heap: this.#heap, instances, uploads: this.#uploads, programs: this.#programs };
+    const tables = same && !added ? known : writeDrawTables(frame, context);
+    this.#tables = { ...tables, draws, lookKey, skyMap, settled: same };
     return tables;
   }
 
@@ -141,6 +149,14 @@ export class Pipeline {
     const roots = Uint8Array.from({ length: 256 }, (_, byte) => Math.round(Math.sqrt(srgbToLinear(byte / 255)) * 255));
     const fields = { items: this.#heap.put('items', mipmaps), srgbToRoot: this.#heap.put('roots', roots) };
     await this.#run('buildMipmap', mipmaps.length, fields);
+  }
+
+  async #measureClusters({ clusterRuns }: DrawTables): Promise<void> {
+    if (this.#uploads.unmeasured.size === 0) return;
+    await this.#run('measureClusters', clusterRuns.length / ClusterRun.bytes, {
+      items: this.#heap.put('items', clusterRuns),
+    });
+    this.#uploads.unmeasured.clear();
   }
 
   async #bin(frame: Frame, idCount: number): Promise<void> {

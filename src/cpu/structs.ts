@@ -17,12 +17,14 @@ export const ID_GROUP_SHIFT = 5;
 /** Bins are chains of chunks, and threads take the chunks from the pool a page at a time. */
 export const CHUNK_BYTES = 128;
 export const PAGE_BYTES = 4096;
-/** This many triangles are projected in a loop without branches, before any is looked at. */
-export const STAGED_TRIANGLES = 32;
+/** This many triangles are projected in a loop without branches, before any is looked at: one group of ids. */
+export const STAGED_TRIANGLES = 1 << ID_GROUP_SHIFT;
 export const MOST_LIGHT_GROUPS = 5;
 export const MOST_MIP_LEVELS = 15;
 /** Vertex shading hands out this many vertices at a time. */
 export const VERTEX_RUN = 256;
+/** Clusters are measured for this many triangles at a time. A smaller mesh gets none. */
+export const CLUSTER_RUN = 4096;
 
 /** A spot is a pixel of a tile, the samples of it that a fragment covers, and for a layer the fragment's number. */
 export const SPOT_Y_SHIFT = 6;
@@ -77,7 +79,7 @@ export const Job = new Struct({
   /** A band of the picture, from the row of tiles `bandStart` on. */
   pixels: ADDRESS,
   bandStart: 'i32',
-  /** The Mipmaps to build, or the VertexRuns to light. */
+  /** The Mipmaps to build, the ClusterRuns to measure, or the VertexRuns to light. */
   items: ADDRESS,
   /** 256 bytes: each sRGB value as the root of its linear one. */
   srgbToRoot: ADDRESS,
@@ -113,6 +115,8 @@ export const Draw = new Struct({
   uvs: ADDRESS,
   uvs2: ADDRESS,
   colors: ADDRESS,
+  /** A Cluster for each group of ids, or 0 where they have not been measured. */
+  clusters: ADDRESS,
   material: 'MaterialRecord',
   /** A triangle is culled where its area on the screen has this sign. */
   culledSign: 'i32',
@@ -137,6 +141,11 @@ export const Program = new Struct({
 
 /** One instance. */
 export const Slot = new Struct({ draw: 'Draw', firstId: 'u32', instance: 'InstanceRecord', vertexLight: ADDRESS });
+
+/** `sine` is that of the widest angle between `axis` and a normal. */
+export const Cluster = new Struct({ center: 'v128', axis: 'v128', radius: 'f32', sine: 'f32' });
+
+export const ClusterRun = new Struct({ draw: 'Draw', firstTriangle: 'u32' });
 
 export const VertexRun = new Struct({ slot: 'Slot', firstVertex: 'u32' });
 

@@ -10,6 +10,8 @@ import type { Programs } from './programs.ts';
 import { roundUp } from './struct.ts';
 import {
   BLEND,
+  CLUSTER_RUN,
+  ClusterRun,
   Draw,
   ID_GROUP_SHIFT,
   LightGroup,
@@ -33,6 +35,8 @@ export interface DrawTables {
   /** The Slot of id 0. */
   readonly background: number;
   readonly vertexRuns: Uint8Array;
+  /** Of the clusters that were unmeasured when the tables were written. */
+  readonly clusterRuns: Uint8Array;
 }
 
 export interface TableContext {
@@ -60,11 +64,25 @@ export function writeDrawTables(frame: Frame, { heap, uploads, programs, instanc
     alpha: ALPHA_CODES[style.features.alpha],
     castsShadow: Number(castsShadow),
   }));
-  return writeSlots(frame.draws, heap, heap.put('draws', Draw.pack([sky, ...records])), instances);
+  const drawsAt = heap.put('draws', Draw.pack([sky, ...records]));
+  const unmeasured = new Set(uploads.unmeasured);
+  const runs = records.flatMap(({ clusters, primitiveCount }, index) => {
+    const length = unmeasured.delete(clusters) ? Math.ceil(primitiveCount / CLUSTER_RUN) : 0;
+    return Array.from({ length }, (_, run) => ({
+      draw: drawsAt + (index + 1) * Draw.bytes,
+      firstTriangle: run * CLUSTER_RUN,
+    }));
+  });
+  return { ...writeSlots(frame.draws, heap, drawsAt, instances), clusterRuns: ClusterRun.pack(runs) };
 }
 
 /** Gives each instance its ids, and its room for vertex light. The first draw and the first slot are the sky's. */
-function writeSlots(draws: readonly FrameDraw[], heap: Heap, drawsAt: number, instancesAt: number): DrawTables {
+function writeSlots(
+  draws: readonly FrameDraw[],
+  heap: Heap,
+  drawsAt: number,
+  instancesAt: number,
+): Omit<DrawTables, 'clusterRuns'> {
   const total = (each: (draw: FrameDraw) => number): number =>
     draws.reduce((sum, draw) => sum + each(draw) * draw.count, 0);
   const idsOf = ({ mesh }: FrameDraw): number => roundUp(mesh.primitiveCount, ID_GROUP);

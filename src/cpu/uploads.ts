@@ -6,20 +6,27 @@ import type { Style } from '../frame/styles.ts';
 import { MAP_SLOTS, type Mesh } from '../scene/index.ts';
 import type { Block, Heap } from './heap.ts';
 import type { Machine } from './machine.ts';
-import { MipLevel, Mipmap } from './structs.ts';
+import { CLUSTER_RUN, Cluster, ID_GROUP_SHIFT, MipLevel, Mipmap } from './structs.ts';
 
 const MESH_ARRAYS = ['indices', 'positions', 'normals', 'uvs', 'uvs2', 'colors'] as const;
 const TEXEL_BYTES = 4;
 
-export type MeshAddresses = Record<(typeof MESH_ARRAYS)[number], number>;
+export type MeshAddresses = Record<(typeof MESH_ARRAYS)[number] | 'clusters', number>;
 
 /** A block, and the version of what was copied into it. */
-type Copy = Block & { version: number };
+type Copy = Block & { version: number; clustersVersion?: number };
+
+function clusterBytes({ topology, primitiveCount }: Mesh): number {
+  const large = topology === 'triangles' && primitiveCount >= CLUSTER_RUN;
+  return large ? ((primitiveCount >> ID_GROUP_SHIFT) + 1) * Cluster.bytes : 0;
+}
 
 /** The copies of meshes, materials and textures in the machine's memory. */
 export class Uploads {
   /** The textures whose mip levels are still to be built. */
   readonly unfinished = new Set<number>();
+  /** The clusters that are still to be measured. */
+  readonly unmeasured = new Set<number>();
   readonly #machine: Machine;
   readonly #heap: Heap;
   readonly #copies: Residents<Mesh | Style | MapImage | SkyMap, Copy>;
@@ -29,6 +36,7 @@ export class Uploads {
     this.#heap = heap;
     this.#copies = new Residents((copy) => {
       this.unfinished.delete(copy.address);
+      this.unmeasured.delete(copy.address);
       heap.free(copy);
     });
   }
@@ -40,10 +48,13 @@ export class Uploads {
 
   mesh(mesh: Mesh): MeshAddresses {
     const sizes = MESH_ARRAYS.map((name) => mesh[name]?.byteLength ?? 0);
-    const create = (): Copy => ({ ...this.#heap.allocate(sizes.reduce((a, b) => a + b)), version: 0 });
+    const create = (): Copy => ({
+      ...this.#heap.allocate(sizes.reduce((a, b) => a + b, clusterBytes(mesh))),
+      version: 0,
+    });
     const copy = this.#copies.get(mesh, create, ({ version }) => version >= mesh.layoutVersion);
-    const addresses = {} as MeshAddresses;
-    let address = copy.address;
+    const addresses = { clusters: copy.clustersVersion === mesh.version ? copy.address : 0 } as MeshAddresses;
+    let address = copy.address + clusterBytes(mesh);
     for (const [i, name] of MESH_ARRAYS.entries()) {
       const array = mesh[name];
       const changedAt = name === 'indices' ? mesh.layoutVersion : mesh.version;
@@ -53,6 +64,20 @@ export class Uploads {
     }
     copy.version = mesh.version;
     return addresses;
+  }
+
+  /**
+   * Gives clusters to the large meshes that are drawn unchanged for a second time, since measuring them costs more
+   * than one frame gains. True where there were any.
+   */
+  addClusters({ draws }: Frame): boolean {
+    for (const { mesh } of draws) {
+      const copy = this.#copies.peek(mesh);
+      if (copy?.version !== mesh.version || copy.clustersVersion === mesh.version || !clusterBytes(mesh)) continue;
+      copy.clustersVersion = mesh.version;
+      this.unmeasured.add(copy.address);
+    }
+    return this.unmeasured.size > 0;
   }
 
   material(style: Style): number {

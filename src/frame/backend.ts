@@ -27,6 +27,10 @@ export class Residents<Key, Value> {
     for (const key of this.#entries.keys()) if (!kept.has(key)) this.#drop(key);
   }
 
+  peek(key: Key): Value | undefined {
+    return this.#entries.get(key);
+  }
+
   /** The value for a key. One that is no longer `valid` is freed and made anew. */
   get(key: Key, create: () => Value, valid: (value: Value) => boolean = () => true): Value {
     const known = this.#entries.get(key);

@@ -1,6 +1,7 @@
 // Sorts primitives' ids into the bins of the tiles that they touch. Each slice of ids has bins of its own, so reading
 // the slices in turn gives the order of drawing, whichever thread filled them.
 
+import { isClusterHidden } from './clusters';
 import { missesSquare } from './edges';
 import {
   Bin,
@@ -12,7 +13,7 @@ import {
   STAGED_TRIANGLES,
   TILE_SHIFT,
 } from './generated/structs';
-import { aimAt, isOutOfView, projectPrimitives, setWindow } from './project';
+import { aimAt, aimAtClusters, isOutOfView, projectPrimitives, setWindow } from './project';
 import { allEqual, intX, intY, lowHalves } from './simd';
 import { cellPixelsShift, job, ownerOf, pass, SUBPIXEL_BITS, usePass, workspace } from './thread';
 
@@ -63,7 +64,10 @@ function binInstance(bins: SliceBins, slot: Slot, start: u32, end: u32): void {
   if (pass.shadowMap && !draw.castsShadow) return;
   aimAt(slot);
   if (draw.corners === 3 && isOutOfView(draw.boundsMin, draw.boundsMax)) return;
-  for (let id = start; id < end && !job.progress.outOfChunks; id += STAGED_TRIANGLES) binRun(bins, slot, id, end);
+  if (draw.clusters) aimAtClusters();
+  for (let id = start; id < end && !job.progress.outOfChunks; id += STAGED_TRIANGLES) {
+    if (!draw.clusters || !isClusterHidden(draw, id - slot.firstId)) binRun(bins, slot, id, end);
+  }
 }
 
 /** A function of its own, because V8 optimises one between calls and never during one. */

@@ -3,6 +3,7 @@
 //
 // A sink has `take(a, b, c, doubleArea, firstCell, lastCell, id)`. It gets triangles that run clockwise, whose corners
 // have x and y in fixed point and z as a float.
+import { aimClusters } from './clusters';
 import { Draw, Slot } from './generated/structs';
 import { add, intX, intY, lowHalves, mix, mul, splat, sub, wwww, xxxx, yyyy, zzzz } from './simd';
 import { antialias, job, pass, SUBPIXEL_BITS, workspace } from './thread';
@@ -59,6 +60,11 @@ export function aimAt(slot: Slot): void {
   columnZ = mul(projectDirection(v128.load(instance.axisZ)), toScreen);
   columnW = mul(add(projectDirection(add(high, low)), v128.load(pass.viewProjection, 48)), toScreen);
   culledSign = pass.shadowMap ? 0 : slot.draw.culledSign;
+}
+
+/** Prepares to cull the aimed instance's clusters. */
+export function aimAtClusters(): void {
+  aimClusters(columnX, columnY, columnZ, columnW, halfSize, f32(culledSign));
 }
 
 /** @inline */

@@ -4,7 +4,7 @@
 
 import { edgeAt, edgeGain } from './edges';
 import { TILE_CELLS, TILE_SHIFT } from './generated/structs';
-import { add, floatZ, highHalves, intX, intY, lowHalves, mul, splat, xxxx, yyyy, zipLow, zzzz } from './simd';
+import { add, floatZ, highHalves, intX, intY, lowHalves, mul, splat, xxxx, yyyy, yzx, zipLow, zzzz } from './simd';
 import { antialias, cellPixelsShift, SUBPIXEL_BITS } from './thread';
 
 /** Samples lie on eighths of a cell, so edge functions step in eighths and drop their lower bits without loss. */
@@ -35,8 +35,8 @@ export class Rasteriser<Target> {
     const zipped = zipLow(a, b);
     const x = lowHalves(zipped, zipLow(c, a));
     const y = highHalves(zipped, zipLow(c, a));
-    const perX = i32x4.sub(y, nextCorner(y));
-    const perY = i32x4.sub(nextCorner(x), x);
+    const perX = i32x4.sub(y, yzx(y));
+    const perY = i32x4.sub(yzx(x), x);
     const longest = i32x4.max_s(i32x4.abs(perX), i32x4.abs(perY));
     if (v128.any_true(i32x4.gt_s(longest, i32x4.splat(SMALL_TRIANGLE)))) {
       this.takeLarge(a, b, c, doubleArea, perX, perY, firstCell, lastCell, id);
@@ -128,11 +128,6 @@ export class Rasteriser<Target> {
 /** Across a square an edge function changes by under 2^30, so one that starts above that is as good as 2^30. @inline */
 function narrow(edge: i64): i32 {
   return i32(min(edge >> (cellShift - EIGHTHS_SHIFT), 1 << 30));
-}
-
-/** @inline */
-function nextCorner(lanes: v128): v128 {
-  return v128.shuffle<u32>(lanes, lanes, 1, 2, 0, 1);
 }
 
 /** @inline */

@@ -106,3 +106,24 @@ export function clear(start: usize, bytes: usize): void {
     v128.store(at, zero, 48);
   }
 }
+
+/** Of the first three lanes, as are `cross` and `length`. @inline */
+export function dot(a: v128, b: v128): f32 {
+  const products = mul(a, b);
+  return f32x4.extract_lane(products, 0) + f32x4.extract_lane(products, 1) + f32x4.extract_lane(products, 2);
+}
+
+/** @inline */
+export function cross(a: v128, b: v128): v128 {
+  return yzx(sub(mul(a, yzx(b)), mul(yzx(a), b)));
+}
+
+/** @inline */
+export function length(a: v128): f32 {
+  return sqrt(dot(a, a));
+}
+
+/** Each of the first three lanes takes the next one's value. @inline */
+export function yzx(a: v128): v128 {
+  return v128.shuffle<u32>(a, a, 1, 2, 0, 1);
+}
