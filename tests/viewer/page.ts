@@ -46,6 +46,7 @@ export async function visit(browser, url, { before, ...options } = {}) {
     reducedMotion: 'reduce',
     ...options,
   });
+  context.setDefaultTimeout(PATIENCE_MS);
   const page = await context.newPage();
   const complaints = [];
   const requests = [];
