@@ -87,7 +87,7 @@ const STORIES = {
   meshes: [
     ['positions', ({ sign }) => sign.mesh.update({ positions: [-2, -1, 0, 1, -1, 0, 1, 2, 0, -1, 1, 1] })],
     ['positions in place', ({ sign }) => [sign.mesh.positions.set([3], 3), sign.mesh.changed()]],
-    ['normals', ({ sign }) => sign.mesh.update({ normals: [0, 1, 0, 0, 1, 0, 1, 0, 0, 0, 0, 1] })],
+    ['normals', ({ sign }) => sign.mesh.update({ normals: [0, 1, 1, 0, 1, 1, 1, 0, 1, 0, -1, 2] })],
     ['UVs', ({ sign }) => sign.mesh.update({ uvs: [1, 1, 0, 1, 0, 0, 1, 0] })],
     ['new colours', ({ sign }) => sign.mesh.update({ colors: [1, 0, 0, 0, 1, 0, 0, 0, 1, 1, 1, 1] })],
     ['alpha in place', ({ sign }) => [sign.mesh.colors.fill(0, 8), sign.mesh.changed()]],

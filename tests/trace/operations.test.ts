@@ -94,11 +94,19 @@ const COMPOSITES = {
   'pow of a negative base': [pow, [between(-4, 0), between(1, 9)], () => 0, 0, 1e-9],
   atan2: [atan2, [float, float], Math.atan2, 0, 3e-6],
   when: [(a, b) => when(less(a, b), [a], () => [mul(a, b)])[0], [small, small], (a, b) => (a < b ? a * b : a)],
+  'a branch too long to be computed regardless': [
+    (a, b) => when(less(a, b), [a], () => [times(20, b, (value) => add(mul(value, 0.5), a))])[0],
+    [small, small],
+    (a, b) => (a < b ? times(20, b, (value) => value / 2 + a) : a),
+    1e-6,
+    1e-6,
+  ],
   'a value that two branches share': [
     (a, b) => {
       const shared = mul(a, b);
-      const [first] = when(greater(a, 0), [1], () => [add(shared, 8)]);
-      const [second] = when(greater(b, 0), [2], () => when(less(a, 1), [shared], () => [sub(shared, 20)]));
+      const lengthened = (value) => times(20, value, (last) => shader.negate(last));
+      const [first] = when(greater(a, 0), [1], () => [lengthened(add(shared, 8))]);
+      const [second] = when(greater(b, 0), [2], () => when(less(a, 1), [shared], () => [lengthened(sub(shared, 20))]));
       return add(first, second);
     },
     [small, small],

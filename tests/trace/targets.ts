@@ -51,7 +51,7 @@ export async function runWgsl(device, { inputs, output, compute }, rows) {
   const code = `@group(0) @binding(0) var<storage, read_write> words: array<i32>;
     @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) {
       let at = id.x * ${inputs.length};
-      ${body}
+      ${body.text()}
     }`;
   const pipeline = await device.createComputePipelineAsync({
     layout: 'auto',

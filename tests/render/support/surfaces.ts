@@ -11,7 +11,7 @@ function placed({ offset, scale, rotation }, uv) {
   return add(offset, turn([...mul(uv, scale), 0], 2, rotation));
 }
 
-function sample({ picture: { width, height, data }, wrapU, wrapV, filter }, [u, v], srgb = false) {
+function sample({ picture: { width, height, data }, wrapU, wrapV, filter }, [u, v], srgb = false, byAlpha = false) {
   const texel = (column, row) => {
     const at = ((height - 1 - WRAPPED[wrapV](row, height)) * width + WRAPPED[wrapU](column, width)) * 4;
     return [0, 1, 2, 3].map((part) => (srgb && part < 3 ? decode(data[at + part] / 255) : data[at + part] / 255));
@@ -19,8 +19,10 @@ function sample({ picture: { width, height, data }, wrapU, wrapV, filter }, [u, 
   if (filter === 'nearest') return texel(Math.floor(u * width), Math.floor(v * height));
   const [x, y] = [u * width - 0.5, v * height - 0.5];
   const [left, bottom] = [Math.floor(x), Math.floor(y)];
-  const along = (row) => mix(texel(left, row), texel(left + 1, row), x - left);
-  return mix(along(bottom), along(bottom + 1), y - bottom);
+  const weighted = (color) => (byAlpha ? mul(color, [color[3], color[3], color[3], 1]) : color);
+  const along = (row) => mix(weighted(texel(left, row)), weighted(texel(left + 1, row)), x - left);
+  const mean = mix(along(bottom), along(bottom + 1), y - bottom);
+  return byAlpha ? mul(mean, [...grey(1 / (mean[3] || 1)), 1]) : mean;
 }
 
 const uvName = (texture) => (texture.uvSet ? 'uv2' : 'uv');
@@ -70,10 +72,10 @@ function opacityAt(material, read, vertexAlpha) {
 
 export function surfaceAt(hit, srgb) {
   const { material } = hit.node;
-  const read = (texture, decoded = false) =>
-    texture ? sample(texture, placed(texture, hit.at(uvName(texture))), decoded) : [1, 1, 1, 1];
+  const read = (texture, ...how) =>
+    texture ? sample(texture, placed(texture, hit.at(uvName(texture))), ...how) : [1, 1, 1, 1];
   const color = hit.corners[0].color && material.vertexColors ? hit.at('color') : [1, 1, 1, 1];
-  const texel = read(material.map, srgb).slice(0, 3);
+  const texel = read(material.map, srgb, material.alphaMode !== 'opaque').slice(0, 3);
   const tint = mul(material.mapMix === undefined ? texel : grey(1), color);
   const occlusion = 1 + (read(material.occlusionMap)[0] - 1) * material.occlusionStrength;
   const [, rough, metal] = read(material.metallicRoughnessMap);
