@@ -3,9 +3,9 @@ import type { Sum } from '../shading/lighting.ts';
 import type { FrameShader, LightFields } from '../shading/shader.ts';
 import { currentSerial } from '../trace/graph.ts';
 import { div, dot, max, mul, negate, sqrt, sub } from '../trace/index.ts';
-import { type WgslBody, wgslRead } from '../trace/wgsl.ts';
+import { type WgslBody, wgsl, wgslRead } from '../trace/wgsl.ts';
 import { LIGHTING } from './bindings.ts';
-import { recordIn } from './fetches.ts';
+import { parts, recordIn } from './fetches.ts';
 import { GRID_CELLS } from './light-grid.ts';
 import type { OnScreen } from './light-loops.ts';
 
@@ -25,24 +25,23 @@ export function sumCluster(
   const names = before.map((part) => body.declare(body.value(part)));
   const firstSerial = currentSerial();
   const sum = names.map((name) => wgslRead('float', name));
-  const after = addLight(recordIn('lights', LIGHT, wgslRead('index', 'light')), sum);
+  // Whole vectors are read, each once.
+  const rows = Array.from({ length: LIGHT.floats / 4 }, (_, row) =>
+    parts(wgsl('opaque', `lights[light * ${LIGHT.floats / 4} + ${row}]`), 4),
+  );
+  const after = addLight(
+    LIGHT.read((offset) => rows[offset >> 2][offset & 3]),
+    sum,
+  );
   body.hoist(after, firstSerial);
 
   body.line(`let cell = min(vec3u(${body.vector(shares)} * ${GRID_CELLS}), vec3u(${GRID_CELLS - 1}));`);
   body.line(`let masks = ${2 * GRID_CELLS} + (cell + vec3u(0, 1, 2) * ${GRID_CELLS}) * u32(${body.value(maskWords)});`);
   body.line('let afterWords = lightMasks[cell.z * 2 + 1];');
   body.line('var word = lightMasks[cell.z * 2];');
-  // The tests are at the bottom. A software adapter runs a loop's body once more to find that it has ended.
-  const repeatWhile = (test: string, step: () => void): void =>
-    body.block(`if ${test}`, () =>
-      body.block('loop', () => {
-        step();
-        body.line(`continuing { break if !(${test}); }`);
-      }),
-    );
-  repeatWhile('word < afterWords', () => {
+  body.repeatWhile('word < afterWords', () => {
     body.line('var bits = lightMasks[masks.x + word] & lightMasks[masks.y + word] & lightMasks[masks.z + word];');
-    repeatWhile('bits != 0', () => {
+    body.repeatWhile('bits != 0', () => {
       body.line(`let light = ${first} + i32(word * 32 + firstTrailingBit(bits));`);
       body.line('bits &= bits - 1;');
       body.emitInOrder(after);

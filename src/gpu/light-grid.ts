@@ -6,7 +6,7 @@ import type { LightGroup } from '../frame/lights.ts';
 import { LIGHT } from '../shading/layouts.ts';
 
 /** Along each axis. */
-export const GRID_CELLS = 64;
+export const GRID_CELLS = 128;
 const WORD_BITS = 32;
 /** A light's index is below 2^16, so it shares a word with its first slice, and sorting the words sorts the lights. */
 const INDEX_BITS = 16;

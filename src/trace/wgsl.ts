@@ -57,6 +57,16 @@ export class WgslBody extends Emitter<string> {
     this.line('}');
   }
 
+  /** A loop with its test at the bottom. With it at the top, a software adapter runs the body once too often. */
+  repeatWhile(test: string, body: () => void): void {
+    this.block(`if ${test}`, () =>
+      this.block('loop', () => {
+        body();
+        this.line(`continuing { break if !(${test}); }`);
+      }),
+    );
+  }
+
   /** Not `toString`, which minifiers take to have no order among other calls. */
   text(): string {
     return this.#lines.join('\n');
@@ -90,7 +100,11 @@ export class WgslBody extends Emitter<string> {
 
   protected emitLoop(count: string, body: (counter: string) => void): void {
     const counter = `i${this.#names++}`;
-    this.block(`for (var ${counter} = 0i; ${counter} < ${count}; ${counter}++)`, () => body(counter));
+    this.line(`var ${counter} = 0i;`);
+    this.repeatWhile(`${counter} < ${count}`, () => {
+      body(counter);
+      this.line(`${counter}++;`);
+    });
   }
 
   #name(keyword: 'let' | 'var', expression: string): string {
