@@ -20,6 +20,9 @@ import { AMBIENT, LENS, SHININESS, SPECULAR } from '../scenes/scenes.js';
 import { offer } from './harness.js';
 import { packInstance, packInstances, SHADOW_MAP_SIZE, SHADOW_REACH } from './peers.js';
 
+/** Finer than the defaults, and faster with these scenes. */
+const CLUSTERS = { horizontalTiles: 128, verticalTiles: 128, depthSlices: 64 };
+
 async function createEngine(canvas, { api, packed, bundled }) {
   const options = { antialias: true, stencil: false, powerPreference: 'high-performance' };
   if (api === 'webgl') return new Engine(canvas, true, options);
@@ -114,7 +117,7 @@ offer(async (canvas, description, setup) => {
   setEye(...eye);
 
   const lights = description.lights.map((light) => createLight(scene, light));
-  if (description.lights[0].range) new ClusteredLightContainer('clusters', lights, scene);
+  if (description.lights[0].range) Object.assign(new ClusteredLightContainer('clusters', lights, scene), CLUSTERS);
   const objects = groups.map((group) => createObjects(scene, group, setup, moves === 'objects'));
   if (shadows) addShadows(lights[0], groups, objects);
 

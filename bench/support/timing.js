@@ -25,7 +25,9 @@ export async function elapsed(work) {
 
 /** The typical value of what `step` gives, after a warm-up. */
 export async function steady({ warmUp, timed }, step, typical = median) {
-  await repeat(warmUp, step);
+  const warm = (await repeat(warmUp, step)).at(-1);
+  // A step that takes seconds hardly varies, and more of them would take minutes in all.
+  if (warm > timed.ms) return typical([warm, await step()]);
   return typical(await repeat(timed, step));
 }
 
