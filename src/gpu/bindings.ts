@@ -18,10 +18,9 @@ export const LIGHTING = new Layout({
   firstLights: MOST_UNROLLED * LIGHT.floats,
   /** Each light group's first record and count. */
   groups: 12,
-  /** The culled lights' grid: the words in each of its masks, the depth at which it starts, and one over its length. */
+  /** The culled lights' grid: see LightGrid. */
+  planes: 12,
   maskWords: 1,
-  gridStart: 1,
-  gridScale: 1,
   /** Of the first culled light. */
   attenuation: 3,
 });

@@ -2,11 +2,11 @@ import { FRAME, LIGHT } from '../shading/layouts.ts';
 import type { Sum } from '../shading/lighting.ts';
 import type { FrameShader, LightFields } from '../shading/shader.ts';
 import { currentSerial } from '../trace/graph.ts';
-import { div, dot, max, mul, negate, sqrt, sub } from '../trace/index.ts';
+import { div, dot, max, sqrt } from '../trace/index.ts';
 import { type WgslBody, wgsl, wgslRead } from '../trace/wgsl.ts';
 import { LIGHTING } from './bindings.ts';
 import { parts, recordIn } from './fetches.ts';
-import { GRID_CELLS } from './light-grid.ts';
+import { DEPTH, RANGE_WORDS, SLABS } from './light-grid.ts';
 import type { OnScreen } from './light-loops.ts';
 
 /** Adds the lights whose bits are set in the point's cluster. `first` names the first culled light's index. */
@@ -18,9 +18,9 @@ export function sumCluster(
   before: Sum,
   addLight: (light: LightFields, sum: Sum) => Sum,
 ): Sum {
-  const { maskWords, gridStart, gridScale } = recordIn('frame', LIGHTING, 0, FRAME.floats);
-  const depth = negate(dot(point.position, frame.back));
-  const shares = [...div(point.pixel, frame.size), sqrt(max(mul(sub(depth, gridStart), gridScale), 0))];
+  const { maskWords, planes } = recordIn('frame', LIGHTING, 0, FRAME.floats);
+  const [depth, ...diagonals] = [0, 4, 8].map((at) => dot([...point.position, 1], planes.slice(at, at + 4)));
+  const shares = [...div(point.pixel, frame.size), sqrt(max(depth, 0)), ...diagonals];
   body.emitInOrder(before);
   const names = before.map((part) => body.declare(body.value(part)));
   const firstSerial = currentSerial();
@@ -35,12 +35,14 @@ export function sumCluster(
   );
   body.hoist(after, firstSerial);
 
-  body.line(`let cell = min(vec3u(${body.vector(shares)} * ${GRID_CELLS}), vec3u(${GRID_CELLS - 1}));`);
-  body.line(`let masks = ${2 * GRID_CELLS} + (cell + vec3u(0, 1, 2) * ${GRID_CELLS}) * u32(${body.value(maskWords)});`);
-  body.line('let afterWords = lightMasks[cell.z * 2 + 1];');
-  body.line('var word = lightMasks[cell.z * 2];');
+  for (const [axis, share] of shares.entries()) {
+    body.line(`let slab${axis} = min(u32(${body.value(share)} * ${SLABS}), ${SLABS - 1});`);
+    body.line(`let mask${axis} = ${RANGE_WORDS} + (slab${axis} + ${axis * SLABS}) * u32(${body.value(maskWords)});`);
+  }
+  body.line(`var word = lightMasks[slab${DEPTH} * 2];`);
+  body.line(`let afterWords = lightMasks[slab${DEPTH} * 2 + 1];`);
   body.repeatWhile('word < afterWords', () => {
-    body.line('var bits = lightMasks[masks.x + word] & lightMasks[masks.y + word] & lightMasks[masks.z + word];');
+    body.line(`var bits = ${shares.map((_, axis) => `lightMasks[mask${axis} + word]`).join(' & ')};`);
     body.repeatWhile('bits != 0', () => {
       body.line(`let light = ${first} + i32(word * 32 + firstTrailingBit(bits));`);
       body.line('bits &= bits - 1;');

@@ -66,8 +66,7 @@ export class Context {
       lights: frame.lights.data,
       masks: new Uint32Array(),
       maskWords: 0,
-      gridStart: 0,
-      gridScale: 0,
+      planes: [],
     };
     const grid = culled ? moreGpu.code.buildLightGrid(frame, culled) : noGrid;
     const uniforms = new Float32Array(FRAME.floats + LIGHTING.floats);
@@ -80,8 +79,7 @@ export class Context {
         firstLights,
         groups,
         maskWords: grid.maskWords,
-        gridStart: grid.gridStart,
-        gridScale: grid.gridScale,
+        planes: grid.planes,
       }),
       FRAME.floats,
     );

@@ -1,83 +1,133 @@
-// Clustered lights. The view is cut into columns, rows and slices, and each of those has a mask with a bit for every
-// light that touches it. A cluster's lights are the bits that its three masks share, so no list can ever overflow.
-
+// Clustered lights. The view is cut into slabs along five axes, and each slab has a mask with a bit for every light that
+// touches it. A pixel's lights are the bits that its five masks share, so no list can ever overflow.
 import type { Frame } from '../frame/frame.ts';
+import type { Lens } from '../frame/lens.ts';
 import type { LightGroup } from '../frame/lights.ts';
+import type { Vector3 } from '../scene/index.ts';
+import { minus, plus, times } from '../scene/vector.ts';
 import { LIGHT } from '../shading/layouts.ts';
 
 /** Along each axis. */
-export const GRID_CELLS = 128;
+export const SLABS = 128;
+/** The screen's columns and rows, the depth, and the two diagonals between the depth and the camera's right. */
+const AXES = 5;
+const COLUMNS = 0;
+const ROWS = 1;
+export const DEPTH = 2;
+/** `masks` starts with two words for each slab of depth: its first word with a light, and the one after its last. */
+export const RANGE_WORDS = 2 * SLABS;
 const WORD_BITS = 32;
-/** A light's index is below 2^16, so it shares a word with its first slice, and sorting the words sorts the lights. */
+/** A light's index is below 2^16, so it shares a word with its slab of depth, and sorting the words sorts the lights. */
 const INDEX_BITS = 16;
 
 export interface LightGrid {
   /** The frame's LIGHT records, with the culled ones in order of depth. */
   readonly lights: Float32Array;
-  /** For each slice, the first word with a light and the one after the last; then all the masks. */
   readonly masks: Uint32Array;
   readonly maskWords: number;
-  readonly gridStart: number;
-  readonly gridScale: number;
+  /** For the last three axes, the plane that gives a point's share of the way along it. */
+  readonly planes: readonly number[];
   /** The attenuation of the culled lights, where all have the same. */
   readonly attenuation?: Float32Array;
 }
 
-/** A sphere in `spheres` is its place across, up and in depth, and its radius. */
-const SPHERE = 4;
+/** Where the lights lie along a direction, and the stretch that they reach. */
+interface Axis {
+  readonly places: Float32Array;
+  readonly start: number;
+  readonly scale: number;
+  readonly plane: readonly number[];
+}
 
 export function buildLightGrid(
   { lights: { data }, viewpoint: { lens } }: Frame,
   { first, count }: LightGroup,
 ): LightGrid {
   const records = data.subarray(first * LIGHT.floats);
-  const spheres = spheresInView(records, [lens.right, lens.up, lens.back]);
-
-  let [nearest, farthest] = [Infinity, lens.near];
-  for (let at = 0; at < spheres.length; at += SPHERE) {
-    nearest = Math.min(nearest, spheres[at + 2] - spheres[at + 3]);
-    farthest = Math.max(farthest, spheres[at + 2] + spheres[at + 3]);
-  }
-  const gridStart = Math.max(nearest, lens.near);
-  const gridScale = 1 / (farthest - gridStart || 1);
-  // The root makes near slices thinner than far ones.
-  const sliceAt = (depth: number): number => cellAt(Math.sqrt(Math.max((depth - gridStart) * gridScale, 0)));
-  const order = new Uint32Array(count).map((_, i) => (sliceAt(spheres[i * SPHERE + 2]) << INDEX_BITS) | i).sort();
+  const radii = new Float32Array(count).map(
+    (_, i) => 1 / Math.sqrt(records[i * LIGHT.floats + LIGHT.at.inverseRangeSquared]),
+  );
+  const { right, up, back } = lens;
+  const diagonals = [plus(right, back), minus(right, back)].map((direction) => times(direction, Math.SQRT1_2));
+  const axes = [right, times(up, -1), times(back, -1), ...diagonals].map((direction, axis) =>
+    axisAlong(direction, records, radii, axis === DEPTH ? lens.near : -Infinity),
+  );
+  const order = new Uint32Array(count).map((_, i) => (slabOf(lens, axes, DEPTH, i, 0) << INDEX_BITS) | i).sort();
 
   const maskWords = Math.ceil(count / WORD_BITS);
-  const masks = new Uint32Array(2 * GRID_CELLS + 3 * GRID_CELLS * maskWords);
+  const masks = new Uint32Array(RANGE_WORDS + AXES * SLABS * maskWords);
   const lights = data.slice();
   for (let place = 0; place < count; place++) {
-    const index = order[place] & (2 ** INDEX_BITS - 1);
+    const light = order[place] & (2 ** INDEX_BITS - 1);
     for (let i = 0; i < LIGHT.floats; i++)
-      lights[(first + place) * LIGHT.floats + i] = records[index * LIGHT.floats + i];
-    const [x, y, depth, radius] = [0, 1, 2, 3].map((part) => spheres[index * SPHERE + part]);
-    if (depth + radius < lens.near) continue;
-    const edge = (offset: number, spread: number, outward: number): number =>
-      cellAt(
-        0.5 + (lens.perspective ? tangentTo(offset, depth, radius, outward) : offset + outward * radius) / (2 * spread),
-      );
-    const mark = (axis: number, from: number, to: number): void => {
-      const start = 2 * GRID_CELLS + axis * GRID_CELLS * maskWords + (place >> 5);
-      for (let cell = from; cell <= to; cell++) masks[start + cell * maskWords] |= 1 << (place & 31);
-    };
-    mark(0, edge(x, lens.spread[0], -1), edge(x, lens.spread[0], 1));
-    mark(1, edge(-y, lens.spread[1], -1), edge(-y, lens.spread[1], 1));
-    const [firstSlice, lastSlice] = [sliceAt(depth - radius), sliceAt(depth + radius)];
-    mark(2, firstSlice, lastSlice);
-    for (let slice = firstSlice; slice <= lastSlice; slice++) {
-      if (masks[slice * 2 + 1] === 0) masks[slice * 2] = place >> 5;
-      masks[slice * 2 + 1] = (place >> 5) + 1;
+      lights[(first + place) * LIGHT.floats + i] = records[light * LIGHT.floats + i];
+    if (axes[DEPTH].places[light] + radii[light] < lens.near) continue;
+    for (let axis = 0; axis < AXES; axis++) {
+      const [from, to] = [
+        slabOf(lens, axes, axis, light, -radii[light]),
+        slabOf(lens, axes, axis, light, radii[light]),
+      ];
+      const word = RANGE_WORDS + axis * SLABS * maskWords + (place >> 5);
+      for (let slab = from; slab <= to; slab++) masks[word + slab * maskWords] |= 1 << (place & 31);
+      if (axis === DEPTH) widenRanges(masks, from, to, place >> 5);
     }
   }
-  return { lights, masks, maskWords, gridStart, gridScale, attenuation: sharedAttenuation(records) };
+  return {
+    lights,
+    masks,
+    maskWords,
+    planes: axes.slice(DEPTH).flatMap(({ plane }) => plane),
+    attenuation: sharedAttenuation(records),
+  };
+}
+
+function axisAlong([x, y, z]: Vector3, records: Float32Array, radii: Float32Array, earliest: number): Axis {
+  const places = new Float32Array(radii.length);
+  let [least, greatest] = [Infinity, earliest];
+  for (let i = 0, at = LIGHT.at.position; i < places.length; i++, at += LIGHT.floats) {
+    places[i] = records[at] * x + records[at + 1] * y + records[at + 2] * z;
+    least = Math.min(least, places[i] - radii[i]);
+    greatest = Math.max(greatest, places[i] + radii[i]);
+  }
+  const start = Math.max(least, earliest);
+  const scale = greatest > start ? 1 / (greatest - start) : 0;
+  return { places, start, scale, plane: [x * scale, y * scale, z * scale, -start * scale || 0] };
+}
+
+/** The slab in which a light's sphere ends, `reach` along an axis from its centre. */
+function slabOf(
+  { perspective, spread }: Lens,
+  axes: readonly Axis[],
+  axis: number,
+  light: number,
+  reach: number,
+): number {
+  const { places, start, scale } = axes[axis];
+  let share = (places[light] + reach - start) * scale;
+  if (axis === COLUMNS || axis === ROWS) {
+    const inWindow = perspective ? tangentTo(places[light], axes[DEPTH].places[light], reach) : places[light] + reach;
+    share = 0.5 + inWindow / (2 * spread[axis]);
+  } else if (axis === DEPTH) {
+    // The root makes near slabs thinner than far ones.
+    share = Math.sqrt(Math.max(share, 0));
+  }
+  // NaN, from a light without bounds, goes to the end that `reach` points at.
+  return Math.max(0, Math.min(Math.floor((Number.isNaN(share) ? Math.sign(reach) : share) * SLABS), SLABS - 1));
 }
 
 /** The slope of the line from the eye that touches a circle on one side. Beside the eye, there may be none in front. */
-function tangentTo(offset: number, depth: number, radius: number, outward: number): number {
-  const length = Math.sqrt(offset * offset + depth * depth - radius * radius);
-  const forward = depth * length - outward * offset * radius;
-  return forward > 0 ? (offset * length + outward * depth * radius) / forward : outward * Infinity;
+function tangentTo(offset: number, depth: number, reach: number): number {
+  const length = Math.sqrt(offset * offset + depth * depth - reach * reach);
+  const forward = depth * length - offset * reach;
+  return forward > 0 ? (offset * length + depth * reach) / forward : reach * Infinity;
+}
+
+/** Lights come in order, so a slab's first word is that of its first light. */
+function widenRanges(masks: Uint32Array, from: number, to: number, word: number): void {
+  for (let slab = from; slab <= to; slab++) {
+    if (masks[slab * 2 + 1] === 0) masks[slab * 2] = word;
+    masks[slab * 2 + 1] = word + 1;
+  }
 }
 
 function sharedAttenuation(records: Float32Array): Float32Array | undefined {
@@ -86,23 +136,4 @@ function sharedAttenuation(records: Float32Array): Float32Array | undefined {
     for (let term = 0; term < 3; term++) if (records[record + term] !== records[at + term]) return undefined;
   }
   return records.subarray(at, at + 3);
-}
-
-function cellAt(share: number): number {
-  return Math.max(0, Math.min(Math.floor(share * GRID_CELLS), GRID_CELLS - 1));
-}
-
-function spheresInView(records: Float32Array, axes: readonly (readonly number[])[]): Float32Array {
-  const spheres = new Float32Array((records.length / LIGHT.floats) * SPHERE);
-  for (let record = 0, at = 0; at < spheres.length; record += LIGHT.floats, at += SPHERE) {
-    const position = record + LIGHT.at.position;
-    for (let axis = 0; axis < 3; axis++) {
-      const along = axes[axis];
-      spheres[at + axis] =
-        records[position] * along[0] + records[position + 1] * along[1] + records[position + 2] * along[2];
-    }
-    spheres[at + 2] *= -1;
-    spheres[at + 3] = records[record + LIGHT.at.inverseRangeSquared] ** -0.5;
-  }
-  return spheres;
 }
