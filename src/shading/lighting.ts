@@ -15,12 +15,12 @@ import {
   mix,
   mul,
   saturate,
+  shortcut,
   sub,
   TINY,
   type Vec2,
   type Vec3,
   type Vec4,
-  when,
   where,
 } from '../trace/index.ts';
 import { luminance } from './color.ts';
@@ -65,7 +65,7 @@ export function addLight(
 ): Sum {
   const offset = sub(light.position, surface.position);
   const reaches = kind.ranged ? less(mul(dot(offset, offset), light.inverseRangeSquared), 1) : true;
-  return when(reaches, sum, () => {
+  return shortcut(reaches, sum, () => {
     const arriving = arrival(surface.position, light, kind);
     const contribution = lightContribution(shader, surface, light, kind, arriving);
     if (shader.look.view === 'light-count') return add(sum, countTally(contribution));

@@ -13,10 +13,19 @@ function resultsOf<T extends Floats>(region: Region): Like<T> {
  * not need it, at the price of a branch.
  */
 export function when<const T extends Floats>(mask: Mask, otherwise: T, compute: () => Like<T>): Like<T> {
+  return shortcut(
+    mask,
+    otherwise,
+    () => (compute() as Floats).map((value, i) => where(mask, value, otherwise[i])) as unknown as Like<T>,
+  );
+}
+
+/** `when`, for work that comes to `otherwise` anyway where the mask fails. A backend may do it for those pixels too. */
+export function shortcut<const T extends Floats>(mask: Mask, otherwise: T, compute: () => Like<T>): Like<T> {
   if (typeof mask === 'boolean') return mask ? compute() : (otherwise as Like<T>);
   const firstSerial = currentSerial();
   const variables = otherwise.map(() => variable('float'));
-  const next = (compute() as Floats).map((value, i) => where(mask, value, otherwise[i]));
+  const next = compute() as Floats;
   return resultsOf({ kind: 'when', firstSerial, control: mask, initial: otherwise, variables, next });
 }
 

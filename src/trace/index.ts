@@ -1,5 +1,5 @@
 // The language that shading is written in. On plain numbers, each function simply computes its result.
-export { loop, when } from './control.ts';
+export { loop, shortcut, when } from './control.ts';
 export type { Float, Index, Int, Mask } from './graph.ts';
 export * from './math.ts';
 export {

@@ -1,4 +1,19 @@
-import { add, and, div, type Float, greater, max, min, mul, pow, square, sub, TINY, when } from '../../trace/index.ts';
+import {
+  add,
+  and,
+  div,
+  type Float,
+  greater,
+  max,
+  min,
+  mul,
+  pow,
+  shortcut,
+  square,
+  sub,
+  TINY,
+  where,
+} from '../../trace/index.ts';
 import type { Incidence, Reflection } from './reflection.ts';
 
 /** A highlight weaker than e to the minus this, 6 millionths of its peak, is skipped. */
@@ -34,7 +49,9 @@ export function cosHalfwaySquared({ cosLight, cosEye, cosBetween }: Incidence): 
 function highlight(cosLight: Float, alignment: Float, exponent: Float): Float {
   // From ln x <= 2 (x - 1) / (x + 1). It is below 0 for low exponents, which light the whole side.
   const threshold = div(sub(exponent, FAINTEST / 2), add(exponent, FAINTEST / 2));
-  const visible = and(greater(cosLight, 0), greater(alignment, threshold));
-  const [strength] = when(visible, [0], () => [pow(min(alignment, 1), exponent)]);
+  const faces = greater(cosLight, 0);
+  const [strength] = shortcut(and(faces, greater(alignment, threshold)), [0], () => [
+    where(faces, pow(min(alignment, 1), exponent), 0),
+  ]);
   return strength;
 }
