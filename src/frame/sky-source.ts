@@ -4,9 +4,35 @@ import { CatchlightError, type ColorSpace, type Sky, type SkyPicture, srgbToLine
 export interface SkySource {
   /** The width of an equirectangular map with the same detail. */
   readonly width: number;
-  /** Writes the linear colour in the unit direction (x, y, z), which is at (u, v) in an equirectangular map. */
-  read(out: Float32Array, at: number, x: number, y: number, z: number, u: number, v: number): void;
+  /** Adds the linear red, green and blue of one row of an equirectangular map. */
+  readRow(out: Float32Array, grid: SkyGrid, row: number): void;
 }
+
+/** The directions of an equirectangular map's texels. Its middle lies along -Z. */
+export class SkyGrid {
+  readonly width: number;
+  readonly height: number;
+  /** By column, on the horizon. */
+  readonly x: Float64Array;
+  readonly z: Float64Array;
+  /** By row: the height, and the radius of the ring at that height. */
+  readonly y: Float64Array;
+  readonly ring: Float64Array;
+
+  constructor(width: number) {
+    const angles = (length: number, from: number): Float64Array =>
+      Float64Array.from({ length }, (_, i) => from + ((i + 0.5) / width) * 2 * Math.PI);
+    const [longitudes, colatitudes] = [angles(width, -Math.PI), angles(width / 2, 0)];
+    this.width = width;
+    this.height = width / 2;
+    this.x = longitudes.map(Math.sin);
+    this.z = longitudes.map((longitude) => -Math.cos(longitude));
+    this.y = colatitudes.map(Math.cos);
+    this.ring = colatitudes.map(Math.sin);
+  }
+}
+
+export const RGB = 3;
 
 /** A square of a picture that holds one face of a cube. */
 interface Face {
@@ -59,44 +85,71 @@ export function skySource({ picture, faces }: Sky, space: ColorSpace): SkySource
       `the sky's picture is ${picture.width}x${picture.height}, and must be ${expected}`,
     );
   }
-  const panorama = whole(picture);
-  return { width: picture.width, read: (out, at, _x, _y, _z, u, v) => readBilinear(out, at, panorama, u, v, decoded) };
+  return panoramaSource(whole(picture), decoded);
+}
+
+function panoramaSource(panorama: Face, decoded: Float32Array): SkySource {
+  const { data } = panorama.picture;
+  const readRow: SkySource['readRow'] = (out, { width, height }, row) => {
+    if (width === panorama.width && height === panorama.height) {
+      for (let column = 0; column < width; column++)
+        addTexel(out, column * RGB, data, (row * width + column) * 4, 1, decoded);
+      return;
+    }
+    for (let column = 0; column < width; column++) {
+      addBilinear(out, column * RGB, panorama, (column + 0.5) / width, (row + 0.5) / height, decoded);
+    }
+  };
+  return { width: panorama.width, readRow };
 }
 
 /** Faces lie as in a cube map of OpenGL or WebGPU. */
 function cubeSource(faces: readonly Face[], zSign: number, decoded: Float32Array): SkySource {
-  const read: SkySource['read'] = (out, at, x, y, forward) => {
-    const z = forward * zSign;
-    const major = Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
-    const sample = (index: number, right: number, down: number): void => {
-      const scale = (faces[index].upsideDown ? -0.5 : 0.5) / major;
-      readBilinear(out, at, faces[index], 0.5 + right * scale, 0.5 + down * scale, decoded);
-    };
-    if (major === Math.abs(x)) sample(x > 0 ? 0 : 1, x > 0 ? -z : z, -y);
-    else if (major === Math.abs(y)) sample(y > 0 ? 2 : 3, x, y > 0 ? z : -z);
-    else sample(z > 0 ? 4 : 5, z > 0 ? x : -x, -y);
+  const readRow: SkySource['readRow'] = (out, grid, row) => {
+    const y = grid.y[row];
+    for (let column = 0; column < grid.width; column++) {
+      const x = grid.x[column] * grid.ring[row];
+      const z = grid.z[column] * grid.ring[row] * zSign;
+      const major = Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
+      const onX = major === Math.abs(x);
+      const onY = !onX && major === Math.abs(y);
+      const positive = (onX ? x : onY ? y : z) > 0;
+      const face = faces[(onX ? 0 : onY ? 2 : 4) + (positive ? 0 : 1)];
+      const sign = positive ? 1 : -1;
+      const right = onX ? -z * sign : onY ? x : x * sign;
+      const down = onY ? z * sign : -y;
+      const scale = (face.upsideDown ? -0.5 : 0.5) / major;
+      addBilinear(out, column * RGB, face, 0.5 + right * scale, 0.5 + down * scale, decoded);
+    }
   };
-  return { width: faces[0].width * 4, read };
+  return { width: faces[0].width * 4, readRow };
 }
 
-function readBilinear(out: Float32Array, at: number, face: Face, u: number, v: number, decoded: Float32Array): void {
+function addBilinear(out: Float32Array, at: number, face: Face, u: number, v: number, decoded: Float32Array): void {
   const { data, width: rowLength } = face.picture;
   const x = Math.min(Math.max(u * face.width - 0.5, 0), face.width - 1);
   const y = Math.min(Math.max(v * face.height - 0.5, 0), face.height - 1);
-  const across = x - Math.floor(x);
-  const down = y - Math.floor(y);
-  const first = ((face.top + Math.floor(y)) * rowLength + face.left + Math.floor(x)) * 4;
+  const across = x - (x | 0);
+  const down = y - (y | 0);
+  const first = ((face.top + (y | 0)) * rowLength + face.left + (x | 0)) * 4;
   const right = across > 0 ? 4 : 0;
   const below = down > 0 ? rowLength * 4 : 0;
-  const linear = data instanceof Float32Array;
-  for (let channel = 0; channel < 3; channel++) {
-    const i = first + channel;
-    const topLeft = linear ? data[i] : decoded[data[i]];
-    const topRight = linear ? data[i + right] : decoded[data[i + right]];
-    const bottomLeft = linear ? data[i + below] : decoded[data[i + below]];
-    const bottomRight = linear ? data[i + below + right] : decoded[data[i + below + right]];
-    const top = topLeft + (topRight - topLeft) * across;
-    const bottom = bottomLeft + (bottomRight - bottomLeft) * across;
-    out[at + channel] = top + (bottom - top) * down;
-  }
+  addTexel(out, at, data, first, (1 - across) * (1 - down), decoded);
+  addTexel(out, at, data, first + right, across * (1 - down), decoded);
+  addTexel(out, at, data, first + below, (1 - across) * down, decoded);
+  addTexel(out, at, data, first + below + right, across * down, decoded);
+}
+
+function addTexel(
+  out: Float32Array,
+  at: number,
+  data: SkyPicture['data'],
+  from: number,
+  weight: number,
+  decoded: Float32Array,
+): void {
+  const linear = data.BYTES_PER_ELEMENT > 1;
+  out[at] += (linear ? data[from] : decoded[data[from]]) * weight;
+  out[at + 1] += (linear ? data[from + 1] : decoded[data[from + 1]]) * weight;
+  out[at + 2] += (linear ? data[from + 2] : decoded[data[from + 2]]) * weight;
 }

@@ -58,7 +58,7 @@ export function buildLightGrid(
   const masks = new Uint32Array(RANGE_WORDS + AXES * SLABS * maskWords);
   const lights = data.slice();
   for (let place = 0; place < count; place++) {
-    const light = order[place] & (2 ** INDEX_BITS - 1);
+    const light = order[place] & ((1 << INDEX_BITS) - 1);
     for (let i = 0; i < LIGHT.floats; i++)
       lights[(first + place) * LIGHT.floats + i] = records[light * LIGHT.floats + i];
     if (axes[DEPTH].places[light] + radii[light] < lens.near) continue;

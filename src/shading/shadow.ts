@@ -64,19 +64,9 @@ export function shadowAt(
   return share;
 }
 
-/** A point and its two normals, along a light's axes. */
-interface Seen {
-  readonly position: Vec3;
-  readonly normal: Vec3;
-  readonly faceNormal: Vec3;
-}
-
-function seenFrom(view: ShadowViewFields, eye: Vec3, { position, normal, faceNormal }: LitSurface): Seen {
-  return {
-    position: toViewSpace(view, sub(position, eye)),
-    normal: toViewSpace(view, normal),
-    faceNormal: toViewSpace(view, faceNormal),
-  };
+/** A point and its triangle's normal, along a light's axes. */
+function seenFrom(view: ShadowViewFields, eye: Vec3, surface: LitSurface): Pick<LitSurface, 'position' | 'faceNormal'> {
+  return { position: toViewSpace(view, sub(surface.position, eye)), faceNormal: toViewSpace(view, surface.faceNormal) };
 }
 
 /** A light's views are ordered from sharpest to widest, and the first that holds the point serves it. */
@@ -90,9 +80,9 @@ function findView({ frame, fetch }: Shader, surface: LitSurface, light: LightFie
     when(less(found[0], 0), found, () => {
       const layer = addIndex(first, i);
       const view = fetch.shadowView(layer);
-      const { position, normal, faceNormal } = inCascades ?? seenFrom(view, light.position, surface);
+      const { position, faceNormal } = inCascades ?? seenFrom(view, light.position, surface);
       const widening = (point: Vec3): Float => (cascade ? 1 : negate(point[2]));
-      const lifted = add(position, mul(normal, mul(mul(view.texelSize, LIFT), widening(position))));
+      const lifted = add(position, mul(faceNormal, mul(mul(view.texelSize, LIFT), widening(position))));
       const shrinking = div(1, widening(lifted));
       const [right, up] = mul(sub(mul([lifted[0], lifted[1]], shrinking), view.center), div(1, view.texelSize));
       const inside = and(greater(shrinking, 0), atMost(max(abs(right), abs(up)), sub(half, SHADOW_MARGIN)));
