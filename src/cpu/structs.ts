@@ -180,7 +180,15 @@ export const Shading = new Struct({
 });
 
 /** A see-through triangle in one cell. Samples that it does not cover have depth 0 and no colour. */
-export const Fragment = new Struct({ color: RGBA_VECTORS, depth: 'v128', id: 'u32', cell: 'i32', next: 'Fragment' });
+export const Fragment = new Struct({
+  color: RGBA_VECTORS,
+  depth: 'v128',
+  id: 'u32',
+  cell: 'i32',
+  next: 'Fragment',
+  /** The least depth among the samples that it covers. */
+  farthest: 'f32',
+});
 
 /** One thread's memory. It is the first argument of every kernel. */
 export const Workspace = new Struct({

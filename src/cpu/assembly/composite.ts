@@ -1,8 +1,10 @@
 // Blends a cell's see-through fragments over what lies behind them, in depth order for each sample.
 import { Fragment } from './generated/structs';
-import { add, greatestLane, mul, splat, sub } from './simd';
+import { add, leastLane, mul, splat, sub } from './simd';
 
-/** Up to this many fragments are ordered sample by sample. Deeper stacks are first sorted for the cell as a whole. */
+/** Up to this many fragments are quicker to compare pair by pair than to sort. */
+const FEW = 4;
+/** The most fragments of overlapping depths that are ordered sample by sample. More go by their farthest samples. */
 const MOST_EXACT = 64;
 const NONE = changetype<Fragment>(0);
 
@@ -10,12 +12,30 @@ const NONE = changetype<Fragment>(0);
 export function composite(color: usize, latest: Fragment): void {
   let count = 0;
   for (let fragment = latest; fragment !== NONE; fragment = fragment.next) count++;
-  let first = count > MOST_EXACT ? sortFarToNear(latest, count) : latest;
-  while (first !== NONE) {
-    const end = skip(first, MOST_EXACT);
+  if (count <= FEW) {
+    blendOver(color, latest, NONE);
+    return;
+  }
+  for (let fragment = latest; fragment !== NONE; fragment = fragment.next) {
+    const covered = v128.bitselect(fragment.depth, splat(Infinity), f32x4.gt(fragment.depth, splat(0)));
+    fragment.farthest = f32x4.extract_lane(leastLane(covered), 0);
+  }
+  for (let first = sortFarToNear(latest, count); first !== NONE; ) {
+    const end = endOfOverlap(first);
     blendOver(color, first, end);
     first = end;
   }
+}
+
+/** The first fragment of a sorted list that is, like all after it, wholly in front of those before it. @inline */
+function endOfOverlap(first: Fragment): Fragment {
+  let nearest = first.depth;
+  let fragment = first.next;
+  for (let count = 1; fragment !== NONE && count < MOST_EXACT; count++, fragment = fragment.next) {
+    if (!v128.any_true(f32x4.ge(nearest, splat(fragment.farthest)))) break;
+    nearest = f32x4.pmax(nearest, fragment.depth);
+  }
+  return fragment;
 }
 
 /** @inline */
@@ -58,11 +78,6 @@ function blendOver(color: usize, first: Fragment, end: Fragment): void {
   v128.store(color, sub(one, mul(sub(one, v128.load(color, 48)), throughAll)), 48);
 }
 
-/** @inline */
-function nearestOf(fragment: Fragment): f32 {
-  return f32x4.extract_lane(greatestLane(fragment.depth), 0);
-}
-
 /** A merge sort of the first `count` fragments of a list. */
 function sortFarToNear(first: Fragment, count: i32): Fragment {
   if (count === 1) {
@@ -75,7 +90,7 @@ function sortFarToNear(first: Fragment, count: i32): Fragment {
   let head = NONE;
   let tail = NONE;
   while (left !== NONE || right !== NONE) {
-    const takesLeft = right === NONE || (left !== NONE && nearestOf(left) <= nearestOf(right));
+    const takesLeft = right === NONE || (left !== NONE && left.farthest <= right.farthest);
     const taken = takesLeft ? left : right;
     if (takesLeft) left = left.next;
     else right = right.next;
