@@ -114,6 +114,8 @@ export class Keyframes implements Animation {
   readonly duration: number;
   loop: boolean;
   enabled: boolean;
+  /** While it plays: what each track's property held before. */
+  #resting: unknown[] | undefined;
 
   constructor({ name = '', tracks, duration, loop = true, enabled = true }: KeyframesOptions) {
     this.name = name;
@@ -128,7 +130,16 @@ export class Keyframes implements Animation {
     const { duration } = this;
     const wraps = this.loop && duration > 0 && (seconds < 0 || seconds > duration);
     const time = wraps ? seconds - Math.floor(seconds / duration) * duration : seconds;
+    this.#resting ??= this.tracks.map(({ target, property }) => structuredClone(Reflect.get(target, property)));
     for (const track of this.tracks) track.apply(time);
+  }
+
+  /** Puts back what it has moved, so that the next animation does not inherit its pose. */
+  restore(): void {
+    for (const [i, value] of this.#resting?.entries() ?? []) {
+      Reflect.set(this.tracks[i].target, this.tracks[i].property, value);
+    }
+    this.#resting = undefined;
   }
 }
 

@@ -20,6 +20,8 @@ export interface Animation {
   enabled: boolean;
   /** Puts what it animates in its state at that time. */
   apply(seconds: number): void;
+  /** Puts back what it has moved. */
+  restore?(): void;
 }
 
 /** Something that keeps a mesh in step with nodes, such as a skin with its joints. */
@@ -79,6 +81,15 @@ export class Scene extends Node {
     for (const { animations } of this.#scenes()) {
       for (const animation of animations) if (animation.enabled) animation.apply(seconds);
     }
+  }
+
+  /** Plays one of `animations` alone, from its start. What only the others move goes back to how it was. */
+  play(chosen: Animation): void {
+    for (const animation of this.animations) {
+      animation.restore?.();
+      animation.enabled = animation === chosen;
+    }
+    this.time = 0;
   }
 
   /** Every light in the hierarchy, hidden ones too. */

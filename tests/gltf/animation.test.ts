@@ -39,6 +39,24 @@ test('animations of different nodes play together, and those of one node are alt
   }
 });
 
+test('switching to another animation puts back what only the first one moved', async () => {
+  const file = new GltfFile();
+  const node = file.node({ mesh: file.mesh(), translation: [0, 0, 5] });
+  animate(file, node, 'translation', [0, 0, 0, 0, 0, 2], 'LINEAR', 'walk');
+  animate(file, node, 'scale', [1, 1, 1, 3, 3, 3], 'LINEAR', 'grow');
+  const scene = await file.scene();
+  const [walk, grow] = scene.animations;
+  for (const [animation, max] of [
+    [walk, [1, 1, 1]],
+    [grow, [2, 2, 5]],
+    [walk, [1, 1, 1]],
+  ]) {
+    scene.play(animation);
+    scene.time = 1;
+    expect(measure(scene).bounds?.max).toEqual(max);
+  }
+});
+
 describe('morph targets', () => {
   function morphing() {
     const file = new GltfFile();

@@ -51,10 +51,7 @@ function modelSections(lab: Lab, scene: Scene): Section[] {
   const folder = lab.opened?.folder;
   const playing = {
     value: animations.find(({ enabled }) => enabled),
-    set(chosen: Animation): void {
-      for (const animation of animations) animation.enabled = animation === chosen;
-      scene.time = 0;
-    },
+    set: (chosen: Animation) => scene.play(chosen),
   };
   const nameOfAnimation = (animation: Animation): string =>
     animation.name || `Animation ${animations.indexOf(animation)}`;
