@@ -18,6 +18,7 @@ export interface SourceFile {
 
 /** What an entry point lends to the readers, which know nothing of Node or of browsers. */
 export interface LoadContext {
+  readonly mergeGroups?: boolean;
   /** PNG, JPEG, WebP and whatever else the platform reads. `name` is for messages. */
   decodePicture(bytes: Uint8Array, name: string): Promise<Picture>;
   /** Reports something that is wrong but leaves the model drawable. Throws when loading is strict. */

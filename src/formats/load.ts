@@ -103,8 +103,11 @@ function sceneAround(model: Model, up: UpAxis = model.up): Scene {
 export function loadSceneOn(platform: Platform, source: Source, options: LoadSceneOptions): Promise<Scene> {
   return load(platform, source, options, async (file, context) => {
     const up = options.up === undefined ? undefined : oneOf(UP_AXES)(options.up, 'up');
-    const loaded = await readModelOrScene(file, context);
+    const loaded = await readModelOrScene(file, context, options.mergeGroups);
     const scene = loaded instanceof Scene ? loaded : sceneAround(loaded, up);
+    if (scene !== loaded && !scene.descendants().some(({ mesh }) => mesh)) {
+      context.warn(`${file.name}: its scene holds nothing to draw`);
+    }
     if (options.camera !== undefined) {
       const cameras = scene.descendants().filter((node) => node instanceof Camera);
       // A glTF camera hangs under a node, and people know it by either name.

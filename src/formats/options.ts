@@ -43,6 +43,8 @@ export interface LoadOptions {
 }
 
 export interface LoadSceneOptions extends LoadOptions {
+  /** Gives an OBJ file one node for each material, whatever its groups. Thousands of nodes cost time and memory. */
+  mergeGroups?: boolean;
   /** The axis of a model that becomes +Y. By default Z for STL, and Y for the rest. Scene files ignore it. */
   up?: UpAxis;
   /** The name or index of one of the file's cameras. Without it, a model is framed. */

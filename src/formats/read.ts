@@ -22,8 +22,13 @@ export async function readModel(file: SourceFile, context: LoadContext): Promise
   throw new CatchlightError('unknown-format', `${file.name}: this is a scene file, where a model is needed`);
 }
 
-export async function readModelOrScene(file: SourceFile, context: LoadContext): Promise<Model | Scene> {
+/** The models in a scene file always keep their groups, since it may name them. */
+export async function readModelOrScene(
+  file: SourceFile,
+  context: LoadContext,
+  mergeGroups = false,
+): Promise<Model | Scene> {
   const format = await detectFormat(file);
-  if (format !== 'scene') return readAs(format, file, context);
+  if (format !== 'scene') return readAs(format, file, { ...context, mergeGroups });
   return (await import('./scene-file/read.ts')).readSceneFile(file, context);
 }

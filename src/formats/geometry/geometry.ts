@@ -4,7 +4,6 @@ import { CORNERS } from '../../scene/mesh.ts';
 import { inSlices } from '../blocks.ts';
 import type { LoadContext } from '../context.ts';
 import { Scratch, withKernels } from '../kernels/kernels.ts';
-import { List } from './list.ts';
 import { concatenate, normalize, type Surface, smoothNormals } from './normals.ts';
 import type { Placed } from './origin.ts';
 
@@ -15,11 +14,8 @@ type Arrays = { positions: Float32Array } & Partial<Record<ArrayName, Float32Arr
 /** In a list of keys, a corner that has no value. It gets zeros. */
 export const ABSENT = 0xffffffff;
 
-/** A stretch of the corners. */
-export interface Run {
-  readonly from: number;
-  readonly to: number;
-}
+/** Stretches of the corners: where each starts, and then where it ends. */
+export type Runs = ArrayLike<number>;
 
 /** Copies the entries that `keys` name, each of `size` numbers, after `kept`. A key that names none gives zeros. */
 function gather(values: Float32Array, size: number, keys: Uint32Array, kept?: Float32Array): Float32Array {
@@ -43,6 +39,8 @@ export class Geometry {
   readonly #context: LoadContext;
   /** For `extract`: each vertex's place in the mesh in hand, plus 1. */
   #places: Uint32Array | undefined;
+  /** For `extract`: the vertex at each place. */
+  #used: Uint32Array | undefined;
 
   constructor({ positions, origin }: Placed, indices: Uint32Array, topology: Topology, context: LoadContext) {
     checkLimit('triangles', indices.length / CORNERS[topology], `the number of ${topology}`);
@@ -108,12 +106,14 @@ export class Geometry {
   }
 
   /** A mesh of some of the corners, with only the vertices that they use. */
-  extract(name: string, runs: readonly Run[]): Mesh {
-    const cornerCount = runs.reduce((sum, { from, to }) => sum + to - from, 0);
+  extract(name: string, runs: Runs): Mesh {
+    let cornerCount = 0;
+    for (let at = 0; at < runs.length; at += 2) cornerCount += runs[at + 1] - runs[at];
     if (cornerCount === this.indices.length && usesAll(this.indices, this.vertexCount)) return this.toMesh(name);
     this.#places ??= new Uint32Array(this.vertexCount);
+    this.#used ??= new Uint32Array(this.vertexCount);
     const indices = new Uint32Array(cornerCount);
-    const used = renumber(this.indices, runs, this.#places, indices);
+    const used = this.#used.subarray(0, renumber(this.indices, runs, this.#places, this.#used, indices));
     const arrays = { ...this.arrays };
     for (const [array, values] of this.#entries()) arrays[array] = gather(values, SIZES[array], used);
     return new Mesh({ name, topology: this.topology, origin: this.#origin, indices, ...arrays });
@@ -147,21 +147,29 @@ function usesAll(indices: Uint32Array, vertexCount: number): boolean {
   return !isUsed.includes(0);
 }
 
-/** Fills `target` with the runs' corners, numbered from 0, and returns the old numbers. `places` starts and ends as zeros. */
-function renumber(indices: Uint32Array, runs: readonly Run[], places: Uint32Array, target: Uint32Array): Uint32Array {
-  const used = new List(Uint32Array, Math.min(target.length, places.length));
+/**
+ * Fills `target` with the runs' corners, numbered from 0, and `used` with the old numbers, whose count it returns.
+ * `places` starts and ends as zeros.
+ */
+function renumber(
+  indices: Uint32Array,
+  runs: Runs,
+  places: Uint32Array,
+  used: Uint32Array,
+  target: Uint32Array,
+): number {
   let filled = 0;
-  for (const { from, to } of runs) {
-    for (let corner = from; corner < to; corner++) {
+  let count = 0;
+  for (let at = 0; at < runs.length; at += 2) {
+    for (let corner = runs[at]; corner < runs[at + 1]; corner++) {
       const vertex = indices[corner];
       if (places[vertex] === 0) {
-        const place = used.extend(1);
-        used.array[place] = vertex;
-        places[vertex] = place + 1;
+        used[count] = vertex;
+        places[vertex] = ++count;
       }
       target[filled++] = places[vertex] - 1;
     }
   }
-  for (let place = 0; place < used.length; place++) places[used.array[place]] = 0;
-  return used.view();
+  for (let place = 0; place < count; place++) places[used[place]] = 0;
+  return count;
 }

@@ -67,8 +67,10 @@ export function copyColumns(
     target.set(values.subarray(first, first + rows * count), at);
     return;
   }
-  for (let row = 0; row < rows; row++) {
-    const from = first + row * columns + column;
-    for (let i = 0; i < count; i++) target[at + row * stride + i] = values[from + i];
+  // The long loop is the inner one.
+  const end = first + rows * columns;
+  for (let i = 0; i < count; i++) {
+    for (let from = first + column + i, to = at + i; from < end; from += columns, to += stride)
+      target[to] = values[from];
   }
 }

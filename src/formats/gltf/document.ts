@@ -115,11 +115,15 @@ function libraryExtensionsOf({ extensionsUsed = [], extensionsRequired = [] }: G
   );
 }
 
-/** The one scene to draw. A file without scenes shows all its nodes, and one without nodes all its meshes. */
+/**
+ * The one scene to draw: the default, or else the first that holds anything. A file without such a scene shows all its
+ * nodes, and one without nodes all its meshes.
+ */
 function sceneOf(json: GLTF.IGLTF): Pick<GLTF.IGLTF, 'nodes' | 'scenes' | 'scene'> {
   const nodes = json.nodes ?? json.meshes?.map((_, mesh) => ({ mesh })) ?? [];
   const roots = rootsOfNodes(nodes);
-  const chosen = json.scenes?.[json.scene ?? 0] ?? { nodes: roots };
+  const first = json.scene ?? json.scenes?.findIndex((scene) => scene.nodes?.length) ?? 0;
+  const chosen = json.scenes?.[first] ?? { nodes: roots };
   const listed = new Set(chosen.nodes);
   // Some exporters list children beside their ancestors.
   const tops = [...listed].filter((node) => roots[node] === node || !listed.has(roots[node]));

@@ -59,11 +59,14 @@ type ViewType<T> = new (buffer: ArrayBuffer, byteOffset: number, length: number)
 /** Each memory reserves gigabytes of addresses, and a scene file may open thousands of models at once. */
 const MOST_JOBS = 8;
 
+/** Making a memory soon brings on a full collection, which a batch of small files would pay for again and again. */
+const MOST_BYTES_KEPT = 2 ** 25;
+
 let running = 0;
 const waiting: (() => void)[] = [];
 let compiled: WebAssembly.Module | undefined;
-/** Kept for the next job, unless the garbage collector wants the memory first. */
-const idle: WeakRef<Kernels>[] = [];
+/** Kept for the next job. The garbage collector may take those with a large memory first. */
+const idle: Pick<WeakRef<Kernels>, 'deref'>[] = [];
 
 /** An instance of the kernels, with a memory that one job has to itself. */
 export class Kernels {
@@ -109,6 +112,11 @@ export class Scratch {
   }
 }
 
+function referenceTo(kernels: Kernels): (typeof idle)[number] {
+  const isKept = idle.length === 0 && kernels.call.memory.buffer.byteLength <= MOST_BYTES_KEPT;
+  return isKept ? { deref: () => kernels } : new WeakRef(kernels);
+}
+
 /** Lends the kernels to a job, which must not ask for them again. What it wants to keep, it must copy out. */
 export async function withKernels<T>(job: (kernels: Kernels) => Promise<T>): Promise<T> {
   if (running === MOST_JOBS) await new Promise<void>((resolve) => waiting.push(resolve));
@@ -122,7 +130,7 @@ export async function withKernels<T>(job: (kernels: Kernels) => Promise<T>): Pro
     const isOutOfMemory = cause instanceof WebAssembly.RuntimeError && cause.message.includes('unreachable');
     throw isOutOfMemory ? new CatchlightError('limit', 'one mesh needs more than 4 GB to read', { cause }) : cause;
   } finally {
-    if (kernels) idle.push(new WeakRef(kernels));
+    if (kernels) idle.push(referenceTo(kernels));
     const next = waiting.shift();
     if (next) next();
     else running--;

@@ -2,6 +2,7 @@
 import { Material, type Picture, Texture, type Vector2, type Vector3 } from '../../scene/index.ts';
 import type { LoadContext, SourceFile } from '../context.ts';
 import { corrupt, quote } from '../faults.ts';
+import { decodeColors } from '../geometry/colors.ts';
 import { stemOf } from '../names.ts';
 import { orWarn, PictureShelf } from '../pictures/shelf.ts';
 import { parseColor, parseMap, parseMtl, parseNumbers, pathIn, type Statements, toNumber } from './mtl.ts';
@@ -12,6 +13,7 @@ const BLACK: Vector3 = [0, 0, 0];
 const BROADEST_HIGHLIGHT = 8;
 /** What Blender and others call having no material. */
 const NO_MATERIAL = /^(\(null\)|none|default)$/i;
+const LEAST_BRIGHT_BYTE = 16;
 const NORMAL_MAP_SAMPLES = 1000;
 const LARGEST_LIBRARY = 2 ** 28;
 
@@ -28,20 +30,32 @@ interface Definition {
   readonly statements: Statements;
 }
 
-/** The materials in use, by name. One that is missing is a warning. */
-export async function readMaterials(request: MaterialRequest, context: LoadContext): Promise<Map<string, Material>> {
+/** The materials in use, by name, and under `undefined` that of faces which name none. A missing one is a warning. */
+export async function readMaterials(
+  request: MaterialRequest,
+  context: LoadContext,
+): Promise<Map<string | undefined, Material>> {
   const { definitions, isComplete } = await readLibraries(request, context);
   const inAnyCase = new Map([...definitions].map(([name, definition]) => [name.toLowerCase(), definition]));
   const shelf = new PictureShelf(context);
+  const read = (name: string, definition: Definition): Promise<Material> =>
+    new MaterialReader(definition, shelf, context).read(name, request);
+  // Scanners leave `usemtl` out where there is nothing to choose from.
+  if (request.used.size === 0 && definitions.size === 1)
+    return new Map([[undefined, await read(...[...definitions][0])]]);
   const materials = [...request.used].map(async (name): Promise<[string, Material][]> => {
     const definition = definitions.get(name) ?? inAnyCase.get(name.toLowerCase());
-    if (definition) return [[name, await new MaterialReader(definition, shelf, context).read(name, request)]];
+    if (definition) return [[name, await read(name, definition)]];
     if (isComplete && !NO_MATERIAL.test(name)) {
       context.warn(`${request.file.name}: the material ${quote(name)} is not in its material library`);
     }
     return [];
   });
-  return new Map((await Promise.all(materials)).flat());
+  const byName = new Map((await Promise.all(materials)).flat());
+  // Some exporters write `d` as a transparency. Nobody means a whole model to be invisible.
+  const isInvisible = [...request.used].every((name) => byName.get(name)?.opacity === 0);
+  if (isInvisible) for (const material of byName.values()) material.opacity = 1;
+  return byName;
 }
 
 async function readLibraries(
@@ -51,12 +65,12 @@ async function readLibraries(
   const read = async (path: string): Promise<[string, Definition][]> => readLibrary(await file.sibling(path), context);
   const found: ([string, Definition][] | undefined)[] = [];
   for (const path of new Set([...libraries].flatMap(libraryNames))) found.push(await orWarn(read(path), context));
-  // People rename a model and its library together, and leave the old name inside.
+  // People rename a model and its library together, and leave the old name inside, or none.
   if (!found.some(Boolean)) found.push(await read(`${stemOf(file)}.mtl`).catch(() => []));
   // The first library that defines a name holds.
   return {
     definitions: new Map(found.toReversed().flatMap((entries) => entries ?? [])),
-    isComplete: found.every(Boolean),
+    isComplete: libraries.size > 0 && found.every(Boolean),
   };
 }
 
@@ -120,12 +134,12 @@ class MaterialReader {
   async read(name: string, { hasVertexColors }: MaterialRequest): Promise<Material> {
     const material = new Material({ name });
     await this.#setMaps(material);
-    const diffuse = this.#value('kd', parseColor);
+    const diffuse = this.#color('kd');
     const hasMap = this.#definition.statements.has('map_kd');
     // Without its texture, a black factor is better replaced by the default grey.
     const stated = hasMap && isBlack(diffuse) ? undefined : diffuse;
     material.diffuse = stated ?? (material.map || hasVertexColors ? WHITE : material.diffuse);
-    const ambient = this.#value('ka', parseColor);
+    const ambient = this.#color('ka');
     if (ambient && !isBlack(ambient)) material.ambient = product(ambient, material.diffuse as Vector3);
     material.emissive = underMap(this.#value('ke', parseColor), material.emissiveMap) ?? BLACK;
     material.opacity = this.#opacity(material);
@@ -136,7 +150,7 @@ class MaterialReader {
   }
 
   #setHighlight(material: Material): void {
-    const specular = underMap(this.#value('ks', parseColor), material.specularMap) ?? BLACK;
+    const specular = underMap(this.#color('ks'), material.specularMap) ?? BLACK;
     const shininess = Math.max(this.#number('ns') ?? material.shininess, 0);
     const fade = Math.min(shininess / BROADEST_HIGHLIGHT, 1);
     material.specular = product(specular, [fade, fade, fade]);
@@ -152,7 +166,7 @@ class MaterialReader {
 
   async #setMaps(material: Material): Promise<void> {
     const [map, specularMap, shininessMap, emissiveMap, opacityMap, normals, bump] = await Promise.all([
-      this.#texture('map_kd'),
+      this.#texture('map_kd', 'map_ka'),
       this.#texture('map_ks'),
       this.#texture('map_ns'),
       this.#texture('map_ke'),
@@ -169,6 +183,14 @@ class MaterialReader {
     else if (bump && !normals) material.set({ normalMap: bump, normalScale: strength });
   }
 
+  /** Some exporters write a path as a URL, with `%20` for a blank. */
+  #open(path: string): Promise<SourceFile> {
+    const { library } = this.#definition;
+    const opening = library.sibling(path);
+    if (!path.includes('%')) return opening;
+    return opening.catch(async () => library.sibling(decodeURIComponent(path))).catch(() => opening);
+  }
+
   #textOf(keywords: string[]): string {
     return keywords.map((keyword) => this.#definition.statements.get(keyword)?.text).find(Boolean) ?? '';
   }
@@ -181,7 +203,7 @@ class MaterialReader {
     const { path, options } = parseMap(this.#textOf(keywords));
     // Blender writes a lone dot for a picture that was never saved.
     if (path === '' || path === '.') return undefined;
-    const picture = await this.#shelf.get(this.#definition.library.sibling(path));
+    const picture = await this.#shelf.get(this.#open(path));
     if (!picture) return undefined;
     const pair = (option: string, fallback: number): Vector2 => {
       const [u = fallback, v = fallback] = this.#option(keywords, option);
@@ -189,6 +211,14 @@ class MaterialReader {
     };
     const wrap = options.get('clamp')?.[0]?.toLowerCase() === 'on' ? 'clamp' : 'repeat';
     return new Texture(picture, { name: path, wrapU: wrap, wrapV: wrap, offset: pair('o', 0), scale: pair('s', 1) });
+  }
+
+  /** A surface cannot give back many times the light that falls on it, so such a colour was written in bytes. */
+  #color(keyword: string): Vector3 | undefined {
+    const color = this.#value(keyword, parseColor);
+    if (!color?.every(Number.isInteger) || Math.max(...color) < LEAST_BRIGHT_BYTE) return color;
+    const [red, green, blue] = decodeColors(Float32Array.from([...color, 0]), 255);
+    return [red, green, blue];
   }
 
   #number(keyword: string): number | undefined {

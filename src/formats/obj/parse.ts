@@ -1,29 +1,20 @@
 // The statements of an OBJ file, gathered into typed arrays.
-import type { Topology } from '../../scene/index.ts';
 import type { LoadContext, SourceFile } from '../context.ts';
 import { quote } from '../faults.ts';
 import { copyColumns, List } from '../geometry/list.ts';
 import { checkCoordinates } from '../geometry/origin.ts';
 import { Polygons } from '../geometry/polygons.ts';
 import { withKernels } from '../kernels/kernels.ts';
-import { BY_ANGLE, FLAT } from '../kernels/layouts.ts';
+import { FLAT } from '../kernels/layouts.ts';
 import { keyword, Statements } from '../text.ts';
 import { OptionalPool, Pool } from './pool.ts';
+import { type Section, Sections } from './sections.ts';
 
 const [V, VT, VN, F, L, P] = ['v', 'vt', 'vn', 'f', 'l', 'p'].map(keyword);
 
 /** Statements that change nothing in a picture. */
 const IGNORED = /^(vp|mg|lod|bevel|[cd]_interp|shadow_obj|trace_obj|[cs]tech|maplib|usemap|vc|vw|call|csh)$/;
 const FREE_FORM = /^(cstype|deg|bmat|step|curv2?|surf|parm|trim|hole|scrv|sp|end|con)$/;
-
-/** What holds from some place in the lists of corners on. */
-export interface Section {
-  readonly object: string;
-  readonly group: string;
-  readonly material: string | undefined;
-  readonly smoothing: number;
-  readonly starts: Record<Topology, number>;
-}
 
 export class ObjParser {
   readonly positions: Pool<Float64Array>;
@@ -35,9 +26,7 @@ export class ObjParser {
   readonly points = new List(Uint32Array);
   readonly polygons = new Polygons();
   readonly libraries = new Set<string>();
-  readonly sections: Section[] = [
-    { object: '', group: '', material: undefined, smoothing: BY_ANGLE, starts: { triangles: 0, lines: 0, points: 0 } },
-  ];
+  readonly sections: Sections;
   readonly #file: SourceFile;
   readonly #context: LoadContext;
   readonly #text: Statements;
@@ -47,6 +36,7 @@ export class ObjParser {
     this.#file = file;
     this.#context = context;
     this.#text = new Statements(file.name);
+    this.sections = new Sections(file.size);
     this.positions = new Pool(Float64Array, 3, 'vertex', this.#text, file.size);
     this.uvs = new OptionalPool(Float32Array, 2, 'texture coordinate', this.#text, file.size);
     this.normals = new OptionalPool(Float32Array, 3, 'normal', this.#text, file.size);
@@ -136,8 +126,9 @@ export class ObjParser {
     const [word] = line.split(/\s/, 1);
     const rest = line.slice(word.length).trim();
     const statement = word.toLowerCase();
-    if (statement === 'o') this.#begin({ object: nameIn(rest), group: '' });
-    else if (statement === 'g') this.#begin({ group: nameIn(rest) });
+    const partName = (): string => (this.#context.mergeGroups ? '' : nameIn(rest));
+    if (statement === 'o') this.#begin({ object: partName(), group: '' });
+    else if (statement === 'g') this.#begin({ group: partName() });
     else if (statement === 'usemtl') this.#begin({ material: nameIn(rest) || undefined });
     else if (statement === 's') this.#begin({ smoothing: smoothingGroup(nameIn(rest)) });
     else if (statement === 'mtllib') this.libraries.add(rest);
@@ -153,12 +144,9 @@ export class ObjParser {
     this.#warnOnce('unknown', `the unknown statement ${quote(statement)} is ignored`);
   }
 
-  /** Some exporters repeat the group and the material before every face. */
   #begin(changes: Partial<Section>): void {
-    const latest = this.sections[this.sections.length - 1];
-    if (Object.entries(changes).every(([key, value]) => latest[key as keyof Section] === value)) return;
     const starts = { triangles: this.positions.keys.length, lines: this.lines.length, points: this.points.length };
-    this.sections.push({ ...latest, ...changes, starts });
+    this.sections.begin(changes, starts);
   }
 
   #warnOnce(kind: string, cause: string): void {

@@ -4,19 +4,25 @@ import { countUp } from '../../scene/mesh.ts';
 import type { LoadContext, Model, SourceFile } from '../context.ts';
 import { corrupt } from '../faults.ts';
 import { decodeColors, fullScaleOf, paintedMaterial } from '../geometry/colors.ts';
-import { Geometry, type Run } from '../geometry/geometry.ts';
+import { Geometry } from '../geometry/geometry.ts';
 import { normalize } from '../geometry/normals.ts';
 import { place } from '../geometry/origin.ts';
 import { BY_ANGLE, FLAT } from '../kernels/layouts.ts';
 import { fileNode } from '../names.ts';
-import { ObjParser, type Section } from './parse.ts';
+import { ObjParser } from './parse.ts';
+import type { Section, Sections } from './sections.ts';
 
 /** All the corners of one kind that share an object, a group and a material. */
 interface Part {
   readonly section: Section;
   readonly geometry: Geometry;
-  readonly runs: Run[];
+  /** Its runs lie in `runs` from `start` to `end`. */
+  runs: Uint32Array;
+  start: number;
+  end: number;
 }
+
+const NO_RUNS = new Uint32Array();
 
 /** Reads a Wavefront OBJ file with its material libraries. Each object, group and material gets a node. */
 export async function readObj(file: SourceFile, context: LoadContext): Promise<Model> {
@@ -27,10 +33,14 @@ export async function readObj(file: SourceFile, context: LoadContext): Promise<M
   const materials = await materialsOf(parts, parsed, file, context);
   const painted = parsed.colors.length > 0 ? paintedMaterial() : undefined;
   const root = fileNode(file);
-  for (const { section, geometry, runs } of parts) {
+  for (const { section, geometry, runs, start, end } of parts) {
     const name = section.group || section.object;
     root.add(
-      new Node({ name, mesh: geometry.extract(name, runs), material: materials.get(section.material) ?? painted }),
+      new Node({
+        name,
+        mesh: geometry.extract(name, runs.subarray(start, end)),
+        material: materials.get(section.material) ?? painted,
+      }),
     );
     await context.pause();
   }
@@ -44,7 +54,7 @@ async function materialsOf(
   context: LoadContext,
 ): Promise<Map<string | undefined, Material>> {
   const used = new Set(parts.flatMap(({ section }) => section.material ?? []));
-  if (libraries.size === 0) return new Map();
+  if (libraries.size === 0 && used.size === 0) return new Map();
   const { readMaterials } = await import('./materials.ts');
   return readMaterials({ file, libraries, used, hasVertexColors: colors.length > 0 }, context);
 }
@@ -91,37 +101,42 @@ async function finishFaces(geometry: Geometry, parsed: ObjParser, context: LoadC
   await parsed.polygons.recut(geometry.arrays.positions, geometry.indices, keyLists, context);
   if (!uvKeys) geometry.arrays.uvs = uvs;
 
-  const runs = runsOf(geometry, parsed.sections);
-  if (normals || runs.some(({ section }) => section.smoothing !== FLAT)) {
-    await geometry.setNormals(normals, normalKeys, smoothingGroups(runs, geometry.indices.length / 3));
+  const groups = smoothingGroups(geometry, parsed.sections);
+  if (normals || !groups || groups.some((group) => group !== FLAT)) {
+    await geometry.setNormals(normals, normalKeys, groups);
   }
   if (uvs && uvKeys) await geometry.setByCorner('uvs', uvs, uvKeys);
 }
 
-type SectionRun = Run & { readonly section: Section };
-
-/** The sections that hold some of the geometry. */
-function runsOf({ topology, indices }: Geometry, sections: Section[]): SectionRun[] {
-  const endOf = (i: number): number => sections[i + 1]?.starts[topology] ?? indices.length;
-  const runs = sections.map((section, i) => ({ section, from: section.starts[topology], to: endOf(i) }));
-  return runs.filter(({ from, to }) => to > from);
-}
-
-function smoothingGroups(runs: SectionRun[], triangleCount: number): Int32Array | undefined {
-  if (runs.every(({ section }) => section.smoothing === BY_ANGLE)) return undefined;
-  const groups = new Int32Array(triangleCount);
-  for (const { section, from, to } of runs) groups.fill(section.smoothing, from / 3, to / 3);
+function smoothingGroups({ indices }: Geometry, sections: Sections): Int32Array | undefined {
+  let groups: Int32Array | undefined;
+  sections.forEachRun('triangles', indices.length, ({ smoothing }, from, to) => {
+    if (smoothing !== BY_ANGLE) groups ??= new Int32Array(indices.length / 3).fill(BY_ANGLE);
+    groups?.fill(smoothing, from / 3, to / 3);
+  });
   return groups;
 }
 
+/** Runs are counted before they are stored, since there may be one for every face. */
 function partsOf(geometry: Geometry, { sections }: ObjParser): Part[] {
+  const { topology, indices } = geometry;
   const parts = new Map<string, Part>();
-  for (const run of runsOf(geometry, sections)) {
-    const { section } = run;
-    const id = [section.object, section.group, section.material].join('\n');
-    const part = parts.get(id) ?? { section, geometry, runs: [] };
-    part.runs.push(run);
-    parts.set(id, part);
+  let total = 0;
+  sections.forEachRun(topology, indices.length, (section) => {
+    const part = parts.get(section.part) ?? { section, geometry, runs: NO_RUNS, start: 0, end: 0 };
+    parts.set(section.part, part);
+    part.end += 2;
+    total += 2;
+  });
+  const runs = new Uint32Array(total);
+  for (const part of parts.values()) {
+    total -= part.end;
+    Object.assign(part, { runs, start: total, end: total });
   }
+  sections.forEachRun(topology, indices.length, (section, from, to) => {
+    const part = parts.get(section.part) as Part;
+    runs[part.end++] = from;
+    runs[part.end++] = to;
+  });
   return [...parts.values()];
 }

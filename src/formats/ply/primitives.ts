@@ -24,7 +24,7 @@ export class Faces implements Sink {
   readonly colors: ColorColumns | undefined;
   readonly colorKeys: List<Uint32Array>;
   /** The stretches of corners that use each texture. */
-  readonly runs = new Map<number, { from: number; to: number }[]>();
+  readonly runs = new Map<number, number[]>();
   readonly #vertexCount: number;
   readonly #indexList: number;
   readonly #uvList: number | undefined;
@@ -101,10 +101,9 @@ export class Faces implements Sink {
     for (let row = 0, from = firstCorner; row < batch.rows; row++, from += cornersEach) {
       const texture = batch.values[batch.first + row * batch.columns + batch.offsets[property]];
       const runs = this.runs.get(texture) ?? [];
-      const latest = runs.at(-1);
-      if (latest?.to === from) latest.to += cornersEach;
-      else runs.push({ from, to: from + cornersEach });
-      if (!latest) this.runs.set(texture, runs);
+      if (runs.length === 0) this.runs.set(texture, runs);
+      if (runs.at(-1) === from) runs[runs.length - 1] += cornersEach;
+      else runs.push(from, from + cornersEach);
     }
   }
 }

@@ -3,7 +3,7 @@ import { countUp } from '../../scene/mesh.ts';
 import type { LoadContext, Model, SourceFile } from '../context.ts';
 import { corrupt } from '../faults.ts';
 import { paintedMaterial } from '../geometry/colors.ts';
-import { ABSENT, Geometry, type Run } from '../geometry/geometry.ts';
+import { ABSENT, Geometry, type Runs } from '../geometry/geometry.ts';
 import { normalize } from '../geometry/normals.ts';
 import { BAD_COORDINATE, firstBadVertex, isBadVertex, place } from '../geometry/origin.ts';
 import { numberTriples } from '../geometry/triples.ts';
@@ -34,9 +34,7 @@ export async function readPly(file: SourceFile, context: LoadContext): Promise<M
     await setNormals(geometry, vertices.normals?.values);
     if (ownFaces) await setFaceValues(ownFaces, geometry, textured.some(Boolean));
     const plain = geometry.arrays.colors && paintedMaterial();
-    const byTexture: Iterable<[number, Run[]]> = ownFaces?.runs.size
-      ? ownFaces.runs
-      : [[0, [{ from: 0, to: indices.length }]]];
+    const byTexture: Iterable<[number, Runs]> = ownFaces?.runs.size ? ownFaces.runs : [[0, [0, indices.length]]];
     for (const [texture, runs] of byTexture) {
       root.add(
         new Node({ name: root.name, mesh: geometry.extract(root.name, runs), material: textured[texture] ?? plain }),

@@ -50,7 +50,7 @@ export async function readTextStl(file: SourceFile, context: LoadContext): Promi
   const root = fileNode(file);
   for (const [i, { name, from }] of solids.entries()) {
     const to = solids[i + 1]?.from ?? indices.length;
-    if (to > from) root.add(new Node({ name, mesh: geometry.extract(name, [{ from, to }]) }));
+    if (to > from) root.add(new Node({ name, mesh: geometry.extract(name, [from, to]) }));
   }
   return root;
 }

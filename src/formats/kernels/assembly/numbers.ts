@@ -54,6 +54,26 @@ function joinDigits(word: u64, count: i32): i32 {
 
 /** Stores the number at `start`, whose point may be a comma, and returns its end; or 0 where there is none. @inline */
 export function readNumber(start: usize, target: usize): usize {
+  // Nearly every number is a short index, or has one word of digits on each side of its point.
+  const isNegative = byteAt(start) === MINUS;
+  const whole = start + usize(isNegative);
+  const wholeWord = load<u64>(whole);
+  const wholeDigits = countDigits(wholeWord);
+  if (wholeDigits === 0) return readAnyNumber(start, target);
+  let end = whole + wholeDigits;
+  let value = f64(joinDigits(wholeWord, wholeDigits));
+  if (byteAt(end) === POINT) {
+    const word = load<u64>(end + 1);
+    const decimals = countDigits(word);
+    value = (value * powerOfTen(decimals) + joinDigits(word, decimals)) / powerOfTen(decimals);
+    end += 1 + decimals;
+  }
+  if (byteAt(end) > SPACE && byteAt(end) !== SLASH) return readAnyNumber(start, target);
+  store<f64>(target, copysign(value, f64(-i32(isNegative))));
+  return end;
+}
+
+function readAnyNumber(start: usize, target: usize): usize {
   const sign = byteAt(start);
   let at = start + usize(sign === MINUS) + usize(sign === PLUS);
   let value: f64 = 0;
