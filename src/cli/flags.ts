@@ -77,7 +77,7 @@ const LIGHTING: Flags<Group<'look'>> = {
 };
 
 const SURFACES: Flags<Group<'look'>> = {
-  color: ['--color <colour>', 'in place of every base colour and texture', values.color],
+  color: ['--color <colour>', 'in place of every base colour and texture', values.surfaceColor],
   material: ['--material <name>', 'in place of every material', MATERIAL_NAMES],
   specular: ['--specular <colour>', 'the colour of highlights', values.color],
   shininess: ['--shininess <exponent>', 'higher makes highlights smaller', values.number],
@@ -93,7 +93,7 @@ const SURROUNDINGS: Flags<Group<'look'> & { ground: boolean }> = {
   grid: ['--grid', 'a grid on the floor'],
   edges: ['--edges', 'lines along creases and borders'],
   edgeAngle: ['--edge-angle <degrees>', 'the least angle of a crease; 0 draws every edge', values.number],
-  edgeColor: ['--edge-color <colour>', 'the colour of those lines', values.color],
+  edgeColor: ['--edge-color <colour>', 'the colour of those lines', values.surfaceColor],
 };
 
 const PICTURE: Flags<Group<'settings'> & Pick<JobOptions, 'supersample'>> = {

@@ -54,8 +54,15 @@ export function color(text: string): Color {
   return COLOR_NAMES.get(text.toLowerCase()) ?? vector(text, 'a colour: #rrggbb, linear r,g,b, or a name like white');
 }
 
+/** Light may be any brightness, but 200,30,30 for a surface would quietly come out white. */
+export function surfaceColor(text: string): Color {
+  const value = color(text);
+  const isPossible = typeof value === 'string' || Math.max(...value) <= 1;
+  return isPossible ? value : expected('linear r,g,b from 0 to 1. Write a colour from 0 to 255 as #rrggbb');
+}
+
 export function background(text: string): Color {
-  return text === 'transparent' ? text : color(text);
+  return text === 'transparent' ? text : surfaceColor(text);
 }
 
 /** Choices with commas between them, or `all`. The flag may be repeated. */

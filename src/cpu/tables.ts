@@ -51,8 +51,6 @@ export function writeDrawTables(frame: Frame, { heap, uploads, programs, instanc
   uploads.keepFor(frame);
   const sky = { primitiveCount: 1, pixelProgram: programs.forLook(frame).skyProgram };
   const records = frame.draws.map(({ mesh, style, mirrored, castsShadow }) => ({
-    ...uploads.mesh(mesh),
-    ...programs.forStyle(frame, style),
     boundsMin: Float32Array.from(mesh.bounds.min),
     boundsMax: Float32Array.from(mesh.bounds.max),
     corners: CORNERS[mesh.topology],
@@ -63,6 +61,9 @@ export function writeDrawTables(frame: Frame, { heap, uploads, programs, instanc
     culledSign: style.features.doubleSided || mesh.topology !== 'triangles' ? 0 : mirrored ? -1 : 1,
     alpha: ALPHA_CODES[style.features.alpha],
     castsShadow: Number(castsShadow),
+    // Spread first, they would give every record a hidden class of its own.
+    ...uploads.mesh(mesh),
+    ...programs.forStyle(frame, style),
   }));
   const drawsAt = heap.put('draws', Draw.pack([sky, ...records]));
   const unmeasured = new Set(uploads.unmeasured);

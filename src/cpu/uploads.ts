@@ -49,8 +49,8 @@ export class Uploads {
   mesh(mesh: Mesh): MeshAddresses {
     const sizes = MESH_ARRAYS.map((name) => mesh[name]?.byteLength ?? 0);
     const create = (): Copy => ({
-      ...this.#heap.allocate(sizes.reduce((a, b) => a + b, clusterBytes(mesh))),
       version: 0,
+      ...this.#heap.allocate(sizes.reduce((a, b) => a + b, clusterBytes(mesh))),
     });
     const copy = this.#copies.get(mesh, create, ({ version }) => version >= mesh.layoutVersion);
     const addresses = { clusters: copy.clustersVersion === mesh.version ? copy.address : 0 } as MeshAddresses;

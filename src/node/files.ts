@@ -51,13 +51,16 @@ async function readInto(realPath: string, target: Uint8Array, position: number):
   }
 }
 
+function checkIsFile(stats: Stats, name: string, remedy = ''): void {
+  if (stats.isDirectory()) throw new CatchlightError('io', `${name}: this is a folder, not a file`);
+  if (stats.isFile()) return;
+  throw new CatchlightError('io', `${name}: this is a device, a pipe or a socket, not a file${remedy}`);
+}
+
 /** `identity.key` is the file's real path. */
 function diskFile(stats: Stats, identity: Identity): SourceFile {
   const { name, key } = identity;
-  if (!stats.isFile()) {
-    const kind = stats.isDirectory() ? 'a folder' : 'a device, a pipe or a socket';
-    throw new CatchlightError('io', `${name}: this is ${kind}, not a file`);
-  }
+  checkIsFile(stats, name);
   checkLimit('inputBytes', stats.size, `the size of ${name} in bytes`);
   const readPart = (target: Uint8Array, position: number): Promise<void> =>
     readInto(key, target, position).catch((error) => Promise.reject(ioError(name, error)));
@@ -160,11 +163,10 @@ export async function openSource(source: Source, options: LoadOptions = {}): Pro
   }
   const path = toPath(source);
   const name = printable(path);
-  const [stats, key, folder] = await Promise.all([
-    disk.stat(path).catch((error) => Promise.reject(ioError(name, error))),
-    realPath(path, name),
-    realPath(dirname(path), name),
-  ]);
+  const stats = await disk.stat(path).catch((error) => Promise.reject(ioError(name, error)));
+  // A pipe such as /dev/stdin has no real path, and would seem to be missing.
+  checkIsFile(stats, name, ': pass it as a stream, or to the command as -');
+  const [key, folder] = await Promise.all([realPath(path, name), realPath(dirname(path), name)]);
   options.onFile?.(key);
   const sandbox = new Sandbox([folder, ...widened], dirname(path), options.onFile);
   return diskFile(stats, { name, key, sibling: (reference) => locate(sandbox, name, sandbox.roots[0], reference) });

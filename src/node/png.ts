@@ -10,9 +10,9 @@ const COLOR_TYPE = { rgb: 2, rgba: 6 } as const;
 
 /** On rendered pictures, the difference from the row above packs as well as Paeth's filter, in a fraction of the time. */
 const FILTER_UP = 2;
-/** Level 6 saves another sixth of the size, and takes three times as long. */
-const LEVEL = 2;
-/** Bands are deflated on the thread pool while the next is filtered. Smaller ones would lose matches at the seams. */
+/** What that filter leaves is mostly runs. Looking for nothing else packs as well as level 2, in two thirds of the time. */
+const STRATEGY = constants.Z_RLE;
+/** Bands are deflated on the thread pool while the next is filtered. Each costs a trip there. */
 const BAND_BYTES = 768 * 1024;
 /** Enough to fill the thread pool. Waiting for the oldest bounds the memory, and lets the event loop turn. */
 const BANDS_AT_ONCE = 6;
@@ -91,7 +91,7 @@ function subtractRowAbove(
 async function deflateBand(lines: Uint8Array): Promise<Band> {
   // Room for a usual result, so that one trip to the thread pool is enough.
   const chunkSize = Math.max(lines.length >> 2, constants.Z_DEFAULT_CHUNK);
-  const deflate = createDeflate({ level: LEVEL, flush: constants.Z_SYNC_FLUSH, chunkSize });
+  const deflate = createDeflate({ strategy: STRATEGY, flush: constants.Z_SYNC_FLUSH, chunkSize });
   const pieces: Buffer[] = [];
   // Ending only after the flush leaves the last block empty, and so easy to cut off.
   deflate.write(lines, () => deflate.end());

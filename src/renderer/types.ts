@@ -81,5 +81,12 @@ export interface CanvasRenderer extends Renderer {
   /** Settles when the GPU's device is lost. Calls then reject with `device-lost`: make a new renderer. */
   readonly lost: Promise<void>;
   /** Draws at the size of the canvas. A canvas stays with the backend that first drew on it. */
-  draw(scene: Scene, canvas: HTMLCanvasElement | OffscreenCanvas, options?: RenderOptions): Promise<void>;
+  draw(scene: Scene, canvas: DomType<'HTMLCanvasElement' | 'OffscreenCanvas'>, options?: RenderOptions): Promise<void>;
 }
+
+/** A browser's class, named so that these types also compile in a Node project, which has no DOM. */
+type DomType<Name extends string> = Name extends keyof typeof globalThis
+  ? (typeof globalThis)[Name] extends { prototype: infer Instance }
+    ? Instance
+    : never
+  : never;

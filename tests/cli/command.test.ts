@@ -210,6 +210,13 @@ test('a data set holds exact numbers that agree with its camera', async () => {
   expect([0, Math.min(...seen), Math.max(...seen)].map((at) => greys[depth.indexOf(at)])).toEqual([0, 255, 32]);
 });
 
+test("a data set tells an OBJ file's groups apart", async () => {
+  const shop = workshop({ 'a.obj': 'v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\ng low\nf 1 2 3\ng high\nf 1 3 4\n' });
+  await shop.catchlight('render a.obj -o a.png --size 16 --data ids');
+  const { objects } = JSON.parse(readFileSync(shop.path('a.camera.json'), 'utf8'));
+  expect(objects.map(({ name }) => name).sort()).toEqual(['high', 'low']);
+});
+
 describe('errors', () => {
   test.each([
     ['render brick.obj', /-o picture.png/],
@@ -227,6 +234,9 @@ describe('errors', () => {
     ['render brick.obj -o - --turntable 3', /one picture/],
     ['render brick.obj -o brick.obj --format png', /is an input/],
     ['render brick.obj -o a.png --report brick.obj', /is an input/],
+    ['render brick.obj -o a.png --report a.png', /both be written/],
+    ['render brick.obj -o a.png --format jpeg', /extension says/],
+    ['render brick.obj -o a.png --color 200,30,30', /#rrggbb/],
     ['bench brick.obj --frames 0', /frames/],
     ['paint brick.obj', /paint/],
   ])('%s is a wrong call', async (line, message) => {
@@ -249,6 +259,18 @@ describe('errors', () => {
       expect(shop.list()).toEqual(['bad.obj']);
     },
   );
+
+  test("the report replaces any file but a model's own", async () => {
+    const shop = workshop({ 'a.obj': `mtllib a.mtl\n${boxFile()}`, 'a.mtl': 'newmtl m\n', 'old.txt': 'stale' });
+    const stderr = expect.stringContaining('a.mtl is an input');
+    expect(await shop.catchlight('render a.obj -o a.png -s 8 --report a.mtl')).toMatchObject({ status: 2, stderr });
+    expect(await shop.catchlight('render a.obj -o a.png -s 8 --report old.txt')).toMatchObject({ status: 0 });
+    expect(readFileSync(shop.path('a.mtl'), 'utf8')).toBe('newmtl m\n');
+  });
+
+  test('a pipe that is named as a file is not said to be missing', async () => {
+    expect((await workshop().catchlight('info /dev/stdin')).stderr).toMatch(/pipe.* as -/);
+  });
 
   test('a warning fails only under --strict', async () => {
     const shop = workshop({ 'a.obj': `mtllib gone.mtl\n${boxFile()}` });

@@ -71,6 +71,22 @@ afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
 test('installed from npm pack, the command and the library draw', () => expectToDraw(packed));
 
+test.each([
+  ['Node', `--module nodenext --lib es2022 --types node --typeRoots ${PROJECT}node_modules/@types`, 'render(scene)'],
+  [
+    'a bundler',
+    '--module esnext --moduleResolution bundler --lib es2022,dom',
+    'draw(scene, new OffscreenCanvas(1, 1))',
+  ],
+])('the types compile strictly for %s', async (_, flags, call) => {
+  const code = `import { createRenderer, Scene } from 'catchlight';
+    const scene = new Scene();
+    await (await createRenderer()).${call};`;
+  writeFileSync(join(packed, 'typed.mts'), code);
+  const compiler = join(PROJECT, 'node_modules/.bin/tsc');
+  await succeed(packed, compiler, ...`--strict --noEmit --target es2022 ${flags} typed.mts`.split(' '));
+});
+
 test('installed from a git URL, the command and the library draw', { timeout: 10 * MINUTES }, async () => {
   const identity = '-c user.name=Test -c user.email=test@example.com -c commit.gpgsign=false';
   await succeed(checkout, 'sh', '-c', `git init -q && git add -A && git ${identity} commit -qm Test`);

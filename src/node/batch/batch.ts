@@ -1,15 +1,16 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { checkRendererOptions } from '../../renderer/request.ts';
 import { between } from '../../scene/checks.ts';
 import { writeAtomically } from '../atomic.ts';
 import { createRenderer } from '../renderer.ts';
-import { resultOf, runTask } from './job.ts';
+import { filesOpenedBy, resultOf, runTask } from './job.ts';
 import { STANDARD_OUTPUT, settleOutput } from './names.ts';
-import type { BatchOptions, FileResult, Task } from './options.ts';
-import { checkJobOptions, exists, planBatch } from './plan.ts';
+import type { BatchOptions, FileResult, JobOptions, Task } from './options.ts';
+import { checkJobOptions, exists, planBatch, refuseOverwriting } from './plan.ts';
 
 /** What a timer can hold, in seconds. */
 const LONGEST_TIMEOUT = 2_000_000;
+const REPORT_START = /^(\{"input":|$)/;
 
 /**
  * Draws files, folders of models, or the bytes of a model, and writes the pictures. Gives a result for each input, in
@@ -30,7 +31,7 @@ export async function renderBatch(
   const { tasks, all } = planBatch(inputs, options);
   signal?.throwIfAborted();
 
-  const report = options.report === undefined ? undefined : startReport(options.report);
+  const report = options.report === undefined ? undefined : await startReport(options.report, all, options);
   const results = new Map<Task, FileResult>();
   const finish = (task: Task, result: FileResult): void => {
     results.set(task, result);
@@ -53,8 +54,12 @@ export async function renderBatch(
 }
 
 /** Empties the report, and gives a function that adds a line to it. */
-function startReport(path: string): (line: string) => void {
+async function startReport(path: string, all: readonly Task[], options: JobOptions): Promise<(line: string) => void> {
   if (path === STANDARD_OUTPUT) return (line) => process.stdout.write(line);
+  // Only loading the inputs tells whether some other file is a material library or a texture of theirs.
+  if (exists(path) && !REPORT_START.test(readFileSync(path, 'latin1'))) {
+    for (const task of all) refuseOverwriting(await filesOpenedBy(task, options), [path]);
+  }
   writeAtomically(path, '');
   return (line) => appendFileSync(path, line);
 }

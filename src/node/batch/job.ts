@@ -1,6 +1,6 @@
 import { messageOf } from '../../formats/faults.ts';
 import { encodeNpy } from '../../formats/npy.ts';
-import type { LoadOptions } from '../../formats/options.ts';
+import type { LoadOptions, LoadSceneOptions } from '../../formats/options.ts';
 import { dataPicture, describeData } from '../../look/data-set.ts';
 import { applyLook } from '../../look/look.ts';
 import { framesPerSecond, type Shot, shotsOf } from '../../look/shots.ts';
@@ -27,7 +27,7 @@ const skies = new WeakMap<object, Promise<Sky>>();
 export async function stageScene(
   source: string | Uint8Array,
   { load, look = {}, shots: shotOptions, settings = {} }: SceneOptions,
-  hooks?: LoadOptions,
+  hooks?: LoadSceneOptions,
 ): Promise<{ scene: Scene; shots: Shot[] }> {
   const scene = await loadScene(source, { ...load, ...hooks });
   if (typeof look.sky === 'string' && !skies.has(look)) {
@@ -54,6 +54,7 @@ export async function runTask(renderer: Renderer, task: Task, options: JobOption
   try {
     const { scene, shots } = await stageScene(task.source, options, {
       name: typeof task.source === 'string' ? undefined : task.input,
+      mergeGroups: !showsParts(options),
       onWarning: (message) => warnings.push(message),
       onFile: (path) => opened.push(path),
     });
@@ -63,6 +64,12 @@ export async function runTask(renderer: Renderer, task: Task, options: JobOption
   } catch (error) {
     return { ...failureOf(task, error, performance.now() - start), warnings };
   }
+}
+
+/** Whether the outputs tell one node from another. Edges run along the borders between them. */
+function showsParts({ data = [], settings, look = {} }: JobOptions): boolean {
+  const hasEdges = look.edges || look.edgeAngle !== undefined || look.edgeColor !== undefined;
+  return data.length > 0 || settings?.view === 'id' || hasEdges;
 }
 
 /** The files that loading an input opens, as far as it gets. */

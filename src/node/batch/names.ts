@@ -28,7 +28,9 @@ export function settleOutput(options: JobOptions): JobOptions & { format: Pictur
   const named = options.format && oneOf(PICTURE_FORMATS)(options.format, 'format');
   const intoFolder = output !== STANDARD_OUTPUT && (/[\\/]$/.test(output) || isFolder(output));
   const template = intoFolder ? join(output, `{name}.${named === 'jpeg' ? 'jpg' : (named ?? 'png')}`) : output;
-  const format = named ?? FORMAT_BY_EXTENSION[extname(template).toLowerCase()];
+  const implied: PictureFormat | undefined = FORMAT_BY_EXTENSION[extname(template).toLowerCase()];
+  if (named && implied && named !== implied) invalid('format', `${implied}, as the output's extension says`, named);
+  const format = named ?? implied;
   if (!format) invalid("the output's extension", '.png, .jpg or .webp', extname(template));
   return { ...options, output: template, format };
 }

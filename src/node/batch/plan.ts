@@ -41,6 +41,9 @@ export function planBatch(inputs: readonly (string | Uint8Array)[], options: Bat
   if (report === STANDARD_OUTPUT && output === STANDARD_OUTPUT) {
     throw new CatchlightError('invalid-argument', 'the picture and the report cannot both go to standard output');
   }
+  if (report && all.some(({ outputs }) => outputs.some((path) => resolve(path) === resolve(report)))) {
+    throw new CatchlightError('invalid-argument', `a picture and the report would both be written to ${report}`);
+  }
   refuseOverwriting(
     [...all.map(({ source }) => source), look?.sky].filter((source) => typeof source === 'string'),
     all.flatMap(({ outputs }) => outputs).concat(report ?? []),
