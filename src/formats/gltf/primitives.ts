@@ -1,5 +1,4 @@
 import type { Primitive, PrimitiveTarget } from '@gltf-transform/core';
-import { radiusOf } from '../../scene/bounds.ts';
 import type { Material } from '../../scene/material.ts';
 import { Mesh } from '../../scene/mesh.ts';
 import type { MorphTarget } from '../../scene/morph.ts';
@@ -40,7 +39,8 @@ export function readPrimitive(primitive: Primitive, name: string, { material, te
     uvs,
     uvs2,
   });
-  if (radiusOf(mesh.bounds) === Infinity) refuse('POSITION', 'holds values that are not finite');
+  const isInfinite = mesh.positions.includes(Infinity) || mesh.positions.includes(-Infinity);
+  if (isInfinite) refuse('POSITION', 'holds values that are not finite');
   const targets = primitive.listTargets().map((target) => ({
     positions: read(target, 'POSITION', 3),
     normals: read(target, 'NORMAL', 3),
