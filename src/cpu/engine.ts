@@ -65,7 +65,7 @@ export class Engine {
     this.memory = seat.memory ?? createMemory();
     this.#counters = countersOf(this.memory);
     const env = { memory: this.memory, table: this.#table };
-    this.#stages = new WebAssembly.Instance(seat.stages, { env }).exports as unknown as Stages;
+    this.#stages = new WebAssembly.Instance(seat.stages, { env }).exports as Stages;
   }
 
   /** Appends a module's kernels to the table. */

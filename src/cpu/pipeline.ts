@@ -2,13 +2,13 @@
 import type { Frame } from '../frame/frame.ts';
 import { srgbToLinear } from '../scene/index.ts';
 import { clock } from '../scene/tracked.ts';
-import { FRAME, SHADOW_VIEW } from '../shading/layouts.ts';
 import type { Task } from './engine.ts';
 import type { Heap } from './heap.ts';
 import type { Machine } from './machine.ts';
+import { shadowMapBytes, tilePixels, tilesAcross, writePasses } from './passes.ts';
 import { Programs } from './programs.ts';
 import { roundUp } from './struct.ts';
-import { Bin, CHUNK_BYTES, ClusterRun, Job, PAGE_BYTES, Pass, Progress, TILE_CELLS, VertexRun } from './structs.ts';
+import { CHUNK_BYTES, ClusterRun, Job, PAGE_BYTES, Progress, VertexRun } from './structs.ts';
 import { type DrawTables, writeDrawTables, writeLights } from './tables.ts';
 import { Uploads } from './uploads.ts';
 
@@ -21,17 +21,11 @@ const IDS_PER_SLICE = 4096;
 /** First guesses, which grow when they prove too small. */
 const MOST_FIRST_POOL_BYTES = 256 * 2 ** 20;
 const FIRST_FRAGMENT_BYTES = 2 * 2 ** 20;
+/** A word in a bin, and a little for the primitives that reach into several tiles. */
+const POOL_BYTES_PER_ID = 5;
 const REGROWTH = 3;
 
 type JobFields = Partial<Record<keyof typeof Job.fields, number>>;
-
-function tilesAcross(pixels: number, antialias: boolean): number {
-  return Math.ceil(pixels / tilePixels(antialias));
-}
-
-function tilePixels(antialias: boolean): number {
-  return antialias ? TILE_CELLS : 2 * TILE_CELLS;
-}
 
 export class Pipeline {
   readonly #machine: Machine;
@@ -45,7 +39,8 @@ export class Pipeline {
   /** They are settled once they have served twice, and so have all the clusters that they will get. */
   #tables: (DrawTables & Pick<Frame, 'draws' | 'lookKey' | 'skyMap'> & { settled: boolean }) | undefined;
   #instances: { source: Frame['instances']; address: number; copiedAt: number } | undefined;
-  #poolGrowth = 1;
+  /** What the pools have grown to. A size that the heap refused is not kept, or it would fail each later frame too. */
+  #grownPoolBytes = 0;
   #fragmentBytes = FIRST_FRAGMENT_BYTES;
 
   constructor(machine: Machine, heap: Heap, threads: number, jobAddress: number) {
@@ -87,12 +82,12 @@ export class Pipeline {
       owners: tables.owners,
       idCount: tables.idCount,
       shadowViews: heap.put('shadow views', shadows.views),
-      shadowMaps: heap.reserve('shadow maps', shadows.count * shadows.size ** 2 * 4),
+      shadowMaps: heap.reserve('shadow maps', shadows.count * shadowMapBytes(frame)),
       sky: frame.showsSky ? tables.background : 0,
       skyMap: skyMap && this.#uploads.sky(skyMap),
       toneMap,
       present,
-      ...this.#reserveFragments(),
+      ...this.#reserveFragments(this.#fragmentBytes),
     };
     return tables;
   }
@@ -112,6 +107,8 @@ export class Pipeline {
 
   #uploadInstances({ instances: source }: Frame): number {
     if (this.#instances?.source !== source) {
+      // The old block is gone even if the heap refuses the new one.
+      this.#instances = this.#tables = undefined;
       this.#instances = { source, address: this.#heap.reserve('instances', source.data.byteLength), copiedAt: -1 };
     }
     const { address, copiedAt } = this.#instances;
@@ -121,9 +118,10 @@ export class Pipeline {
     return address;
   }
 
-  #reserveFragments(): JobFields {
-    const fragmentBytes = this.#fragmentBytes;
-    return { fragmentBytes, fragments: this.#heap.reserve('fragments', fragmentBytes * this.#threads) };
+  #reserveFragments(fragmentBytes: number): JobFields {
+    const fragments = this.#heap.reserve('fragments', fragmentBytes * this.#threads);
+    this.#fragmentBytes = fragmentBytes;
+    return { fragmentBytes, fragments };
   }
 
   /** Runs a task, and tells which pools proved too small for it. */
@@ -161,40 +159,14 @@ export class Pipeline {
 
   async #bin(frame: Frame, idCount: number): Promise<void> {
     const sliceCount = Math.min(Math.ceil(idCount / IDS_PER_SLICE), this.#threads * SLICES_PER_THREAD, MOST_SLICES);
-    const { passes, count, bins } = this.#writePasses(frame, sliceCount);
-    const guess = idCount * 5 * count + bins * CHUNK_BYTES + count * sliceCount * PAGE_BYTES;
-    for (; ; this.#poolGrowth *= REGROWTH) {
-      const poolBytes = roundUp(Math.min(guess, MOST_FIRST_POOL_BYTES) * this.#poolGrowth, PAGE_BYTES);
+    const { passes, count, bins } = writePasses(frame, this.#heap, sliceCount, this.#job.shadowMaps as number);
+    const guess = count * (idCount * POOL_BYTES_PER_ID + sliceCount * PAGE_BYTES) + bins * CHUNK_BYTES;
+    const first = Math.max(roundUp(Math.min(guess, MOST_FIRST_POOL_BYTES), PAGE_BYTES), this.#grownPoolBytes);
+    for (let poolBytes = first; ; poolBytes *= REGROWTH) {
       const pool = this.#heap.reserve('pool', poolBytes);
+      if (poolBytes > first) this.#grownPoolBytes = poolBytes;
       if (!(await this.#run('binSlice', count * sliceCount, { passes, sliceCount, pool, poolBytes })).chunks) return;
     }
-  }
-
-  #writePasses(frame: Frame, sliceCount: number): { passes: number; count: number; bins: number } {
-    const { uniforms, width, height, antialias, shadows } = frame;
-    const matrixAt = (floats: Float32Array, start: number): Float32Array => floats.subarray(start, start + 16);
-    const views = Array.from({ length: shadows.count }, (_, i) => ({
-      viewProjection: matrixAt(shadows.views, i * SHADOW_VIEW.floats + SHADOW_VIEW.at.viewProjection),
-      ...{ width: shadows.size, height: shadows.size, antialias: false },
-      shadowMap: (this.#job.shadowMaps as number) + i * shadows.size ** 2 * 4,
-    }));
-    const camera = { viewProjection: matrixAt(uniforms, FRAME.at.viewProjection), width, height, antialias };
-    let bins = 0;
-    const passes = [camera, ...views].map((pass) => {
-      const tileColumns = tilesAcross(pass.width, pass.antialias);
-      const tileCount = tileColumns * tilesAcross(pass.height, pass.antialias);
-      bins += tileCount * sliceCount;
-      return {
-        ...pass,
-        antialias: Number(pass.antialias),
-        tileColumns,
-        tileCount,
-        bins: bins - tileCount * sliceCount,
-      };
-    });
-    const binsAt = this.#heap.reserve('bins', bins * Bin.bytes);
-    const placed = passes.map((pass) => ({ ...pass, bins: binsAt + pass.bins * Bin.bytes }));
-    return { passes: this.#heap.put('passes', Pass.pack(placed)), count: passes.length, bins };
   }
 
   async #drawBands({ width, height, antialias }: Frame, pixels: Uint8Array): Promise<void> {
@@ -205,8 +177,7 @@ export class Pipeline {
     for (let bandStart = 0; bandStart < tileRows; bandStart += bandRows) {
       const tiles = Math.min(bandRows, tileRows - bandStart) * tilesAcross(width, antialias);
       while ((await this.#run('drawTile', tiles, { pixels: band, bandStart })).fragments) {
-        this.#fragmentBytes *= REGROWTH;
-        Object.assign(this.#job, this.#reserveFragments());
+        Object.assign(this.#job, this.#reserveFragments(this.#fragmentBytes * REGROWTH));
       }
       await this.#machine.read(band, pixels.subarray(bandStart * tileRowBytes, (bandStart + bandRows) * tileRowBytes));
     }

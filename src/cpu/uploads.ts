@@ -1,6 +1,6 @@
 import { Residents } from '../frame/backend.ts';
 import type { Frame } from '../frame/frame.ts';
-import { imagesOf, type MapImage, mapImage, mipSizes, texelsOf } from '../frame/images.ts';
+import { imagesOf, type MapImage, mapImage, mipSizes, type Size, skySizes, texelsOf } from '../frame/images.ts';
 import type { SkyMap } from '../frame/sky-map.ts';
 import type { Style } from '../frame/styles.ts';
 import { MAP_SLOTS, type Mesh } from '../scene/index.ts';
@@ -102,11 +102,10 @@ export class Uploads {
   }
 
   sky(skyMap: SkyMap): number {
-    const sizes = mipSizes({ width: skyMap.width, height: skyMap.width / 2 }).slice(0, skyMap.levels.length);
-    return this.#copies.get(skyMap, () => this.#mipmap(sizes, skyMap.levels, false)).address;
+    return this.#copies.get(skyMap, () => this.#mipmap(skySizes(skyMap), skyMap.levels, false)).address;
   }
 
-  #mipmap(sizes: { width: number; height: number }[], given: readonly ArrayBufferView[], roots: boolean): Copy {
+  #mipmap(sizes: readonly Size[], given: readonly ArrayBufferView[], roots: boolean): Copy {
     const levelBytes = sizes.map(({ width, height }) => width * height * TEXEL_BYTES);
     const block = this.#heap.allocate(levelBytes.reduce((a, b) => a + b, Mipmap.bytes));
     let end = block.address + Mipmap.bytes;

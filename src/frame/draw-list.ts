@@ -1,4 +1,4 @@
-import { type Bounds, Light, Material, type Mesh, type Scene } from '../scene/index.ts';
+import { type Bounds, Light, Material, type Mesh, type Node, type Scene } from '../scene/index.ts';
 import { checkLimit } from '../scene/limits.ts';
 import type { MeshNode } from '../scene/measure.ts';
 import { clock } from '../scene/tracked.ts';
@@ -32,11 +32,8 @@ export class DrawList {
   /** A new array whenever the batches change. */
   batches: readonly Batch[] = [];
   instances = new Instances(0);
-  /** Around everything, and around everything but floors, which cast no shadow from above. In world space. */
+  /** Around everything, in world space. A new object whenever anything moves, so it can be a cache's key. */
   bounds!: Bounds;
-  raisedBounds!: Bounds;
-  /** The first slots of the batches that are all floors. */
-  floors: readonly number[] = [];
   readonly #scene: Scene;
   #bySlot: MeshNode[] = [];
   #updatedAt = -1;
@@ -58,12 +55,7 @@ export class DrawList {
     if (scene.structureVersion > this.#updatedAt || !this.#followChanges()) this.#rebuild();
     for (const node of scene.moved) node.queued = false;
     scene.moved.length = 0;
-    if (this.instances.changedSince(this.#updatedAt)) {
-      [this.bounds, this.raisedBounds] = this.instances.measure();
-      this.floors = this.batches
-        .filter(({ first, count }) => this.instances.areFloors(first, count))
-        .map(({ first }) => first);
-    }
+    if (this.instances.changedSince(this.#updatedAt)) this.bounds = this.instances.boundsAbove(-Infinity);
     this.#updatedAt = clock.now;
   }
 
@@ -85,48 +77,54 @@ export class DrawList {
 
   #rebuild(): void {
     const visible = this.#scene.descendants((node) => node.visible);
-    // Parents come first, so that no matrix is computed through a long chain of stale ones.
-    for (const node of visible) node.worldMatrix;
     this.lights = visible.filter((node) => node instanceof Light);
     this.hasLights = this.lights.length > 0 || this.#scene.lights.length > 0;
     checkLimit('lights', this.lights.length, 'the number of lights');
     this.nodes = visible.filter((node): node is MeshNode => node.mesh !== undefined);
     checkLimit('nodes', this.nodes.length, 'the number of nodes with a mesh');
 
-    const batches: Batch[] = [];
+    const shadowless = shadowlessAmong(visible);
     this.instances = new Instances(this.nodes.length);
     this.#bySlot = [];
-    for (const members of this.#grouped()) {
-      const { mesh, material = DEFAULT_MATERIAL, castShadow = true, worldMatrix } = this.nodes[members[0]];
-      const mirrored = Instances.mirrors(worldMatrix);
-      batches.push({
-        mesh,
-        material,
-        mirrored,
-        castsShadow: castShadow,
-        first: this.#bySlot.length,
-        count: members.length,
-      });
-      for (const index of members) {
-        const node = this.nodes[index];
-        node.slot = this.#bySlot.push(node) - 1;
-        this.instances.place(node.slot, index + 1, node.worldMatrix, mesh);
-      }
-    }
-    this.batches = batches;
+    this.batches = this.#grouped(shadowless).map((members) => this.#addBatch(members, shadowless));
   }
 
   /** The indices of the nodes in each batch. Batches of one material follow each other. */
-  #grouped(): number[][] {
+  #grouped(shadowless: Nodes): number[][] {
     const byMaterial = new Map<Material | undefined, Map<Mesh, number[][]>>();
-    for (const [index, { mesh, material, castShadow, worldMatrix }] of this.nodes.entries()) {
+    for (const [index, node] of this.nodes.entries()) {
+      const { mesh, material, worldMatrix } = node;
       const byMesh = byMaterial.get(material) ?? new Map<Mesh, number[][]>();
       const variants = byMesh.get(mesh) ?? [];
-      const variant = Number(Instances.mirrors(worldMatrix)) * 2 + Number(castShadow === false);
+      const variant = Number(Instances.mirrors(worldMatrix)) * 2 + Number(shadowless.has(node));
       variants[variant] ??= [];
       variants[variant].push(index);
       byMaterial.set(material, byMesh.set(mesh, variants));
     }
     return [...byMaterial.values()].flatMap((byMesh) => [...byMesh.values()].flat());
   }
+
+  /** Gives the nodes at some indices the next slots. */
+  #addBatch(members: readonly number[], shadowless: Nodes): Batch {
+    const leader = this.nodes[members[0]];
+    const { mesh, material = DEFAULT_MATERIAL } = leader;
+    const first = this.#bySlot.length;
+    for (const index of members) {
+      const node = this.nodes[index];
+      node.slot = this.#bySlot.length;
+      this.#bySlot.push(node);
+      this.instances.place(node.slot, index + 1, node.worldMatrix, mesh);
+    }
+    const mirrored = Instances.mirrors(leader.worldMatrix);
+    return { mesh, material, mirrored, castsShadow: !shadowless.has(leader), first, count: members.length };
+  }
+}
+
+type Nodes = ReadonlySet<Node | undefined>;
+
+/** The nodes that cast no shadow, by their own word or by that of the nearest node above them. Parents come first. */
+function shadowlessAmong(nodes: readonly Node[]): Nodes {
+  const shadowless = new Set<Node | undefined>();
+  for (const node of nodes) if (!(node.castShadow ?? !shadowless.has(node.parent))) shadowless.add(node);
+  return shadowless;
 }

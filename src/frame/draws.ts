@@ -1,4 +1,5 @@
 import { clock } from '../scene/tracked.ts';
+import type { Casting } from './casters.ts';
 import type { Batch, DrawList } from './draw-list.ts';
 import { moreFrame } from './optional.ts';
 import { type Style, type StyleContext, styleOf } from './styles.ts';
@@ -11,8 +12,7 @@ export interface Draw extends Batch {
 export interface DrawContext extends StyleContext {
   readonly wireframe: boolean;
   readonly ground: boolean;
-  /** The first slots of the batches that no light is under, and that shadow maps therefore leave out. */
-  readonly floors: readonly number[];
+  readonly floors: Casting['floors'] | undefined;
 }
 
 const latest = new WeakMap<DrawList, { batches: readonly Batch[]; madeFor: string; draws: readonly Draw[] }>();

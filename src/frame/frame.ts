@@ -4,27 +4,22 @@ import {
   type Camera,
   type Color,
   cameraFraming,
-  colorToRgb,
-  linearToSrgb,
   type Node,
   type Pipeline,
   type RenderSettings,
   type Scene,
-  type Vector3,
+  type View,
 } from '../scene/index.ts';
-import { RADIANS_PER_DEGREE } from '../scene/matrix.ts';
-import { minus, unit } from '../scene/vector.ts';
-import { FRAME } from '../shading/layouts.ts';
 import type { Look } from '../shading/shader.ts';
 import { DrawList } from './draw-list.ts';
 import { type Draw, drawsOf } from './draws.ts';
 import type { Instances } from './instances.ts';
-import { depthPerPixel, depthRange, viewProjection } from './lens.ts';
 import { type PackedLights, type PlacedLight, packLights, placeLight } from './lights.ts';
 import { moreFrame } from './optional.ts';
 import { rigLights } from './rigs.ts';
 import type { ShadowMaps } from './shadows.ts';
 import type { SkyMap } from './sky-map.ts';
+import { packUniforms } from './uniforms.ts';
 import { Viewpoint } from './viewpoint.ts';
 
 /** One picture to be made of a scene. */
@@ -64,48 +59,30 @@ export interface Frame {
 
 const NO_SHADOWS: ShadowMaps = { views: /* @__PURE__ */ new Float32Array(), count: 0, size: 0 };
 const UNIT_BOX: Bounds = { min: [-1, -1, -1], max: [1, 1, 1] };
-/** How far towards the eye a line or a point is moved, in its own widths. */
-const LINE_LIFT = 1.5;
-/** The studio's strength beside a scene's own lights, which should set the mood. */
-const DIM_STUDIO = 0.35;
-const ORDINARY_SPREAD = 0.4;
 
 export function buildFrame(request: Request): Frame {
   const { scene, settings } = request;
   const [width, height] = settings.size;
   const view = request.data ? 'data' : settings.view;
-  const lit = view === 'lit' || view === 'highlights' || view === 'wireframe';
-  const hasShadows = settings.shadows && lit && view !== 'wireframe';
+  const lit = isLit(view);
+  const wireframe = view === 'wireframe';
+  const hasShadows = settings.shadows && lit && !wireframe;
 
   const list = DrawList.of(scene);
-  const modelBounds = isEmpty(list.bounds) ? UNIT_BOX : list.bounds;
-  const ground = settings.ground && hasShadows && modelBounds === list.bounds;
+  const empty = isEmpty(list.bounds);
+  const modelBounds = empty ? UNIT_BOX : list.bounds;
+  const ground = settings.ground && hasShadows && !empty;
   const bounds = ground ? moreFrame.code.placeGround(list) : modelBounds;
   const viewpoint = new Viewpoint(request.camera ?? framed(scene, list, width / height), width / height, bounds);
 
-  const rigged = !list.hasLights;
-  const placed = rigged
-    ? placeRig(scene, viewpoint)
-    : list.lights.map((light) => placeLight(light, viewpoint, light.worldMatrix));
-  const box = viewpoint.box(modelBounds);
-  const casting = hasShadows ? moreFrame.code.shadowCasters(placed, box, viewpoint.scale) : [];
-  const fromAbove = casting.every(({ light, position, backward }) =>
-    light.type === 'directional' ? backward[1] >= 0 : position[1] >= box.min[1],
-  );
-  const floors = fromAbove ? list.floors : [];
-  const draws = drawsOf(list, {
-    colorSpace: settings.colorSpace,
-    lit,
-    wireframe: view === 'wireframe',
-    ground,
-    floors,
-  });
-  const casters = viewpoint.box(fromAbove ? list.raisedBounds : list.bounds);
+  const placed = placeLights(scene, list, viewpoint);
+  const casting = hasShadows && !empty ? moreFrame.code.chooseCasting(placed, list, viewpoint) : undefined;
+  const draws = drawsOf(list, { colorSpace: settings.colorSpace, lit, wireframe, ground, floors: casting?.floors });
   const shadows =
-    casting.length > 0 && draws.some((draw) => draw.castsShadow) && !isEmpty(casters)
-      ? moreFrame.code.fitShadows(casting, {
+    casting && draws.some((draw) => draw.castsShadow)
+      ? moreFrame.code.fitShadows(casting.lights, {
           viewpoint,
-          casters,
+          casters: casting.casters,
           receivers: viewpoint.box(bounds),
           pixels: Math.max(width, height),
         })
@@ -114,26 +91,46 @@ export function buildFrame(request: Request): Frame {
 
   const sky = lit ? scene.sky : undefined;
   const skyMap = sky && (sky.picture || sky.faces) ? moreFrame.code.skyMapOf(sky, settings.colorSpace) : undefined;
-  const look: Look = {
-    view: lit ? 'lit' : view,
-    terms: view === 'highlights' ? ['specular'] : view === 'wireframe' ? ['diffuse'] : settings.terms,
-    infiniteViewer: settings.viewer === 'infinite' || !viewpoint.lens.perspective,
-    decodes: settings.colorSpace === 'srgb',
-    encodes: settings.colorSpace === 'srgb' && (lit || view === 'base-color'),
-    toneMaps: lit && settings.toneMapping === 'neutral',
-    transparent: request.background === 'transparent',
-    sky: skyMap ? 'picture' : sky ? 'procedural' : 'none',
-    lights: lights.groups.map(({ kind }) => kind),
-  };
+  const look = lookOf(request, view, { viewpoint, lights, skyMap });
+  const parts = { look, viewpoint, shadows, skyMap };
   return {
-    ...{ width, height, look, viewpoint, draws, lights, shadows, skyMap },
+    ...parts,
+    width,
+    height,
     antialias: settings.antialias && !request.data,
     pipeline: settings.pipeline,
     lookKey: JSON.stringify(look),
-    uniforms: packUniforms(request, { look, viewpoint, shadows, skyMap }, box, rigged),
+    uniforms: packUniforms(request, parts, viewpoint.box(modelBounds), !list.hasLights),
     nodes: list.nodes,
     instances: list.instances,
+    draws,
+    lights,
     showsSky: !!sky?.visible && view === 'lit' && !look.transparent,
+  };
+}
+
+/** These views are the lit one with some of its terms. The others show a quantity. */
+function isLit(view: View | 'data'): view is 'lit' | 'highlights' | 'wireframe' {
+  return view === 'lit' || view === 'highlights' || view === 'wireframe';
+}
+
+function lookOf(
+  { scene, settings, background }: Request,
+  view: View | 'data',
+  { viewpoint, lights, skyMap }: Pick<Frame, 'viewpoint' | 'lights' | 'skyMap'>,
+): Look {
+  const lit = isLit(view);
+  const decodes = settings.colorSpace === 'srgb';
+  return {
+    view: lit ? 'lit' : view,
+    terms: view === 'highlights' ? ['specular'] : view === 'wireframe' ? ['diffuse'] : settings.terms,
+    infiniteViewer: settings.viewer === 'infinite' || !viewpoint.lens.perspective,
+    decodes,
+    encodes: decodes && (lit || view === 'base-color'),
+    toneMaps: lit && settings.toneMapping === 'neutral',
+    transparent: background === 'transparent',
+    sky: skyMap ? 'picture' : lit && scene.sky ? 'procedural' : 'none',
+    lights: lights.groups.map(({ kind }) => kind),
   };
 }
 
@@ -147,53 +144,9 @@ function framed(scene: Scene, { bounds }: DrawList, aspect: number): Camera {
   return camera;
 }
 
-function placeRig(scene: Scene, viewpoint: Viewpoint): PlacedLight[] {
-  const { right, up, back } = viewpoint.lens;
-  const cameraAxes = [...right, 0, ...up, 0, ...back, 0, ...viewpoint.eye, 1];
-  return rigLights(scene.rig).lights.map((light) => placeLight(light, viewpoint, cameraAxes));
-}
-
-type Parts = Pick<Frame, 'look' | 'viewpoint' | 'shadows' | 'skyMap'>;
-
-function packUniforms(
-  request: Request,
-  { look, viewpoint, shadows, skyMap }: Parts,
-  box: Bounds,
-  rigged: boolean,
-): Float32Array {
-  const { scene, settings, pixelRatio } = request;
-  const { eye, scale, lens } = viewpoint;
-  const { sky } = scene;
-  const rgb = (color: Color = [0, 0, 0]): Vector3 => colorToRgb(color, settings.colorSpace);
-  const rigAmbient = rigged ? rigLights(scene.rig).ambient : 0;
-  const background = look.transparent ? rgb() : rgb(request.background).map((part) => Math.max(part, 0));
-  const [nearest, farthest] = depthRange(lens, box);
-  const turn = (sky?.rotation ?? 0) * RADIANS_PER_DEGREE;
-  return FRAME.pack({
-    viewProjection: viewProjection(lens),
-    eyeHigh: eye,
-    eyeLow: eye.map((part) => part - Math.fround(part)),
-    ...{ scale, pixelRatio, right: lens.right, up: lens.up, back: lens.back },
-    exposure: settings.exposure,
-    size: settings.size,
-    spread: lens.spread,
-    lineBias: depthPerPixel(lens, Math.max(...settings.size)) * LINE_LIFT,
-    ambient: rgb(scene.ambient ?? [rigAmbient, rigAmbient, rigAmbient]),
-    // A view that is not encoded still has the same background.
-    background: look.decodes && !look.encodes ? background.map(linearToSrgb) : background,
-    boundsMin: box.min,
-    boundsSize: minus(box.max, box.min).map((side) => side || 1),
-    depthRange: [Math.max(nearest, 0), Math.max(farthest, 0) + 1e-3],
-    shadowSize: shadows.size,
-    environmentStrength: sky?.intensity ?? (rigged ? 1 : DIM_STUDIO),
-    skyTurn: [Math.cos(turn), Math.sin(turn)],
-    skyWidth: skyMap?.width ?? 0,
-    // Under an orthographic camera every ray is the same, so the sky is seen through an ordinary lens.
-    skyDepth: lens.perspective ? 1 : lens.spread[1] / ORDINARY_SPREAD,
-    skyZenith: rgb(sky?.zenith),
-    skyHorizon: rgb(sky?.horizon),
-    skyGround: rgb(sky?.ground),
-    skySun: unit(sky?.sun ?? [0, 1, 0]),
-    skyClouds: sky?.clouds ?? 0,
-  });
+/** The scene's own lights, or else its rig, which rides on the camera. */
+function placeLights({ rig }: Scene, { hasLights, lights }: DrawList, viewpoint: Viewpoint): PlacedLight[] {
+  if (hasLights) return lights.map((light) => placeLight(light, viewpoint, light.worldMatrix));
+  const { cameraToWorld } = viewpoint;
+  return rigLights(rig).lights.map((light) => placeLight(light, viewpoint, cameraToWorld));
 }

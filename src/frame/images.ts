@@ -58,6 +58,11 @@ export function mipSizes({ width, height }: Size): Size[] {
   return Array.from({ length: count }, (_, level) => ({ width: width >> level || 1, height: height >> level || 1 }));
 }
 
+/** A sky's map is twice as wide as it is high, and stops short of one texel. */
+export function skySizes({ width, levels }: SkyMap): Size[] {
+  return mipSizes({ width, height: width / 2 }).slice(0, levels.length);
+}
+
 /** Every image that a frame reads. */
 export function imagesOf({ draws, look, skyMap }: Frame): (MapImage | SkyMap)[] {
   const styles = new Set(draws.map(({ style }) => style));

@@ -7,6 +7,8 @@ import type { Viewpoint } from './viewpoint.ts';
 
 /** The sharpness of a cone whose rim is not soft at all. */
 const HARD_RIM = 1e9;
+/** The edge of a cone that holds every direction: no cosine comes near it. */
+const NO_EDGE = -2;
 
 /** A light, in frame space. */
 export interface PlacedLight {
@@ -69,7 +71,10 @@ export function packLights(lights: readonly PlacedLight[], scale: number, space:
       ambient: group.some(({ light }) => colorToRgb(light.ambient).some(Boolean)),
     };
     groups.push({ kind, first: sources.length, count: group.length });
-    for (const placed of group) writeLight(data, (sources.push(placed.light) - 1) * LIGHT.floats, placed, scale, space);
+    for (const placed of group) {
+      writeLight(data, sources.length * LIGHT.floats, placed, scale, space);
+      sources.push(placed.light);
+    }
   }
   return { data, groups, sources };
 }
@@ -95,7 +100,7 @@ function writeLight(data: Float32Array, record: number, placed: PlacedLight, sca
   data[record + at.shadowViewCount] = shadows?.count ?? 0;
 
   const spot = light.type === 'spot';
-  const edge = spot ? Math.cos(light.angle * RADIANS_PER_DEGREE) : -2;
+  const edge = spot ? Math.cos(light.angle * RADIANS_PER_DEGREE) : NO_EDGE;
   const rim = spot ? Math.cos((light.innerAngle ?? light.angle) * RADIANS_PER_DEGREE) - edge : 0;
   data[record + at.coneEdge] = edge;
   data[record + at.coneSharpness] = rim > 0 ? 1 / rim : HARD_RIM;

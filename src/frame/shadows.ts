@@ -1,7 +1,5 @@
 // Fits each light's shadow maps to what casts and to what the camera sees. All of it is in frame space.
-
 import { boundsOfPoints, cornersOf } from '../scene/bounds.ts';
-import { colorToRgb } from '../scene/color.ts';
 import {
   type Bounds,
   CatchlightError,
@@ -13,7 +11,6 @@ import {
 } from '../scene/index.ts';
 import { RADIANS_PER_DEGREE } from '../scene/matrix.ts';
 import { axesFrom, lengthOf, minus, plus, times } from '../scene/vector.ts';
-import { luminance } from '../shading/color.ts';
 import { SHADOW_VIEW } from '../shading/layouts.ts';
 import { SHADOW_MARGIN } from '../shading/shadow.ts';
 import { depthMapping, depthRange, type Lens, seenFrom, viewProjection } from './lens.ts';
@@ -21,8 +18,6 @@ import type { PlacedLight } from './lights.ts';
 import { sharedCorners, sliceOfView } from './overlap.ts';
 import { NEAREST, type Viewpoint } from './viewpoint.ts';
 
-/** How many lights cast shadows, unless more say that they do. */
-const SHADOW_CASTERS = 4;
 /** A map's side is this share of the picture's longer side, which makes a shadow's edge about six pixels soft. */
 const MAP_SHARE = 0.8;
 const SMALLEST_MAP = 256;
@@ -38,6 +33,10 @@ const CASCADE_RATIO = 3;
 const MOST_CASCADES = 8;
 /** A cascade is worth its cost where it is at most this share as wide as the one around it. */
 const WORTHWHILE = 0.6;
+/** The innermost cascade reaches at least this many times as far as the nearest caster. */
+const PAST_NEAREST_CASTER = 1.5;
+/** A map's window grows in this many steps for each doubling, so that small moves leave its texels in place. */
+const STEPS_PER_DOUBLING = 8;
 /** One map serves a point or spot light up to this many degrees off its axis. Beyond it, a cube does. */
 const WIDEST_CONE = 55;
 /** Gives flat scenes some thickness, in frame units. */
@@ -67,24 +66,6 @@ export interface ShadowScene {
   readonly casters: Bounds;
   /** The picture's longer side. */
   readonly pixels: number;
-}
-
-/** Those that say so, and then the strongest at the middle of the scene. `bounds` is in frame space. */
-export function shadowCasters(lights: readonly PlacedLight[], bounds: Bounds, scale: number): PlacedLight[] {
-  const chosen = lights.filter(({ light }) => light.castShadow);
-  const [middle, radius] = [centerOf(bounds), radiusOf(bounds)];
-  const ranked = lights
-    .filter(({ light }) => light.castShadow === undefined)
-    .map((placed) => {
-      const { light, position } = placed;
-      const distance = Math.max(lengthOf(minus(position, middle)), radius) / scale;
-      const [constant, linear, quadratic] = light.attenuation;
-      const divisor = light.type === 'directional' ? 1 : constant + (linear + quadratic * distance) * distance;
-      return { placed, strength: (light.luminousIntensity * (luminance(colorToRgb(light.color)) as number)) / divisor };
-    })
-    .filter(({ strength }) => strength > 0)
-    .sort((a, b) => b.strength - a.strength);
-  return [...chosen, ...ranked.slice(0, Math.max(0, SHADOW_CASTERS - chosen.length)).map(({ placed }) => placed)];
 }
 
 /** Also tells each light which maps are its own. */
@@ -134,7 +115,7 @@ function cascades({ backward }: PlacedLight, scene: ShadowScene): Lens[] {
   const [near, far] = [casting.min[2] - radiusOf(casters), casting.max[2] + radiusOf(casters)];
   const [start, end] = depthsSeen(scene);
   const focus = viewpoint.focus ?? Math.min(end, 2 * radiusOf(casters)) / CASCADE_RATIO ** 2;
-  const closest = Math.max(depthRange(camera, casters)[0] * 1.5, focus / CASCADE_RATIO);
+  const closest = Math.max(depthRange(camera, casters)[0] * PAST_NEAREST_CASTER, focus / CASCADE_RATIO);
 
   const lenses: Lens[] = [];
   for (let reach = end; lenses.length < MOST_CASCADES; reach /= CASCADE_RATIO) {
@@ -153,6 +134,7 @@ function cascades({ backward }: PlacedLight, scene: ShadowScene): Lens[] {
 function cones({ light, position, backward }: PlacedLight, scene: ShadowScene): Lens[] {
   const { casters } = scene;
   const far = light.range ? light.range * scene.viewpoint.scale : Infinity;
+  const near = Math.min(NEAREST, far / 100);
   const seen = receiversSeen(scene, ...depthsSeen(scene));
   const cone = (back: Vector3, degrees: number): Lens[] => {
     const pose: Pose = { eye: position, ...axesFrom(back) };
@@ -160,16 +142,7 @@ function cones({ light, position, backward }: PlacedLight, scene: ShadowScene): 
     const window = overlap(tangentsOf(pose, cornersOf(casters), tangent), tangentsOf(pose, seen, tangent));
     if (!window) return [];
     const side = Math.max(...window.spread);
-    return [
-      {
-        ...pose,
-        perspective: true,
-        center: window.center,
-        spread: [side, side],
-        near: Math.min(NEAREST, far / 100),
-        far,
-      },
-    ];
+    return [{ ...pose, perspective: true, center: window.center, spread: [side, side], near, far }];
   };
   const away = minus(position, centerOf(casters));
   if (light.type === 'spot' && light.angle <= WIDEST_CONE) return cone(backward, light.angle);
@@ -200,9 +173,8 @@ function overlap(a: Bounds, b: Bounds): Pick<Lens, 'center' | 'spread'> | undefi
 
 /** Adds room for the filter, and moves the window in whole texels of the world, so that edges do not crawl. */
 function steadied(lens: Lens, size: number, { eye, scale }: Viewpoint): Lens {
-  const stepsPerDoubling = 8;
   const roomy = (lens.spread[0] * size) / (size - 4 * SHADOW_MARGIN - 2);
-  const side = 2 ** (Math.ceil(Math.log2(roomy) * stepsPerDoubling) / stepsPerDoubling);
+  const side = 2 ** (Math.ceil(Math.log2(roomy) * STEPS_PER_DOUBLING) / STEPS_PER_DOUBLING);
   const texel = (2 * side) / size;
   const anchor = lens.perspective ? [0, 0] : seenFrom(lens, times(eye, -scale));
   const snapped = (axis: number): number =>

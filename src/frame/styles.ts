@@ -5,13 +5,15 @@ import {
   type MapSlot,
   type Material,
   type Mesh,
-  type Picture,
   type Texture,
 } from '../scene/index.ts';
-import { RADIANS_PER_DEGREE } from '../scene/matrix.ts';
 import { pictureVersion } from '../scene/texture.ts';
-import { MATERIAL, PLACEMENT } from '../shading/layouts.ts';
-import type { Features, MapFeatures } from '../shading/shader.ts';
+import { MATERIAL } from '../shading/layouts.ts';
+import type { Features } from '../shading/shader.ts';
+import { ALPHA_CHANNEL, type Alpha, scanAlpha } from './alpha.ts';
+import { moreFrame } from './optional.ts';
+
+export type Textures = ReadonlyMap<MapSlot, Texture>;
 
 /** A material as it is drawn on one kind of mesh. It is replaced, never changed. */
 export interface Style {
@@ -21,7 +23,7 @@ export interface Style {
   /** A MATERIAL record. */
   readonly uniforms: Float32Array;
   /** The maps that `features` names. */
-  readonly textures: ReadonlyMap<MapSlot, Texture>;
+  readonly textures: Textures;
 }
 
 /** What a style takes from the frame. */
@@ -33,8 +35,6 @@ export interface StyleContext {
 
 /** Where surfaces do not blend, those that are clearer than this are left out. */
 const FAINTEST_OPACITY = 0.02;
-const ALPHA = 3;
-const GREEN = 1;
 
 const styles = new WeakMap<Material, { version: number; byUse: Map<string, Style> }>();
 
@@ -60,28 +60,45 @@ function textureVersion(texture: Texture | undefined): number {
 }
 
 function createStyle(material: Material, mesh: Mesh, { colorSpace, lit }: StyleContext): Style {
-  const textures = new Map<MapSlot, Texture>();
+  const textures = usableTextures(material, mesh);
+  const alpha = alphaOf(material, mesh, textures);
+  const features = featuresOf(material, mesh, textures, alpha, lit);
+  const key = JSON.stringify(features, (_, value) => (typeof value === 'function' ? numberOf(value) : value));
+  return { features, key, textures, uniforms: packMaterial(material, mesh, textures, alpha, colorSpace) };
+}
 
+/** A map needs its set of UVs, and one that tilts the normal needs a surface. */
+function usableTextures(material: Material, mesh: Mesh): Textures {
+  const textures = new Map<MapSlot, Texture>();
   for (const slot of MAP_SLOTS) {
     const texture = material[slot];
     const tilts = slot === 'normalMap' || slot === 'bumpMap';
     if (!texture || !(texture.uvSet ? mesh.uvs2 : mesh.uvs) || (tilts && mesh.topology !== 'triangles')) continue;
     textures.set(slot, texture);
   }
-  const colors = material.vertexColors && !!mesh.colors;
-  const alpha = alphaOf(material, textures, colors ? vertexAlpha(mesh) : 'opaque');
-  const maps: Partial<Record<MapSlot, MapFeatures>> = {};
-  for (const [slot, { uvSet, wrapU, wrapV, filter, picture }] of textures) {
-    const premultiplied = slot === 'map' && alpha !== 'opaque' && pictureAlpha(picture) !== 'opaque';
-    maps[slot] = { uvSet, wrap: [wrapU, wrapV], nearest: filter === 'nearest', premultiplied };
-  }
-  const faceted = mesh.topology === 'triangles' && material.shading === 'flat';
-  const normals = !!mesh.normals && !faceted;
-  const model = (mesh.topology === 'triangles' || normals ? material.model : 'unlit') as Features['model'];
+  return textures;
+}
+
+function alphaOf(material: Material, mesh: Mesh, textures: Textures): Alpha {
+  if (material.model === 'shadow-catcher') return 'blend';
+  if (material.alphaMode === 'mask' && material.alphaCutoff === 0) return 'opaque';
+  if (material.alphaMode !== 'auto') return material.alphaMode;
+  if (material.opacity < 1 || (material.vertexColors && vertexAlpha(mesh) !== 'opaque')) return 'blend';
+  return textures.size > 0 ? moreFrame.code.mapsAlpha(textures) : 'opaque';
+}
+
+function vertexAlpha(mesh: Mesh): Alpha {
+  return scanAlpha(mesh, mesh.version, mesh.colors ?? [], ALPHA_CHANNEL, 1);
+}
+
+function featuresOf(material: Material, mesh: Mesh, textures: Textures, alpha: Alpha, lit: boolean): Features {
+  const triangles = mesh.topology === 'triangles';
+  const normals = !!mesh.normals && !(triangles && material.shading === 'flat');
+  const model = (triangles || normals ? material.model : 'unlit') as Features['model'];
   const perVertex = material.shading === 'vertex' && normals && lit && model !== 'unlit' && model !== 'shadow-catcher';
   const reads = (uvSet: number): boolean => [...textures.values()].some((texture) => texture.uvSet === uvSet);
   const opacityMap = textures.get('opacityMap');
-  const features: Features = {
+  return {
     topology: mesh.topology,
     model,
     shading: perVertex ? 'vertex' : 'pixel',
@@ -89,92 +106,46 @@ function createStyle(material: Material, mesh: Mesh, { colorSpace, lit }: StyleC
     doubleSided: material.doubleSided,
     normals,
     uvs: [reads(0), reads(1)],
-    colors,
-    maps,
-    opacityChannel: opacityMap && pictureAlpha(opacityMap.picture) !== 'opaque' ? ALPHA : GREEN,
+    colors: material.vertexColors && !!mesh.colors,
+    maps: textures.size > 0 ? moreFrame.code.mapFeatures(textures, alpha) : {},
+    opacityChannel: opacityMap ? moreFrame.code.opacityChannel(opacityMap) : ALPHA_CHANNEL,
     mixesMap: material.mapMix !== undefined && textures.has('map'),
     mirrorsSky: material.reflectivity > 0,
   };
-  const key = JSON.stringify(features, (_, value) => (typeof value === 'function' ? numberOf(value) : value));
-  return { features, key, textures, uniforms: packMaterial(material, features, alpha, colorSpace) };
 }
 
-function packMaterial(material: Material, { topology }: Features, alpha: Alpha, space: ColorSpace): Float32Array {
-  const placements = MAP_SLOTS.flatMap((slot) => [...packPlacement(material[slot])]);
-  const { opacity, shininess, reflectivity, metallic, roughness, normalScale, bumpScale, occlusionStrength } = material;
+function packMaterial(
+  material: Material,
+  mesh: Mesh,
+  textures: Textures,
+  alpha: Alpha,
+  space: ColorSpace,
+): Float32Array {
   return MATERIAL.pack({
-    ...{ opacity, shininess, reflectivity, metallic, roughness, normalScale, bumpScale, occlusionStrength, placements },
     diffuse: colorToRgb(material.diffuse, space),
+    opacity: material.opacity,
     ambient: colorToRgb(material.ambient ?? material.diffuse, space),
-    specular: colorToRgb(material.specular, space),
-    emissive: colorToRgb(material.emissive, space),
     alphaCutoff: alpha === 'blend' ? FAINTEST_OPACITY : material.alphaCutoff,
+    specular: colorToRgb(material.specular, space),
+    shininess: material.shininess,
+    emissive: colorToRgb(material.emissive, space),
+    reflectivity: material.reflectivity,
+    metallic: material.metallic,
+    roughness: material.roughness,
     mapMix: material.mapMix ?? 1,
-    width: topology === 'points' ? material.pointSize : material.lineWidth,
+    normalScale: material.normalScale,
+    bumpScale: material.bumpScale,
+    occlusionStrength: material.occlusionStrength,
+    width: mesh.topology === 'points' ? material.pointSize : material.lineWidth,
     unused: 0,
+    placements: textures.size > 0 ? moreFrame.code.packPlacements(textures) : [],
   });
-}
-
-function packPlacement(texture: Texture | undefined): Float32Array {
-  if (!texture) return new Float32Array(PLACEMENT.floats);
-  const { offset, scale, rotation, picture } = texture;
-  const [cos, sin] = [Math.cos(rotation * RADIANS_PER_DEGREE), Math.sin(rotation * RADIANS_PER_DEGREE)];
-  return PLACEMENT.pack({
-    x: [cos * scale[0], -sin * scale[1], offset[0]],
-    y: [-sin * scale[0], -cos * scale[1], 1 - offset[1]],
-    width: picture.width,
-    height: picture.height,
-  });
-}
-
-type Alpha = Features['alpha'];
-
-function alphaOf(material: Material, textures: Style['textures'], vertices: Alpha): Alpha {
-  if (material.model === 'shadow-catcher') return 'blend';
-  if (material.alphaMode === 'mask' && material.alphaCutoff === 0) return 'opaque';
-  if (material.alphaMode !== 'auto') return material.alphaMode;
-  if (material.opacity < 1 || vertices !== 'opaque') return 'blend';
-  const [map, opacityMap] = [textures.get('map'), textures.get('opacityMap')];
-  const kinds = [map && pictureAlpha(map.picture), opacityMap && opacityMapAlpha(opacityMap.picture)];
-  return kinds.includes('blend') ? 'blend' : kinds.includes('mask') ? 'mask' : 'opaque';
-}
-
-const scans = new WeakMap<object, { version: number; byChannel: Alpha[] }>();
-
-/** Whether every fourth value from `channel` on is `full`, is either that or 0, or is anything between. */
-function scan(owner: object, version: number, values: ArrayLike<number>, channel: number, full: number): Alpha {
-  const known = scans.get(owner);
-  const byChannel = known?.version === version ? known.byChannel : [];
-  scans.set(owner, { version, byChannel });
-  byChannel[channel] ??= classify(values, channel, full);
-  return byChannel[channel];
-}
-
-function classify(values: ArrayLike<number>, channel: number, full: number): Alpha {
-  let kind: Alpha = 'opaque';
-  for (let i = channel; i < values.length; i += 4) {
-    if (values[i] >= full) continue;
-    if (values[i] > 0) return 'blend';
-    kind = 'mask';
-  }
-  return kind;
-}
-
-function pictureAlpha(picture: Picture, channel = ALPHA): Alpha {
-  return scan(picture, pictureVersion(picture), picture.data, channel, 255);
-}
-
-function opacityMapAlpha(picture: Picture): Alpha {
-  return pictureAlpha(picture, pictureAlpha(picture) === 'opaque' ? GREEN : ALPHA);
-}
-
-function vertexAlpha(mesh: Mesh): Alpha {
-  return scan(mesh, mesh.version, mesh.colors ?? [], ALPHA, 1);
 }
 
 const modelNumbers = new WeakMap<object, number>();
 let modelCount = 0;
 
+/** Tells custom models apart in a key. */
 function numberOf(model: object): number {
   const number = modelNumbers.get(model) ?? ++modelCount;
   modelNumbers.set(model, number);

@@ -1,10 +1,12 @@
-import { type Bounds, type Camera, CatchlightError, radiusOf, type Vector3 } from '../scene/index.ts';
+import { type Bounds, type Camera, CatchlightError, type Matrix4, radiusOf, type Vector3 } from '../scene/index.ts';
 import { RADIANS_PER_DEGREE } from '../scene/matrix.ts';
 import { lengthOf, minus, times } from '../scene/vector.ts';
 import { depthRange, type Lens } from './lens.ts';
 
-/** The nearest that a fitted near plane comes, in frame units. */
+/** The nearest that a fitted near plane comes, in frame units. Clipping much nearer runs out of precision. */
 export const NEAREST = 1e-5;
+/** In a scene so vast that NEAREST would cut off the subject, the plane comes to this share of the way to it. */
+const SHARE_OF_FOCUS = 1 / 16;
 /** The room left before and behind the scene in an orthographic view, in frame units. */
 const DEPTH_MARGIN = 0.1;
 
@@ -33,10 +35,17 @@ export class Viewpoint {
     const fittedNear = perspective ? nearest / 2 : nearest - DEPTH_MARGIN - halfHeight;
     const givenFar = camera.far === undefined ? Infinity : camera.far * this.scale;
     const wantedNear = camera.near === undefined ? Math.min(fittedNear, givenFar / 2) : camera.near * this.scale;
-    const near = Math.max(wantedNear, perspective && !camera.near ? NEAREST : 0);
+    const leastNear = Math.min(NEAREST, (this.focus || Infinity) * SHARE_OF_FOCUS);
+    const near = Math.max(wantedNear, perspective && !camera.near ? leastNear : 0);
     const far = perspective ? givenFar : Math.min(givenFar, Math.max(farthest, near) + DEPTH_MARGIN);
     if (far <= near) throw new CatchlightError('invalid-argument', "the camera's far must be beyond its near");
     this.lens = { ...local, perspective, center: [0, 0], spread: [halfHeight * aspect, halfHeight], near, far };
+  }
+
+  /** From the camera's own space to world space. */
+  get cameraToWorld(): Matrix4 {
+    const { right, up, back } = this.lens;
+    return [...right, 0, ...up, 0, ...back, 0, ...this.eye, 1];
   }
 
   /** From world space to frame space. */

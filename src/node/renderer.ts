@@ -13,11 +13,20 @@ async function gpuBackend(hardwareOnly: boolean): Promise<Backend> {
   return createGpuBackend(hardwareOnly);
 }
 
+/** Workers outlive the objects that started them, so a renderer that is dropped has its backend disposed of for it. */
+const dropped = new FinalizationRegistry((backend: Backend) => backend.dispose());
+
+function rendererOn(backend: Backend): Renderer {
+  const renderer = new BaseRenderer(backend);
+  dropped.register(renderer, backend);
+  return renderer;
+}
+
 /** Makes a renderer. The CPU's threads start in the background, so call this before loading a scene. */
 export async function createRenderer(options: RendererOptions = {}): Promise<Renderer> {
   const { backend = 'auto', threads = usableCores(), blocking = false } = checkRendererOptions(options);
   provideAllFeatures();
-  if (backend === 'gpu') return new BaseRenderer(await gpuBackend(false));
+  if (backend === 'gpu') return rendererOn(await gpuBackend(false));
   const cpu = new CpuBackend({ threads, blocking, sharesMemory: true, startThread });
-  return new BaseRenderer(backend === 'cpu' ? cpu : new AutoBackend(cpu, () => gpuBackend(true)));
+  return rendererOn(backend === 'cpu' ? cpu : new AutoBackend(cpu, () => gpuBackend(true)));
 }

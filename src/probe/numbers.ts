@@ -1,14 +1,19 @@
 // The shader on plain numbers: what the backends read from their memory, read from the frame and the scene.
 import type { Frame } from '../frame/frame.ts';
-import { type MapImage, mapImage, mipSizes, type Size } from '../frame/images.ts';
+import { type MapImage, mapImage, mipSizes, type Size, skySizes } from '../frame/images.ts';
 import type { SkyMap } from '../frame/sky-map.ts';
 import type { Style } from '../frame/styles.ts';
-import { srgbToLinear } from '../scene/index.ts';
+import { srgbToLinear, type Vector3 } from '../scene/index.ts';
 import { FRAME, MATERIAL, SHADOW_VIEW } from '../shading/layouts.ts';
 import { type Mipmap, sampleTrilinear, unpackSharedExponent } from '../shading/sampler.ts';
 import type { Fetches, MapFeatures, Shader } from '../shading/shader.ts';
-import { type Vec4, xyz } from '../trace/index.ts';
+import { type Float, type Vec4, xyz } from '../trace/index.ts';
 import type { Fields, Layout, Sizes } from '../trace/layout.ts';
+
+/** On numbers, the shading functions return numbers. */
+export function vectorOf(parts: readonly Float[]): Vector3 {
+  return parts as Vector3;
+}
 
 export function recordAt<S extends Sizes>(layout: Layout<S>, data: Float32Array, index = 0): Fields<Layout<S>> {
   return layout.read((offset) => data[index * layout.floats + offset]);
@@ -49,8 +54,9 @@ function levelsOf(sizes: readonly Size[], texel: (level: number, column: number,
   };
 }
 
-function skyLevels({ width, levels }: SkyMap): Mipmap {
-  const sizes = mipSizes({ width, height: width / 2 }).slice(0, levels.length);
+function skyLevels(skyMap: SkyMap): Mipmap {
+  const { levels } = skyMap;
+  const sizes = skySizes(skyMap);
   return levelsOf(sizes, (level, column, row) =>
     unpackSharedExponent(levels[level][row * sizes[level].width + column]),
   );

@@ -12,6 +12,9 @@ import { placeNormal, placePosition } from '../shading/vertex.ts';
 import { dot, mul, project, type Vec2, type Vec4 } from '../trace/index.ts';
 import { recordAt } from './numbers.ts';
 
+/** A point that rounding puts just outside both triangles on an edge counts as inside. */
+const EDGE_SLACK = 1e-9;
+
 export interface Hit {
   readonly draw: Draw;
   readonly triangle: number;
@@ -70,7 +73,8 @@ function isBeyond(
   return sides.some((side) => {
     let least = side[3];
     for (let axis = 0; axis < 3; axis++)
-      least += side[axis] * (boxes[slot * BOX + axis + (side[axis] > 0 ? 0 : 3)] - eye[axis]) * scale;
+      least +=
+        side[axis] * (boxes[slot * BOX.length + (side[axis] > 0 ? BOX.min : BOX.max) + axis] - eye[axis]) * scale;
     return least > 0;
   });
 }
@@ -116,7 +120,7 @@ function hitAt(
   const point = interpolate(setUp(view, corners, instance.handedness, pixel), 'triangles', pixel, instance.id);
   const weights = point.lit as number[];
   const [, , z, w] = project(view.viewProjection, point.position.at) as readonly number[];
-  const inside = weights.every((weight) => weight >= -1e-9) && w > 0 && z <= w;
+  const inside = weights.every((weight) => weight >= -EDGE_SLACK) && w > 0 && z <= w;
   return inside ? { draw, triangle, corners, weights, point, depth: z / w } : undefined;
 }
 

@@ -45,14 +45,19 @@ function writeNormal(normals: Float32Array, at: number, u: number, v: number): v
   normals[at + 2] = z * inverseLength;
 }
 
-function cameraData({ width, height, viewpoint: { eye, scale, lens } }: Frame): CameraData {
+function cameraData({ width, height, viewpoint: { eye, scale, lens, cameraToWorld } }: Frame): CameraData {
   const focal = (height / 2 / lens.spread[1]) * (lens.perspective ? 1 : scale);
   return {
     projection: lens.perspective ? 'perspective' : 'orthographic',
-    ...{ width, height, fx: focal, fy: focal, cx: width / 2, cy: height / 2 },
+    width,
+    height,
+    fx: focal,
+    fy: focal,
+    cx: width / 2,
+    cy: height / 2,
     near: lens.near / scale,
     far: lens.far / scale,
     position: eye,
-    cameraToWorld: [...lens.right, 0, ...lens.up, 0, ...lens.back, 0, ...eye, 1],
+    cameraToWorld,
   };
 }

@@ -20,6 +20,10 @@ export interface FramingOptions {
 
 /** The share of the picture's width or height that the subject fills. */
 const FILL = 0.9;
+/** The camera stays this many times as far from the subject's middle as its nearest point is. */
+const CLEARANCE = 1.1;
+/** Above this elevation, in degrees, +Y no longer tells which way is up in the picture. */
+const STEEPEST = 89;
 
 /** The least and greatest of dot(direction, point) over the subject. */
 type Span = (direction: Vector3) => [least: number, greatest: number];
@@ -32,7 +36,7 @@ export function cameraFraming(subject: Node, options: FramingOptions = {}): Came
   const nodes = meshNodes(subject);
   // Measuring from a point of the subject keeps precision at map coordinates.
   const anchor: Vector3 = nodes.length > 0 ? transformPoint(meshMatrix(nodes[0]), [0, 0, 0]) : [0, 0, 0];
-  const span: Span = nodes.length > 0 ? spanOf(nodes, anchor) : () => [-1, 1];
+  const span = spanOf(nodes, anchor);
 
   const slope = projection === 'orthographic' ? 0 : Math.tan((fov * RADIANS_PER_DEGREE) / 2) * FILL;
   const across = fitBetweenPlanes(span, axes.right, axes.back, slope * aspect);
@@ -42,7 +46,7 @@ export function cameraFraming(subject: Node, options: FramingOptions = {}): Came
   const middle = (farthest + nearest) / 2;
   const fitted = slope > 0 ? halfHeight / slope : nearest + 2 * halfHeight;
   // A single point, or a line seen end on, has no width to fit.
-  const distance = Math.max(fitted - middle, (nearest - middle) * 1.1) || 1;
+  const distance = Math.max(fitted - middle, (nearest - middle) * CLEARANCE) || 1;
 
   const sideways = plus(times(axes.right, across.center), times(axes.up, upward.center));
   const target = plus(anchor, plus(sideways, times(axes.back, middle)));
@@ -50,7 +54,7 @@ export function cameraFraming(subject: Node, options: FramingOptions = {}): Came
   return new Camera({
     position: plus(target, times(axes.back, distance / closer)),
     target,
-    up: Math.abs(elevation) < 89 ? [0, 1, 0] : axes.up,
+    up: Math.abs(elevation) < STEEPEST ? [0, 1, 0] : axes.up,
     fov,
     projection,
     height: slope > 0 ? undefined : (2 * halfHeight || 1) / FILL / positive(zoom, 'zoom'),
@@ -63,6 +67,7 @@ function orbitAxes(azimuth: number, elevation: number): Axes {
   return axesFrom(back, plus(times(level, -Math.sin(elevation)), [0, Math.cos(elevation), 0]));
 }
 
+/** Where there is no finite point, a stand-in of unit size is framed. */
 function spanOf(nodes: MeshNode[], anchor: Vector3): Span {
   const parts = nodes.map((node) => ({ points: positionsInUse(node.mesh), m: meshMatrix(node) }));
   return (direction) => {
@@ -74,7 +79,7 @@ function spanOf(nodes: MeshNode[], anchor: Vector3): Span {
       least = Math.min(least, low + offset);
       greatest = Math.max(greatest, high + offset);
     }
-    return [least, greatest];
+    return least <= greatest ? [least, greatest] : [-1, 1];
   };
 }
 

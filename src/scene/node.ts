@@ -21,6 +21,8 @@ export interface NodeOptions {
   children?: readonly Node[];
 }
 
+type Triple = [x: number, y: number, z: number];
+
 /** Drops the options that were given as `undefined`. */
 function given(options: object): object {
   return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
@@ -41,11 +43,11 @@ export class Node extends Tracked {
   #material: Material | undefined;
   #visible = true;
   #castShadow: boolean | undefined;
-  #position = [0, 0, 0];
+  #position: Triple = [0, 0, 0];
   #quaternion = [0, 0, 0, 1];
   /** The angles as they were given, or NaN once a quaternion has replaced them. */
-  #angles = [0, 0, 0];
-  #scale = [1, 1, 1];
+  #angles: Triple = [0, 0, 0];
+  #scale: Triple = [1, 1, 1];
   #world = identity();
   #stale = true;
   /** Whether the world matrix is known to change nothing, as a scene's seldom does. */
@@ -54,7 +56,8 @@ export class Node extends Tracked {
   constructor({ children = [], ...options }: NodeOptions = {}) {
     super();
     assign(this, given(options));
-    for (const child of children) this.add(child);
+    // They may be another node's own list, which shrinks as they leave it.
+    for (const child of [...children]) this.add(child);
   }
 
   get parent(): Node | undefined {
@@ -68,7 +71,7 @@ export class Node extends Tracked {
     return this.#mesh;
   }
   set mesh(mesh: Mesh | undefined) {
-    this.#mesh = mesh && instanceOf(Mesh, 'a Mesh')(mesh, 'mesh');
+    this.#mesh = mesh ? instanceOf(Mesh, 'a Mesh')(mesh, 'mesh') : undefined;
     this.#restructured();
   }
 
@@ -77,7 +80,7 @@ export class Node extends Tracked {
     return this.#material;
   }
   set material(material: Material | undefined) {
-    this.#material = material && instanceOf(Material, 'a Material')(material, 'material');
+    this.#material = material ? instanceOf(Material, 'a Material')(material, 'material') : undefined;
     this.#restructured();
   }
 
@@ -90,7 +93,7 @@ export class Node extends Tracked {
     this.#restructured();
   }
 
-  /** Left unset, a mesh casts shadows, and a light does if it is among the four strongest. */
+  /** Left unset, a mesh casts shadows unless a node above it says no, and a light if it is among the four strongest. */
   get castShadow(): boolean | undefined {
     return this.#castShadow;
   }
@@ -100,7 +103,7 @@ export class Node extends Tracked {
   }
 
   get position(): Vector3 {
-    return vector3(this.#position as never, 'position');
+    return vector3(this.#position, 'position');
   }
   set position(position: Vector3) {
     if (position?.length !== 3) invalid('position', '3 numbers', position);
@@ -110,7 +113,7 @@ export class Node extends Tracked {
   /** Degrees about X, Y and Z. */
   get rotation(): Vector3 {
     const angles = Number.isNaN(this.#angles[0]) ? anglesFromQuaternion(this.quaternion) : this.#angles;
-    return vector3(angles as Vector3, 'rotation');
+    return vector3(angles, 'rotation');
   }
   set rotation(degrees: Vector3) {
     if (degrees?.length !== 3) invalid('rotation', '3 numbers', degrees);
@@ -128,7 +131,7 @@ export class Node extends Tracked {
   }
 
   get scale(): Vector3 {
-    return vector3(this.#scale as never, 'scale');
+    return vector3(this.#scale, 'scale');
   }
   set scale(scale: Vector3 | number) {
     this.#scale = [...vector3(typeof scale === 'number' ? [scale, scale, scale] : scale, 'scale')];
@@ -150,14 +153,7 @@ export class Node extends Tracked {
 
   /** From this node's space to the world's. The array is reused: copy it to keep it. */
   get worldMatrix(): Readonly<Matrix4> {
-    if (this.#stale) {
-      fromRotationTranslationScale(this.#world, this.#quaternion, this.#position, this.#scale);
-      const parent = this.#parent;
-      const above = parent?.worldMatrix;
-      if (above && !parent.#inPlace) multiply(this.#world, above, this.#world);
-      this.#inPlace = this.#children.length > 0 && isIdentity(this.#world);
-      this.#stale = false;
-    }
+    if (this.#stale) this.#refresh();
     return this.#world;
   }
 
@@ -177,7 +173,9 @@ export class Node extends Tracked {
   remove(): void {
     if (!this.#parent) return;
     const siblings = this.#parent.#children;
-    siblings.splice(siblings.lastIndexOf(this), 1);
+    // Emptying a node takes linear time, from either end.
+    if (siblings.at(-1) === this) siblings.pop();
+    else siblings.splice(siblings.indexOf(this), 1);
     this.#restructured();
     this.#attach(undefined);
   }
@@ -225,23 +223,49 @@ export class Node extends Tracked {
     this.#restructured();
   }
 
-  #moved(): void {
-    this.changed();
-    this.#invalidate();
+  #staleParent(): Node | undefined {
+    if (!this.#parent) return undefined;
+    return this.#parent.#stale ? this.#parent : undefined;
   }
 
-  #invalidate(): void {
-    if (this.#stale && this.queued) return;
+  /** From the top down, and without recursion: a hierarchy may be deeper than the call stack. */
+  #refreshAncestors(): void {
+    const chain: Node[] = [];
+    for (let above = this.#staleParent(); above; above = above.#staleParent()) chain.push(above);
+    for (const above of chain.reverse()) above.#refresh();
+  }
+
+  #refresh(): void {
+    if (this.#staleParent()) this.#refreshAncestors();
+    const parent = this.#parent;
+    fromRotationTranslationScale(this.#world, this.#quaternion, this.#position, this.#scale);
+    if (parent && !parent.#inPlace) multiply(this.#world, parent.#world, this.#world);
+    this.#inPlace = this.#children.length > 0 && isIdentity(this.#world);
+    this.#stale = false;
+  }
+
+  #moved(): void {
+    this.changed();
+    if (!this.#invalidate() || this.#children.length === 0) return;
+    const parents: Node[] = [this];
+    for (const parent of parents) {
+      for (const child of parent.#children) if (child.#invalidate() && child.#children.length > 0) parents.push(child);
+    }
+  }
+
+  /** False where this node, and so all below it, were already known to have moved. */
+  #invalidate(): boolean {
+    if (this.#stale && this.queued) return false;
     this.#stale = true;
     if (this.scene && !this.queued) {
       this.queued = true;
       this.scene.moved.push(this);
     }
-    for (let i = 0; i < this.#children.length; i++) this.#children[i].#invalidate();
+    return true;
   }
 }
 
-function store(target: number[], x: number, y: number, z: number, name: string): void {
+function store(target: Triple, x: number, y: number, z: number, name: string): void {
   if (!(Number.isFinite(x) && Number.isFinite(y) && Number.isFinite(z))) invalid(name, '3 numbers', [x, y, z]);
   target[0] = x;
   target[1] = y;

@@ -69,7 +69,7 @@ export class Scene extends Node {
     this.scene = this;
     this.settings = new RenderSettings(settings);
     assign(this, options);
-    for (const child of children) this.add(child);
+    for (const child of [...children]) this.add(child);
   }
 
   /** Seconds. Setting it applies the enabled animations. */

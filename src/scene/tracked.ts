@@ -41,14 +41,16 @@ export function assign<T extends object>(target: T, properties: object): T {
 
 /** Gives a class's `declare`d properties accessors that check values and record changes. */
 export function track<T extends Tracked>(type: { prototype: T }, properties: NoInfer<Properties<T>>): void {
-  for (const [name, [initial, check]] of Object.entries<readonly [unknown, Check<never>]>(properties as never)) {
+  for (const [name, [initial, check]] of Object.entries(
+    properties as Record<string, readonly [unknown, Check<unknown>]>,
+  )) {
     Object.freeze(initial);
     Object.defineProperty(type.prototype, name, {
       get(this: Tracked): unknown {
         return this.values[name] ?? initial;
       },
       set(this: Tracked, value: unknown): void {
-        this.values[name] = value === undefined ? undefined : check(value as never, name);
+        this.values[name] = value === undefined ? undefined : check(value, name);
         this.changed();
       },
     });

@@ -27,6 +27,8 @@ import type { Shader, Sloped, SurfacePoint } from './shader.ts';
 
 /** At a bump scale of 1, the height of white over black, as a share of the picture's width. */
 const BUMP_HEIGHT = 0.01;
+/** Keeps the division by a premultiplied texel's alpha finite. */
+const FAINTEST_ALPHA = 1e-6;
 
 /** Where a point falls on a map's picture, and the mip level at which one texel is about one pixel. */
 interface Footprint extends Sloped<Vec2> {
@@ -56,7 +58,7 @@ function read({ features, fetchMap }: Shader, slot: MapSlot, { at, size, level }
 export function sampleMap(shader: Shader, slot: MapSlot, point: SurfacePoint): Vec4 {
   const texel = read(shader, slot, footprint(shader, slot, point));
   if (!shader.features.maps[slot]?.premultiplied) return texel;
-  return [...mul(xyz(texel), div(1, max(texel[3], 1e-6))), texel[3]];
+  return [...mul(xyz(texel), div(1, max(texel[3], FAINTEST_ALPHA))), texel[3]];
 }
 
 /** The front side's unit `normal`, tilted by the normal map and the bump map. */

@@ -5,7 +5,7 @@ type Floats = readonly Float[];
 type Like<T extends Floats> = { readonly [K in keyof T]: Float };
 
 function resultsOf<T extends Floats>(region: Region): Like<T> {
-  return region.variables.map((held) => new Traced(held.operation, [held], region)) as unknown as Like<T>;
+  return region.variables.map((held) => new Traced(held.operation, [held], region)) as Like<T>;
 }
 
 /**
@@ -43,6 +43,6 @@ export function loop<const T extends Floats>(
   const firstSerial = currentSerial();
   const counter = variable('index');
   const variables = initial.map(() => variable('float'));
-  const next = step(counter, variables as unknown as Like<T>) as Floats;
+  const next = step(counter, variables as Like<T>) as Floats;
   return resultsOf({ kind: 'loop', firstSerial, control: count, counter, initial, variables, next });
 }

@@ -74,10 +74,11 @@ export abstract class Emitter<Ref> {
 
   #define({ operation, args, region }: Traced): Ref {
     if (region) {
+      const [held] = args as Region['variables'];
       if (region.kind === 'when' && !this.branches(region))
-        return this.value(region.next[region.variables.indexOf(args[0] as never)]);
+        return this.value(region.next[region.variables.indexOf(held)]);
       if (!this.#has(region)) this.#emitRegion(region);
-      return this.value(args[0]);
+      return this.value(held);
     }
     const refs = args.map((arg, i) => this.value(arg, operation.inputs[i]));
     const computed = this.compute(operation, refs);
@@ -95,9 +96,9 @@ export abstract class Emitter<Ref> {
     const body = (counter?: Ref): void =>
       this.scoped(() => {
         if (region.counter) this.bind(region.counter, counter as Ref);
-        // A result that is itself a variable is copied first, in case that variable is assigned before it is read.
         this.emitInOrder(region.next);
         const next = region.next.map((value) => this.value(value));
+        // A result that is itself a variable is copied first, in case that variable is assigned before it is read.
         const safe = next.map((ref) => (variables.includes(ref) ? this.declare(ref) : ref));
         for (const [i, variable] of variables.entries()) this.assign(variable, safe[i]);
       });

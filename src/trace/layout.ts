@@ -43,7 +43,7 @@ export class Layout<const S extends Sizes> {
       const parts = Array.from({ length: this.sizes[name] }, (_, i) => fetch(this.at[name] + i));
       fields[name] = parts.length === 1 ? parts[0] : parts;
     }
-    return fields as never;
+    return fields as Fields<Layout<S>>;
   }
 
   /** A whole record with the given fields. */

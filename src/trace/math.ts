@@ -53,7 +53,7 @@ export function saturate<const T extends Operand>(value: T): Shaped<T> {
 
 /** Applies a function to each part of a vector. */
 export function each<const T extends readonly Float[]>(vector: T, part: (value: Float, i: number) => Float): Shaped<T> {
-  return vector.map(part) as unknown as Shaped<T>;
+  return vector.map(part) as readonly Float[] as Shaped<T>;
 }
 
 export function square(x: Float): Float {

@@ -20,7 +20,7 @@ export function spotY(spot: i32): i32 {
 }
 
 /** The lanes of its cell that a spot stands for, as a mask. Without anti-aliasing, a pixel is one lane. @inline */
-export function spotLanes(spot: i32): v128 {
+function spotLanes(spot: i32): v128 {
   const samples = (spot >> SPOT_SAMPLES_SHIFT) & ALL_SAMPLES;
   const lanes = antialias ? samples : samples & (1 << ((spotX(spot) & 1) + (spotY(spot) & 1) * 2));
   const bits = i32x4(1, 2, 4, 8);

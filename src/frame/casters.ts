@@ -1,0 +1,84 @@
+// Chooses the lights that cast shadows, and what they cast them of.
+import { isEmpty } from '../scene/bounds.ts';
+import { type Bounds, centerOf, colorToRgb, radiusOf } from '../scene/index.ts';
+import { lengthOf, minus } from '../scene/vector.ts';
+import { luminance } from '../shading/color.ts';
+import type { Batch, DrawList } from './draw-list.ts';
+import { BOX } from './instances.ts';
+import type { PlacedLight } from './lights.ts';
+import type { Viewpoint } from './viewpoint.ts';
+
+/** How many lights cast shadows, unless more say that they do. */
+const CASTING_LIGHTS = 4;
+/** A floor is thinner than this share of the scene's width. */
+const FLOOR_THICKNESS = 1e-6;
+const Y = 1;
+
+export interface Casting {
+  readonly lights: readonly PlacedLight[];
+  /** Around all that can cast a shadow, in frame space. */
+  readonly casters: Bounds;
+  /** The first slots of the batches that no light is under, and that shadow maps therefore leave out. */
+  readonly floors: readonly number[];
+}
+
+/** `undefined` where there can be no shadow. */
+export function chooseCasting(all: readonly PlacedLight[], list: DrawList, viewpoint: Viewpoint): Casting | undefined {
+  const box = viewpoint.box(list.bounds);
+  const lights = castingLights(all, box, viewpoint.scale);
+  if (lights.length === 0) return undefined;
+  const fromAbove = lights.every(({ light, position, backward }) =>
+    light.type === 'directional' ? backward[Y] >= 0 : position[Y] >= box.min[Y],
+  );
+  const { floors, raised } = fromAbove ? floorsOf(list) : { floors: [], raised: list.bounds };
+  return isEmpty(raised) ? undefined : { lights, casters: viewpoint.box(raised), floors };
+}
+
+/** Those that say so, and then the strongest. */
+function castingLights(lights: readonly PlacedLight[], box: Bounds, scale: number): PlacedLight[] {
+  const chosen = lights.filter(({ light }) => light.castShadow);
+  const strengthOf = strengthMeter(box, scale);
+  const ranked = lights
+    .filter(({ light }) => light.castShadow === undefined)
+    .map((placed) => ({ placed, strength: strengthOf(placed) }))
+    .filter(({ strength }) => strength > 0)
+    .sort((a, b) => b.strength - a.strength);
+  return [...chosen, ...ranked.slice(0, Math.max(0, CASTING_LIGHTS - chosen.length)).map(({ placed }) => placed)];
+}
+
+/** Measures lights at the middle of a box, but from no nearer than its radius. One that cannot reach it gives 0. */
+function strengthMeter(box: Bounds, scale: number): (placed: PlacedLight) => number {
+  const [middle, radius] = [centerOf(box), radiusOf(box) / scale];
+  return ({ light, position }) => {
+    const brightness = light.luminousIntensity * (luminance(colorToRgb(light.color)) as number);
+    if (light.type === 'directional') return brightness;
+    const distance = Math.max(lengthOf(minus(position, middle)) / scale, radius);
+    if (light.range && light.range < distance - radius) return 0;
+    const [constant, linear, quadratic] = light.attenuation;
+    return brightness / (constant + (linear + quadratic * distance) * distance);
+  };
+}
+
+interface Floors {
+  readonly floors: Casting['floors'];
+  /** Around everything else, in world space. */
+  readonly raised: Bounds;
+}
+
+const knownFloors = new WeakMap<Bounds, Floors>();
+
+/** Floors are flat, level and at the bottom of the scene. */
+function floorsOf({ bounds, instances, batches }: DrawList): Floors {
+  const known = knownFloors.get(bounds);
+  if (known) return known;
+  const [width, , depth] = minus(bounds.max, bounds.min);
+  const height = bounds.min[Y] + Math.max(width, depth) * FLOOR_THICKNESS;
+  const isFloor = ({ first, count }: Batch): boolean => {
+    for (let slot = first; slot < first + count; slot++)
+      if (instances.boxes[slot * BOX.length + BOX.max + Y] > height) return false;
+    return true;
+  };
+  const found = { floors: batches.filter(isFloor).map(({ first }) => first), raised: instances.boundsAbove(height) };
+  knownFloors.set(bounds, found);
+  return found;
+}

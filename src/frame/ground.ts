@@ -1,0 +1,52 @@
+// The ground that `settings.ground` lays under a scene, to show only the shadows on it.
+import { type Bounds, centerOf, Material, Mesh, radiusOf, type Vector3 } from '../scene/index.ts';
+import { positionsInUse, spanAlong } from '../scene/measure.ts';
+import { dotProduct } from '../scene/vector.ts';
+import type { Batch, DrawList } from './draw-list.ts';
+import { BOX } from './instances.ts';
+
+/** The ground reaches this many of the scene's radii each way, and lies this many below it. */
+const REACH = 4;
+const GAP = 1e-4;
+const Y = 1;
+
+let parts: Pick<Batch, 'mesh' | 'material'> | undefined;
+
+function groundParts(): Pick<Batch, 'mesh' | 'material'> {
+  parts ??= {
+    mesh: new Mesh({ positions: [-1, 0, 1, 1, 0, 1, 1, 0, -1, -1, 0, -1], indices: [0, 1, 2, 0, 2, 3] }),
+    material: new Material({ model: 'shadow-catcher', doubleSided: false, opacity: 0.85 }),
+  };
+  return parts;
+}
+
+export function groundBatch({ instances }: DrawList): Batch {
+  return { ...groundParts(), mirrored: false, castsShadow: false, first: instances.count, count: 1 };
+}
+
+const levels = new WeakMap<Bounds, number>();
+
+/** Lays the ground under the scene, in the spare instance, and gives the box around the two. */
+export function placeGround(list: DrawList): Bounds {
+  const { bounds, instances } = list;
+  const level = levels.get(bounds) ?? lowestVertex(list);
+  levels.set(bounds, level);
+  const [x, , z] = centerOf(bounds);
+  const reach = radiusOf(bounds) * REACH;
+  const y = level - radiusOf(bounds) * GAP;
+  instances.placeSpare([reach, 0, 0, 0, 0, reach, 0, 0, 0, 0, reach, 0, x, y, z, 1], groundParts().mesh);
+  return { min: [x - reach, Math.min(y, bounds.min[Y]), z - reach], max: [x + reach, bounds.max[Y], z + reach] };
+}
+
+/** The box of a tilted instance reaches below its vertices, and a ground at the box would leave it floating. */
+function lowestVertex({ nodes, instances, bounds }: DrawList): number {
+  let lowest = bounds.max[Y];
+  for (let slot = 0; slot < instances.count; slot++) {
+    if (!(instances.boxes[slot * BOX.length + BOX.min + Y] < lowest)) continue;
+    const { mesh, worldMatrix: m } = nodes[instances.idAt(slot) - 1];
+    const up: Vector3 = [m[Y], m[4 + Y], m[8 + Y]];
+    const [least] = spanAlong(positionsInUse(mesh), ...up);
+    lowest = Math.min(lowest, least + dotProduct(up, mesh.origin) + m[12 + Y]);
+  }
+  return lowest;
+}

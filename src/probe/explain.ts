@@ -1,0 +1,84 @@
+// The lighting equation at a point that was hit, term by term.
+import type { Frame } from '../frame/frame.ts';
+import type { Vector2, Vector3 } from '../scene/index.ts';
+import { dotProduct, plus, times } from '../scene/vector.ts';
+import { luminance } from '../shading/color.ts';
+import { addLight, lightsPixels, litColor, startSum } from '../shading/lighting.ts';
+import { lightContribution } from '../shading/lights.ts';
+import type { Shader } from '../shading/shader.ts';
+import { type Surface, surface } from '../shading/surface.ts';
+import { add, type Vec3 } from '../trace/index.ts';
+import { describeLight, type FrameLight, lightAtVertices, lightsOf, type Site } from './lights.ts';
+import { vectorOf } from './numbers.ts';
+import type { Hit } from './pick.ts';
+import { shaderOf } from './shader.ts';
+import type { Probe, ProbedLight } from './types.ts';
+
+export function explain(frame: Frame, hit: Hit): Probe {
+  const { draw, point } = hit;
+  const { eye, scale } = frame.viewpoint;
+  const shader = shaderOf(frame, draw);
+  const lights = shader.features.model === 'unlit' ? [] : lightsOf(frame);
+  const site = siteOf(shader, hit, lights);
+  const { lit, share } = site;
+  const probed = lights.map((light) => describeLight(site, light));
+  const terms = termsOf(site, probed);
+  const color = colorAt(site, lights);
+  return {
+    node: frame.nodes[(point.id as number) - 1],
+    triangle: hit.triangle,
+    material: draw.material,
+    position: plus(eye, times(vectorOf(lit.position), 1 / scale)),
+    normal: vectorOf(lit.normal),
+    toEye: vectorOf(lit.toEye),
+    uv: draw.mesh.uvs && (point.uvs[0].at as Vector2),
+    surface: materialAt(lit),
+    emissive: terms.emissive,
+    ambient: times(vectorOf(lit.sceneAmbient), share),
+    environment: times(vectorOf(add(lit.environment.diffuse, lit.environment.specular)), share),
+    lights: probed,
+    terms,
+    color,
+    // A white matt surface under one lux sends out 1 / pi candela per square metre, and has the colour 1.
+    luminance: (luminance(color) as number) / Math.PI,
+    lobe: (index, toEye) => lobe(site, lights[index], probed[index].shadow, toEye),
+  };
+}
+
+function siteOf(shader: Shader, hit: Hit, lights: readonly FrameLight[]): Site {
+  const { features, material } = shader;
+  const point = features.shading === 'vertex' ? { ...hit.point, lit: lightAtVertices(shader, hit, lights) } : hit.point;
+  return { shader, hit, lit: surface(shader, point), share: features.mixesMap ? (material.mapMix as number) : 1 };
+}
+
+function materialAt({ ambient, diffuse, specular, shininess, opacity }: Surface): Probe['surface'] {
+  return { ambient, diffuse, specular, shininess, opacity } as Probe['surface'];
+}
+
+/** By the same three steps as a backend. */
+function colorAt({ shader, lit }: Site, lights: readonly FrameLight[]): Vector3 {
+  let sum = startSum(shader, lit);
+  if (lightsPixels(shader.look, shader.features))
+    for (const { fields, kind } of lights) sum = addLight(shader, lit, fields, kind, sum);
+  return vectorOf(litColor(shader, lit, sum));
+}
+
+/** A texture that is mixed in counts as emitted, and scales the rest, so that the terms still add up. */
+function termsOf({ lit, share }: Site, lights: readonly ProbedLight[]): Probe['terms'] {
+  const total = (term: 'ambient' | 'diffuse' | 'specular', start: Vec3): Vector3 =>
+    lights.reduce((sum, light) => plus(sum, light[term]), times(vectorOf(start), share));
+  return {
+    emissive: plus(times(vectorOf(lit.emissive), share), times(vectorOf(lit.texel), 1 - share)),
+    ambient: total('ambient', add(lit.sceneAmbient, lit.environment.diffuse)),
+    diffuse: total('diffuse', [0, 0, 0]),
+    specular: total('specular', lit.environment.specular),
+  };
+}
+
+/** The shadow does not depend on the eye, and is not worked out again. */
+function lobe(site: Site, { fields, kind }: FrameLight, shadow: number, toEye: Vector3): ReturnType<Probe['lobe']> {
+  const { shader, lit, share } = site;
+  const seen = { ...lit, toEye, cosEye: dotProduct(vectorOf(lit.normal), toEye) };
+  const { diffuse, specular } = lightContribution(shader, seen, fields, { ...kind, shadowed: false });
+  return { diffuse: times(vectorOf(diffuse), share * shadow), specular: times(vectorOf(specular), share * shadow) };
+}
