@@ -2,8 +2,7 @@
 // on its own, by the integer unit, which would otherwise stand idle.
 import { CORNERS } from '../scene/mesh.ts';
 import type { Corner } from '../shading/interpolation.ts';
-import type { InstanceFields, Shader } from '../shading/shader.ts';
-import { vertexLightCount } from '../shading/shader.ts';
+import { type InstanceFields, type Shader, vertexLightCount } from '../shading/shader.ts';
 import { placeNormal, placePosition } from '../shading/vertex.ts';
 import { addIndex, type Float, type Index, type Vec2, type Vec3, type Vec4 } from '../trace/index.ts';
 import { loadIndex, loadLanes, mulIndex, transpose } from '../trace/wasm-memory.ts';

@@ -1,7 +1,7 @@
 // How traced kernels read uniforms, textures and shadow maps from the machine's memory.
 import { MAP_SLOTS } from '../scene/index.ts';
 import { FRAME, MATERIAL, SHADOW_VIEW } from '../shading/layouts.ts';
-import { type Mipmap as Levels, sampleTrilinear, unpackSharedExponent } from '../shading/sampler.ts';
+import { type Mipmap as Levels, SKY_WRAP, sampleTrilinear, unpackSharedExponent } from '../shading/sampler.ts';
 import {
   type Features,
   type FrameShader,
@@ -49,10 +49,10 @@ export function frameShaderAt(workspace: Index, look: Look): FrameShader {
     size: [loadUniform('float', pass, Pass.at.width), loadUniform('float', pass, Pass.at.height)] as const,
   };
   const fetch: FrameShader['fetch'] = {
-    sky: (at, level) =>
-      xyz(
-        sampleTrilinear(levelsAt(loadIndex(job, Job.at.skyMap), unpackSharedExponent), ['repeat', 'clamp'], at, level),
-      ),
+    sky(at, level) {
+      const levels = levelsAt(loadIndex(job, Job.at.skyMap), unpackSharedExponent);
+      return xyz(sampleTrilinear(levels, SKY_WRAP, at, level));
+    },
     shadowView: (index) =>
       uniformsAt(SHADOW_VIEW, addIndex(loadIndex(job, Job.at.shadowViews), mulIndex(index, SHADOW_VIEW.floats * 4))),
     shadowDepths(layer, [x, y]) {
@@ -72,12 +72,8 @@ export function shaderAt(workspace: Index, look: Look, features: Features): Shad
     const mipmap = loadIndex(draw, Draw.at.mipmaps + MAP_SLOTS.indexOf(slot) * 4);
     const roots = look.decodes && holdsColor(slot);
     const { wrap } = features.maps[slot] as MapFeatures;
-    const sum = sampleTrilinear(
-      levelsAt(mipmap, (bits) => unpackBytes(bits, roots)),
-      wrap,
-      at,
-      level,
-    );
+    const levels = levelsAt(mipmap, (bits) => unpackBytes(bits, roots));
+    const sum = sampleTrilinear(levels, wrap, at, level);
     return [...mul(xyz(sum), roots ? 1 / 255 ** 2 : 1 / 255), mul(sum[3], 1 / 255)];
   };
   const material = uniformsAt(MATERIAL, loadIndex(draw, Draw.at.material));

@@ -16,17 +16,23 @@ async function gpuBackend(hardwareOnly: boolean): Promise<Backend> {
 /** Workers outlive the objects that started them, so a renderer that is dropped has its backend disposed of for it. */
 const dropped = new FinalizationRegistry((backend: Backend) => backend.dispose());
 
-function rendererOn(backend: Backend): Renderer {
-  const renderer = new BaseRenderer(backend);
-  dropped.register(renderer, backend);
-  return renderer;
+class NodeRenderer extends BaseRenderer {
+  constructor(backend: Backend) {
+    super(backend);
+    dropped.register(this, backend, this);
+  }
+
+  override dispose(): void {
+    dropped.unregister(this);
+    super.dispose();
+  }
 }
 
 /** Makes a renderer. The CPU's threads start in the background, so call this before loading a scene. */
 export async function createRenderer(options: RendererOptions = {}): Promise<Renderer> {
   const { backend = 'auto', threads = usableCores(), blocking = false } = checkRendererOptions(options);
   provideAllFeatures();
-  if (backend === 'gpu') return rendererOn(await gpuBackend(false));
+  if (backend === 'gpu') return new NodeRenderer(await gpuBackend(false));
   const cpu = new CpuBackend({ threads, blocking, sharesMemory: true, startThread });
-  return rendererOn(backend === 'cpu' ? cpu : new AutoBackend(cpu, () => gpuBackend(true)));
+  return new NodeRenderer(backend === 'cpu' ? cpu : new AutoBackend(cpu, () => gpuBackend(true)));
 }

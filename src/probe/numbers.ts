@@ -5,7 +5,7 @@ import type { SkyMap } from '../frame/sky-map.ts';
 import type { Style } from '../frame/styles.ts';
 import { srgbToLinear, type Vector3 } from '../scene/index.ts';
 import { FRAME, MATERIAL, SHADOW_VIEW } from '../shading/layouts.ts';
-import { type Mipmap, sampleTrilinear, unpackSharedExponent } from '../shading/sampler.ts';
+import { type Mipmap, SKY_WRAP, sampleTrilinear, unpackSharedExponent } from '../shading/sampler.ts';
 import type { Fetches, MapFeatures, Shader } from '../shading/shader.ts';
 import { type Float, type Vec4, xyz } from '../trace/index.ts';
 import type { Fields, Layout, Sizes } from '../trace/layout.ts';
@@ -28,17 +28,13 @@ export function numericShader(frame: Frame, style: Style, shadowDepths: Fetches[
     frame: recordAt(FRAME, frame.uniforms),
     material: recordAt(MATERIAL, style.uniforms),
     fetch: {
-      sky: (at, level) => xyz(sampleTrilinear(skyLevels(frame.skyMap as SkyMap), ['repeat', 'clamp'], at, level)),
+      sky: (at, level) => xyz(sampleTrilinear(skyLevels(frame.skyMap as SkyMap), SKY_WRAP, at, level)),
       shadowView: (index) => recordAt(SHADOW_VIEW, frame.shadows.views, index as number),
       shadowDepths,
     },
     fetchMap(slot, at, level) {
-      return sampleTrilinear(
-        pictureLevels(mapImage(look, style, slot)),
-        (features.maps[slot] as MapFeatures).wrap,
-        at,
-        level,
-      );
+      const { wrap } = features.maps[slot] as MapFeatures;
+      return sampleTrilinear(pictureLevels(mapImage(look, style, slot)), wrap, at, level);
     },
   };
 }

@@ -49,8 +49,8 @@ export class BaseRenderer implements Renderer {
   }
 
   dispose(): void {
+    if (!this.#disposed) this.current.dispose();
     this.#disposed = true;
-    this.current.dispose();
   }
 
   protected drawPixels(frame: Frame, pixels: Uint8Array, signal?: AbortSignal): Promise<void> {

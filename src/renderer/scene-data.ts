@@ -1,6 +1,9 @@
 import type { Frame } from '../frame/frame.ts';
 import type { CameraData, SceneData } from './types.ts';
 
+/** A pixel of the data view. */
+const PIXEL = { u: 0, v: 1, depth: 2, id: 3, length: 4 } as const;
+
 /** Spreads the data view's four floats for each pixel over arrays of their own, in world space. */
 export function unpackSceneData(frame: Frame, pixels: Float32Array): SceneData {
   const { width, height, nodes } = frame;
@@ -16,14 +19,15 @@ export function unpackSceneData(frame: Frame, pixels: Float32Array): SceneData {
   for (let row = 0, pixel = 0; row < height; row++) {
     const y = (1 - ((row + 0.5) / height) * 2) * spread[1];
     for (let column = 0; column < width; column++, pixel++) {
-      const id = pixels[pixel * 4 + 3];
+      const at = pixel * PIXEL.length;
+      const id = pixels[at + PIXEL.id];
       if (id === 0) continue;
-      const depth = pixels[pixel * 4 + 2];
+      const depth = pixels[at + PIXEL.depth];
       const x = (((column + 0.5) / width) * 2 - 1) * spread[0];
       const widening = lens.perspective ? depth : 1;
       data.ids[pixel] = id;
       data.depth[pixel] = depth / scale;
-      writeNormal(data.normals, pixel * 3, pixels[pixel * 4], pixels[pixel * 4 + 1]);
+      writeNormal(data.normals, pixel * 3, pixels[at + PIXEL.u], pixels[at + PIXEL.v]);
       for (let axis = 0; axis < 3; axis++) {
         const offset = (right[axis] * x + up[axis] * y) * widening - back[axis] * depth;
         data.positions[pixel * 3 + axis] = eye[axis] + offset / scale;

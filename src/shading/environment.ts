@@ -15,7 +15,7 @@ import {
 import { ggxAlbedo } from './models/ggx.ts';
 import type { FrameFields, Shader } from './shader.ts';
 import { glow, skyRadiance } from './sky.ts';
-import type { LitSurface, Surface } from './surface.ts';
+import { BLACK, type LitSurface, type Surface } from './surface.ts';
 import { toViewSpace } from './vertex.ts';
 
 /** The blur, in radians, that stands for a whole hemisphere weighted by its cosine. */
@@ -30,22 +30,21 @@ const SOFT_BOXES = [
 /** What a surface returns of the light that comes from all around it. */
 export function environmentLight(shader: Shader, surface: LitSurface): Surface['environment'] {
   const { look, features, material, frame } = shader;
-  const none: Vec3 = [0, 0, 0];
   const mirrored = mirror(surface.toEye, surface.normal);
   if (features.model === 'ggx') {
     const blur = mul(square(surface.roughness), MATT_BLUR);
     const albedo = ggxAlbedo(surface.specular, surface.roughness, surface.cosEye);
-    if (look.sky === 'none') return { diffuse: none, specular: mul(albedo, studioRadiance(frame, mirrored, blur)) };
+    if (look.sky === 'none') return { diffuse: BLACK, specular: mul(albedo, studioRadiance(frame, mirrored, blur)) };
     return {
       diffuse: mul(surface.diffuse, skyRadiance(shader, surface.normal, MATT_BLUR)),
       specular: mul(albedo, skyRadiance(shader, mirrored, blur)),
     };
   }
-  if (!features.mirrorsSky || look.sky === 'none') return { diffuse: none, specular: none };
+  if (!features.mirrorsSky || look.sky === 'none') return { diffuse: BLACK, specular: BLACK };
   // cos^s is close to a Gaussian that is 1 / sqrt(s) radians wide.
   const blur = div(0.5, sqrt(add(surface.shininess, 0.5)));
   const strength = mul(surface.specular, material.reflectivity);
-  return { diffuse: none, specular: mul(strength, skyRadiance(shader, mirrored, blur)) };
+  return { diffuse: BLACK, specular: mul(strength, skyRadiance(shader, mirrored, blur)) };
 }
 
 /** A grey room with a dark floor, which turns with the camera. It keeps metal from being black where there is no sky. */

@@ -27,6 +27,9 @@ import {
   where,
 } from '../trace/index.ts';
 
+/** A sky's map goes all the way round, and ends at the poles. */
+export const SKY_WRAP = ['repeat', 'clamp'] as const;
+
 /** One level of a mipmap for each pixel. */
 export interface MipLevel {
   readonly size: Vec2;
@@ -74,6 +77,7 @@ function sampleBilinear({ size, texels }: MipLevel, wrap: readonly [Wrap, Wrap],
 
 /** The colour in a texel of WebGPU's `rgb9e5ufloat`: three 9-bit mantissas and an exponent that they share. */
 export function unpackSharedExponent(bits: Int): Vec4 {
+  // From the format's bias of 15 to a float's of 127, and from whole mantissas to 9-bit fractions.
   const floatBias = 127 - 15 - 9;
   const scale = floatOf(shiftLeft(addInt(andBits(shiftRight(bits, 27), 31), floatBias), 23));
   return [...each([0, 9, 18], (shift) => mul(toFloat(andBits(shiftRight(bits, shift as number), 511)), scale)), 1];

@@ -2,8 +2,7 @@
 
 import { add, type Float, saturate, sub, type Vec3, type Vec4 } from '../trace/index.ts';
 import { addLight, type Sum, type Tally, unlitColor } from './lighting.ts';
-import type { LightFields, LightKind, Shader } from './shader.ts';
-import { keepsApart, vertexLightCount } from './shader.ts';
+import { keepsApart, type LightFields, type LightKind, type Shader, vertexLightCount } from './shader.ts';
 import { type Surface, surface } from './surface.ts';
 
 export interface Vertex {

@@ -50,7 +50,7 @@ function alphaOf(fragment: Fragment): v128 {
   return v128.load(fragment.color, 48);
 }
 
-/** Each fragment shows by as much as those in front of it let through. That needs no sorting, and no branches. @inline */
+/** Each fragment shows by as much as those in front of it let through, which needs no sort and no branch. @inline */
 function blendOver(color: usize, first: Fragment, end: Fragment): void {
   const one = splat(1);
   let red = splat(0);

@@ -181,13 +181,9 @@ function toScreen(point: v128): v128 {
 function clipPrimitive<Sink>(sink: Sink, draw: Draw, index: u32, id: u32): void {
   const corners = draw.indices + index * 12;
   const a = projectVertex(draw.positions, corners);
-  clipTriangle<Sink>(
-    sink,
-    a,
-    projectVertex(draw.positions, corners + 4),
-    projectVertex(draw.positions, corners + 8),
-    id,
-  );
+  const b = projectVertex(draw.positions, corners + 4);
+  const c = projectVertex(draw.positions, corners + 8);
+  clipTriangle<Sink>(sink, a, b, c, id);
 }
 
 /** Drops a triangle that is culled or falls between the samples. @inline */

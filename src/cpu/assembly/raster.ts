@@ -58,19 +58,8 @@ export class Rasteriser<Target> {
     const eighth = splat(f32(1 << (cellShift - EIGHTHS_SHIFT)));
     const depthPerX = mul(weigh(perX, towardB, towardC), eighth);
     const depthPerY = mul(weigh(perY, towardB, towardC), eighth);
-    scan<Target>(
-      changetype<Target>(this),
-      true,
-      edges,
-      perX,
-      perY,
-      depth,
-      depthPerX,
-      depthPerY,
-      firstCell,
-      lastCell,
-      id,
-    );
+    const target = changetype<Target>(this);
+    scan<Target>(target, true, edges, perX, perY, depth, depthPerX, depthPerY, firstCell, lastCell, id);
   }
 
   takeLarge(
@@ -90,6 +79,7 @@ export class Rasteriser<Target> {
     const depthPerX = splat(f32((i32x4.extract_lane(perX, 2) * towardB + intX(perX) * towardC) * eighth));
     const depthPerY = splat(f32((i32x4.extract_lane(perY, 2) * towardB + intX(perY) * towardC) * eighth));
     const side = SQUARE_CELLS << cellShift;
+    const target = changetype<Target>(this);
 
     for (let row = intY(firstCell); row <= intY(lastCell); row += SQUARE_CELLS) {
       for (let column = intX(firstCell); column <= intX(lastCell); column += SQUARE_CELLS) {
@@ -104,22 +94,8 @@ export class Rasteriser<Target> {
         const first = i32x4(column, row, 0, 0);
         const last = i32x4.min_s(i32x4.add(first, i32x4.splat(SQUARE_CELLS - 1)), lastCell);
         const inside = (ab - edgeGain(b, a, side)) | (bc - edgeGain(c, b, side)) | (ca - edgeGain(a, c, side));
-        if (inside >= 0)
-          scan<Target>(
-            changetype<Target>(this),
-            false,
-            edges,
-            perX,
-            perY,
-            depth,
-            depthPerX,
-            depthPerY,
-            first,
-            last,
-            id,
-          );
-        else
-          scan<Target>(changetype<Target>(this), true, edges, perX, perY, depth, depthPerX, depthPerY, first, last, id);
+        if (inside >= 0) scan<Target>(target, false, edges, perX, perY, depth, depthPerX, depthPerY, first, last, id);
+        else scan<Target>(target, true, edges, perX, perY, depth, depthPerX, depthPerY, first, last, id);
       }
     }
   }
@@ -141,7 +117,11 @@ function atSamples(edge: v128, perX: v128, perY: v128): v128 {
   return i32x4.add(edge, i32x4.add(i32x4.mul(perX, samplesX), i32x4.mul(perY, samplesY)));
 }
 
-/** Walks a rectangle of cells, which an edge may have `crossed`. The values are those at its top left corner, and the steps are per eighth. @inline */
+/**
+ * Walks a rectangle of cells, which an edge may have `crossed`. The values are those at its top left corner, and the
+ * steps are per eighth.
+ * @inline
+ */
 function scan<Target>(
   target: Target,
   crossed: bool,

@@ -16,14 +16,14 @@ function isShaded(id: u32): bool {
   return (id | changetype<u32>(job.sky)) !== 0;
 }
 
+/** The spots of four pixels with all their samples: the first, one after each step, and one after both. @inline */
+function wholePixels(step: i32, otherStep: i32): v128 {
+  return i32x4.add(i32x4.splat(spotAt(0, 0, ALL_SAMPLES)), i32x4(0, step, otherStep, step + otherStep));
+}
+
 /** Four pixels that show one triangle are a packet as they are. The others go to the list, whose end is returned. */
 function requestAntialiased(left: i32, top: i32): usize {
-  const inRow = i32x4(
-    spotAt(0, 0, ALL_SAMPLES),
-    spotAt(1, 0, ALL_SAMPLES),
-    spotAt(2, 0, ALL_SAMPLES),
-    spotAt(3, 0, ALL_SAMPLES),
-  );
+  const inRow = wholePixels(spotAt(1, 0, 0), spotAt(2, 0, 0));
   let end: usize = 0;
   for (let y = top; y < top + BLOCK_PIXELS; y++) {
     for (let x = left; x < left + BLOCK_PIXELS; x += 4) {
@@ -57,12 +57,7 @@ function requestSample(end: usize, ids: v128, own: v128, spot: i32, earlierSampl
 }
 
 function requestPlain(left: i32, top: i32): usize {
-  const inCell = i32x4(
-    spotAt(0, 0, ALL_SAMPLES),
-    spotAt(1, 0, ALL_SAMPLES),
-    spotAt(0, 1, ALL_SAMPLES),
-    spotAt(1, 1, ALL_SAMPLES),
-  );
+  const inCell = wholePixels(spotAt(1, 0, 0), spotAt(0, 1, 0));
   let end: usize = 0;
   for (let y = top; y < top + BLOCK_PIXELS; y += 2) {
     for (let x = left; x < left + BLOCK_PIXELS; x += 2) {

@@ -104,11 +104,8 @@ function addLightsInReach(kernel: u32, group: LightGroup, end: usize, step: u32)
     const spheres = changetype<LightSpheres>(job.spheres + four * LightSpheres.BYTES);
     const acrossAndUp = add(gapSquared(spheres.x, leastX, greatestX), gapSquared(spheres.y, leastY, greatestY));
     const distanceSquared = add(acrossAndUp, gapSquared(spheres.z, leastZ, greatestZ));
-    for (
-      let touching = i32x4.bitmask(f32x4.lt(distanceSquared, spheres.rangeSquared));
-      touching;
-      touching &= touching - 1
-    ) {
+    const inReach = i32x4.bitmask(f32x4.lt(distanceSquared, spheres.rangeSquared));
+    for (let touching = inReach; touching; touching &= touching - 1) {
       sweepAgain(kernel, group.first + (four * 4 + ctz(touching)) * LightRecord.BYTES);
     }
   }

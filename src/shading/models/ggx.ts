@@ -19,6 +19,8 @@ import type { Incidence, Reflection } from './reflection.ts';
 
 /** A perfect mirror would show a point light in no pixel at all. */
 const SMOOTHEST = 0.06;
+/** The least cosine to the eye, which keeps the visibility term finite at an outline. */
+const MOST_GRAZING = 1e-4;
 
 /**
  * The metallic-roughness model of glTF: Trowbridge and Reitz's distribution, Smith's masking and Schlick's Fresnel.
@@ -26,7 +28,7 @@ const SMOOTHEST = 0.06;
  */
 export function ggx(incidence: Incidence): Reflection {
   const cosLight = max(incidence.cosLight, 0);
-  const cosEye = max(abs(incidence.cosEye), 1e-4);
+  const cosEye = max(abs(incidence.cosEye), MOST_GRAZING);
   const alpha = square(max(incidence.roughness, SMOOTHEST));
 
   const cosSquared = min(cosHalfwaySquared(incidence), 1);
