@@ -1,5 +1,6 @@
-import { type Bounds, Light, Material, type Mesh, type Node, type Scene } from '../scene/index.ts';
+import { type Bounds, Light, type Material, type Mesh, type Node, type Scene } from '../scene/index.ts';
 import { checkLimit } from '../scene/limits.ts';
+import { DEFAULT_MATERIAL } from '../scene/material.ts';
 import type { MeshNode } from '../scene/measure.ts';
 import { clock } from '../scene/tracked.ts';
 import { Instances } from './instances.ts';
@@ -14,12 +15,6 @@ export interface Batch {
   readonly count: number;
 }
 
-const DEFAULT_MATERIAL = /* @__PURE__ */ new Material({
-  name: 'default',
-  diffuse: [0.33, 0.39, 0.48],
-  specular: [0.55, 0.55, 0.55],
-  shininess: 60,
-});
 const lists = new WeakMap<Scene, DrawList>();
 
 /** A scene, flattened. Keeping it up to date costs what has changed, and every renderer of the scene shares it. */

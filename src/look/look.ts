@@ -1,18 +1,18 @@
 import { type Bounds, boundsOfPoints, centerOf } from '../scene/bounds.ts';
 import type { Color } from '../scene/color.ts';
-import { Material, type MaterialOptions, type ModelName, type Shading } from '../scene/material.ts';
-import { measure, meshNodes } from '../scene/measure.ts';
+import { Material } from '../scene/material.ts';
+import { measure } from '../scene/measure.ts';
 import { Mesh } from '../scene/mesh.ts';
-import { type MaterialName, namedMaterial } from '../scene/named-materials.ts';
 import { Node } from '../scene/node.ts';
 import type { Rig, Scene } from '../scene/scene.ts';
 import { grid as gridMesh } from '../scene/shapes/guides.ts';
 import { Sky } from '../scene/sky.ts';
 import { addEdges } from './edges.ts';
 import { type LightPlacement, placeLight } from './lights.ts';
+import { applyMaterials, type SurfaceLook } from './surfaces.ts';
 
 /** How to show a scene, without a scene file. What is left out stays as the scene has it. */
-export interface Look {
+export interface Look extends SurfaceLook {
   /** A colour, or `'transparent'`. */
   background?: Color;
   /** `true` is the procedural daylight sky. */
@@ -22,15 +22,6 @@ export interface Look {
   /** They take the place of the preset, or join the scene's own lights. */
   lights?: readonly LightPlacement[];
   ambient?: Color;
-  /** Takes the place of every material. */
-  material?: MaterialName;
-  /** Takes the place of every base colour, colour map and vertex colour. */
-  color?: Color;
-  specular?: Color;
-  shininess?: number;
-  opacity?: number;
-  model?: ModelName;
-  shading?: Shading;
   /** A grid on the floor, with cells of a round size. */
   grid?: boolean;
   /** Lines along creases and open borders. */
@@ -94,24 +85,6 @@ function applyLighting(scene: Scene, { lighting, lights = [], ambient }: Look, b
     for (const placement of lights) scene.add(placeLight(placement, bounds));
   }
   if (ambient !== undefined) scene.ambient = ambient;
-}
-
-function applyMaterials(scene: Scene, { material, color, specular, shininess, opacity, model, shading }: Look): void {
-  const given = Object.entries({ diffuse: color, specular, shininess, opacity, model, shading });
-  const changes: MaterialOptions = Object.fromEntries(given.filter(([, value]) => value !== undefined));
-  if (material === undefined && Object.keys(changes).length === 0) return;
-  if ((color ?? material) !== undefined) {
-    Object.assign(changes, { ambient: undefined, map: undefined, mapMix: undefined, vertexColors: false });
-  }
-  if (opacity !== undefined) changes.alphaMode = 'auto';
-
-  const plain = material === undefined ? new Material(changes) : namedMaterial(material, changes);
-  const replacements = new Map<Material, Material>();
-  for (const node of meshNodes(scene)) {
-    const own = material === undefined ? node.material : undefined;
-    if (own && !replacements.has(own)) replacements.set(own, own.clone(changes));
-    node.material = own ? replacements.get(own) : plain;
-  }
 }
 
 function floorGrid(bounds: Bounds): Node {

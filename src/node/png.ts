@@ -10,7 +10,7 @@ const COLOR_TYPE = { rgb: 2, rgba: 6 } as const;
 
 /** On rendered pictures, the difference from the row above packs as well as Paeth's filter, in a fraction of the time. */
 const FILTER_UP = 2;
-/** What that filter leaves is mostly runs. Looking for nothing else packs as well as level 2, in two thirds of the time. */
+/** That filter leaves mostly runs. Seeking only those is a third quicker than level 2, and up to a fifth larger under a sky. */
 const STRATEGY = constants.Z_RLE;
 /** Bands are deflated on the thread pool while the next is filtered. Each costs a trip there. */
 const BAND_BYTES = 768 * 1024;

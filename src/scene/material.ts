@@ -121,3 +121,11 @@ track(Material, {
   occlusionStrength: [1, share],
   ...Object.fromEntries(MAP_SLOTS.map((slot) => [slot, [undefined, instanceOf(Texture, 'a Texture')]])),
 });
+
+/** For a node that has none. */
+export const DEFAULT_MATERIAL = /* @__PURE__ */ new Material({
+  name: 'default',
+  diffuse: [0.33, 0.39, 0.48],
+  specular: [0.55, 0.55, 0.55],
+  shininess: 60,
+});

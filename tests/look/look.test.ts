@@ -4,6 +4,7 @@ import {
   box,
   Camera,
   creaseEdges,
+  createRenderer,
   cylinder,
   downsample,
   Light,
@@ -14,10 +15,35 @@ import {
   plane,
   Scene,
   shotsOf,
+  sphere,
 } from '../../src/node/index.ts';
 
 const sceneOf = (options = {}) => new Scene({ children: [new Node({ mesh: box(), ...options })] });
 const closeTo = (values) => values.map((value) => expect.closeTo(value, 6));
+
+describe('surfaces', () => {
+  async function middleOf(look, options) {
+    const scene = sceneOf(options);
+    applyLook(scene, look);
+    const renderer = await createRenderer({ backend: 'cpu', threads: 1 });
+    const { data } = await renderer.render(scene, { size: [9, 9] });
+    renderer.dispose();
+    return [...data.subarray(data.length / 2 - 2, data.length / 2 + 1)];
+  }
+
+  test('a change to a model without a material keeps its colour', async () => {
+    expect(await middleOf({ opacity: 1 })).toEqual(await middleOf({}));
+  });
+
+  test.each(['chrome', 'silver', 'gold', 'copper'])('%s is not dark without a sky', async (material) => {
+    expect(Math.max(...(await middleOf({ material }, { mesh: sphere() })))).toBeGreaterThan(120);
+  });
+
+  test.each(['ggx', 'lambert', 'unlit'])('a highlight that is asked of a %s material shows', async (model) => {
+    const under = (specular) => middleOf({ specular, shininess: 1 }, { material: new Material({ model }) });
+    expect((await under('#ff0000'))[0]).toBeGreaterThan((await under('#000000'))[0]);
+  });
+});
 
 describe('downsample', () => {
   const block = (...pixels) => ({ width: 2, height: 2, data: Uint8Array.from(pixels.flat()) });
