@@ -1,6 +1,6 @@
 import { cornersOf } from '../scene/bounds.ts';
 import type { Bounds, Matrix4, Pose, Vector2, Vector3 } from '../scene/index.ts';
-import { dotProduct, minus, plus, times } from '../scene/vector.ts';
+import { dotProduct, minus, times } from '../scene/vector.ts';
 
 /** A view's volume, in frame space. Cameras and shadow maps both have one. */
 export interface Lens extends Pose {
@@ -23,15 +23,6 @@ export function seenFrom({ eye, right, up, back }: Pose, point: Vector3): Vector
 export function depthRange(pose: Pose, box: Bounds): Vector2 {
   const depths = cornersOf(box).map((corner) => seenFrom(pose, corner)[2]);
   return [Math.min(...depths), Math.max(...depths)];
-}
-
-/** The point at a depth whose place in the window is (x, y), each from -1 to 1. */
-export function pointInView(lens: Lens, x: number, y: number, depth: number): Vector3 {
-  const { eye, right, up, back, center, spread } = lens;
-  const widening = lens.perspective ? depth : 1;
-  const across = times(right, (center[0] + x * spread[0]) * widening);
-  const upward = times(up, (center[1] + y * spread[1]) * widening);
-  return plus(plus(eye, times(back, -depth)), plus(across, upward));
 }
 
 /** Clip-space z at the eye, and its change with depth. */

@@ -23,6 +23,9 @@ export interface NodeOptions {
 
 type Triple = [x: number, y: number, z: number];
 
+/** Stands in for recursion, since a hierarchy may be deeper than the call stack. It is empty between calls. */
+const waiting: Node[] = [];
+
 /** Drops the options that were given as `undefined`. */
 function given(options: object): object {
   return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
@@ -228,11 +231,10 @@ export class Node extends Tracked {
     return this.#parent.#stale ? this.#parent : undefined;
   }
 
-  /** From the top down, and without recursion: a hierarchy may be deeper than the call stack. */
+  /** From the top down. */
   #refreshAncestors(): void {
-    const chain: Node[] = [];
-    for (let above = this.#staleParent(); above; above = above.#staleParent()) chain.push(above);
-    for (const above of chain.reverse()) above.#refresh();
+    for (let above = this.#staleParent(); above; above = above.#staleParent()) waiting.push(above);
+    for (let above = waiting.pop(); above; above = waiting.pop()) above.#refresh();
   }
 
   #refresh(): void {
@@ -247,9 +249,8 @@ export class Node extends Tracked {
   #moved(): void {
     this.changed();
     if (!this.#invalidate() || this.#children.length === 0) return;
-    const parents: Node[] = [this];
-    for (const parent of parents) {
-      for (const child of parent.#children) if (child.#invalidate() && child.#children.length > 0) parents.push(child);
+    for (let parent: Node | undefined = this; parent; parent = waiting.pop()) {
+      for (const child of parent.#children) if (child.#invalidate() && child.#children.length > 0) waiting.push(child);
     }
   }
 
