@@ -17,6 +17,7 @@ const LETTER_E = 0x65;
 const NAN_LETTERS = 0x6e616e;
 const INF_LETTERS = 0x666e69;
 
+const WORD_DIGITS = 8;
 const EACH_BYTE: u64 = 0x0101010101010101;
 /** Up to here a power of ten is exact, so dividing by it rounds correctly. */
 const LARGEST_POWER = 22;
@@ -54,49 +55,40 @@ function joinDigits(word: u64, count: i32): i32 {
 
 /** Stores the number at `start`, whose point may be a comma, and returns its end; or 0 where there is none. @inline */
 export function readNumber(start: usize, target: usize): usize {
-  // Nearly every number is a short index, or has one word of digits on each side of its point.
-  const isNegative = byteAt(start) === MINUS;
-  const whole = start + usize(isNegative);
-  const wholeWord = load<u64>(whole);
-  const wholeDigits = countDigits(wholeWord);
-  if (wholeDigits === 0) return readAnyNumber(start, target);
-  let end = whole + wholeDigits;
-  let value = f64(joinDigits(wholeWord, wholeDigits));
-  if (byteAt(end) === POINT) {
-    const word = load<u64>(end + 1);
-    const decimals = countDigits(word);
-    value = (value * powerOfTen(decimals) + joinDigits(word, decimals)) / powerOfTen(decimals);
-    end += 1 + decimals;
-  }
-  if (byteAt(end) > SPACE && byteAt(end) !== SLASH) return readAnyNumber(start, target);
-  store<f64>(target, copysign(value, f64(-i32(isNegative))));
-  return end;
-}
-
-function readAnyNumber(start: usize, target: usize): usize {
   const sign = byteAt(start);
-  let at = start + usize(sign === MINUS) + usize(sign === PLUS);
-  let value: f64 = 0;
-  let digits = 0;
-  let digitsBeforePoint = -1;
-  while (true) {
-    const word = load<u64>(at);
-    const count = countDigits(word);
-    value = value * powerOfTen(count) + joinDigits(word, count);
-    digits += count;
-    at += count;
-    if (count === 8) continue;
-    const next = i32(word >> (count * 8)) & 0xff;
-    if (next <= SPACE || digitsBeforePoint >= 0 || (next !== POINT && next !== COMMA)) break;
-    digitsBeforePoint = digits;
-    at++;
+  const first = start + usize(sign === MINUS) + usize(sign === PLUS);
+  let count = countDigits(load<u64>(first));
+  let value = f64(joinDigits(load<u64>(first), count));
+  let at = first + count;
+  // Most numbers are indices, which end here.
+  if (byteAt(at) <= SPACE && sign >= ZERO) {
+    store<f64>(target, value);
+    return at;
   }
-  if (digits === 0) return digitsBeforePoint < 0 ? readNotFinite(at, target) : 0;
-  value = select(-value, value, sign === MINUS);
-  const decimals = digitsBeforePoint < 0 ? 0 : digits - digitsBeforePoint;
+  for (; count === WORD_DIGITS; at += count) {
+    count = countDigits(load<u64>(at));
+    value = withDigits(value, at, count);
+  }
+  let decimals = 0;
+  if (byteAt(at) === POINT || byteAt(at) === COMMA) {
+    at++;
+    do {
+      count = countDigits(load<u64>(at));
+      value = withDigits(value, at, count);
+      decimals += count;
+      at += count;
+    } while (count === WORD_DIGITS);
+    if (at === first + 1) return 0;
+  } else if (at === first) return readNotFinite(at, target);
+  value = copysign(value, f64(-i32(sign === MINUS)));
   if (byteAt(at) > SPACE && byteAt(at) !== SLASH) return readSuffix(at, value, decimals, target);
   store<f64>(target, decimals === 0 ? value : scaled(value, -decimals));
   return at;
+}
+
+/** `value` with the `count` digits at `at` written after it. @inline */
+function withDigits(value: f64, at: usize, count: i32): f64 {
+  return value * powerOfTen(count) + joinDigits(load<u64>(at), count);
 }
 
 /** @inline */
