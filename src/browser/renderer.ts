@@ -52,7 +52,7 @@ export async function createRenderer(options: RendererOptions = {}): Promise<Can
   const { gpu } = navigator;
   const adapter = backend === 'cpu' ? null : await gpu?.requestAdapter();
   if (adapter && (backend === 'gpu' || isHardware(adapter)))
-    return new BrowserRenderer(await GpuBackend.create(gpu, adapter));
+    return new BrowserRenderer(await GpuBackend.create(adapter));
   if (backend === 'gpu') throw new CatchlightError('no-gpu', 'this browser has no WebGPU adapter');
   const { createCpuBackend } = await import('./cpu.ts');
   return new BrowserRenderer(createCpuBackend(options));

@@ -18,6 +18,9 @@ export interface CpuOptions {
   readonly startThread: StartThread;
 }
 
+/** With this many programs that no draw can be using, the machine starts afresh, which is how they are freed. */
+const MOST_IDLE_PROGRAMS = 500;
+
 let stages: WebAssembly.Module | undefined;
 
 /** Draws with WebAssembly SIMD on worker threads. They start at once, so that they are ready when the scene is. */
@@ -36,11 +39,14 @@ export class CpuBackend implements Backend {
 
   /** When a worker dies, the frame is drawn again by new ones, once. */
   async draw(frame: Frame, pixels: Uint8Array, signal?: AbortSignal, retries = 1): Promise<void> {
+    if ((this.#running?.pipeline.programCount ?? 0) > frame.draws.length + MOST_IDLE_PROGRAMS) this.#stop();
     try {
       await (this.#running ?? this.#start()).pipeline.draw(frame, pixels, signal);
     } catch (error) {
       if (this.#disposed) throw new CatchlightError('disposed', 'the renderer was disposed while it drew');
-      if (error instanceof WebAssembly.RuntimeError || error instanceof ThreadDied) this.#stop();
+      // Memory never shrinks, so what a scene past the limit has filled goes back only with the machine.
+      const full = error instanceof CatchlightError && error.code === 'limit';
+      if (full || error instanceof WebAssembly.RuntimeError || error instanceof ThreadDied) this.#stop();
       if (!(error instanceof ThreadDied)) throw error;
       if (retries > 0) return this.draw(frame, pixels, signal, retries - 1);
       throw new CatchlightError('device-lost', "the CPU backend's worker threads could not run", {

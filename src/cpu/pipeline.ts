@@ -52,6 +52,10 @@ export class Pipeline {
     this.#programs = new Programs(machine, heap);
   }
 
+  get programCount(): number {
+    return this.#programs.count;
+  }
+
   async draw(frame: Frame, pixels: Uint8Array, signal?: AbortSignal): Promise<void> {
     const tables = this.#upload(frame);
     const { shadows } = frame;

@@ -40,6 +40,11 @@ export class Programs {
     this.#heap = heap;
   }
 
+  /** How many looks and styles have been traced. None is ever freed. */
+  get count(): number {
+    return this.#known.size;
+  }
+
   forStyle({ look, lookKey }: Frame, { features, key }: Style): StyleKernels {
     return this.#cached(lookKey + key, () => ({
       pixelProgram: this.#program(tracePixelProgram(look, features)),

@@ -18,25 +18,22 @@ export class GpuBackend implements Backend {
   readonly name = 'gpu';
   readonly description: string;
   readonly lost: Promise<void>;
-  /** Node's WebGPU crashes if this is collected while its device lives. */
-  #gpu: GPU | undefined;
   readonly #context: Context;
   readonly #canvases = new WeakMap<Canvas, GPUCanvasContext>();
   #failure: CatchlightError | undefined;
   #lastFrame: Verdict | undefined;
 
-  static async create(gpu: GPU, adapter: GPUAdapter): Promise<GpuBackend> {
-    return new GpuBackend(gpu, await requestDevice(adapter), describe(adapter));
+  static async create(adapter: GPUAdapter): Promise<GpuBackend> {
+    return new GpuBackend(await requestDevice(adapter), describe(adapter));
   }
 
-  private constructor(gpu: GPU, device: GPUDevice, description: string) {
-    this.#gpu = gpu;
+  private constructor(device: GPUDevice, description: string) {
     this.#context = new Context(device);
     this.description = description;
     this.lost = new Promise((resolve) =>
       device.lost.then(({ message }) => {
         this.#failure ??= new CatchlightError('device-lost', `the GPU's device was lost: ${message}`);
-        this.#gpu = undefined;
+
         if (this.#failure.code !== 'disposed') resolve();
       }),
     );
@@ -77,7 +74,7 @@ export class GpuBackend implements Backend {
   async present(frame: Frame, canvas: Canvas): Promise<void> {
     const { device } = this.#context;
     const { verdict } = await this.#watched(async () => {
-      const format = (this.#gpu as GPU).getPreferredCanvasFormat();
+      const format = navigator.gpu.getPreferredCanvasFormat();
       const target = this.#configure(canvas, format);
       const output = { format, premultiplied: true, texture: () => target.getCurrentTexture() };
       device.queue.submit([(await encodeFrame(this.#context, this.#context.load(frame), output)).finish()]);

@@ -75,7 +75,7 @@ function spotCone({ coneEdge, coneSharpness, exponent }: LightFields, cosOffAxis
   return where(atLeast(cosOffAxis, coneEdge), mul(rim, focus), 0);
 }
 
-export function incidenceOf(surface: LitSurface, { offset, inverseDistance }: Arrival): Incidence {
+function incidenceOf(surface: LitSurface, { offset, inverseDistance }: Arrival): Incidence {
   return {
     ...surface,
     toLight: mul(offset, inverseDistance),
