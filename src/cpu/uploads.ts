@@ -1,8 +1,9 @@
 import { Residents } from '../frame/backend.ts';
 import type { Frame } from '../frame/frame.ts';
-import { imagesOf, type MapImage, mapImage, mipSizes, type Size, skySizes, texelsOf } from '../frame/images.ts';
+import { imagesOf, type MapImage, mapImage } from '../frame/images.ts';
 import type { SkyMap } from '../frame/sky-map.ts';
 import type { Style } from '../frame/styles.ts';
+import { mipSizes, type Size, skySizes, texelsOf } from '../frame/texels.ts';
 import { MAP_SLOTS, type Mesh } from '../scene/index.ts';
 import type { Block, Heap } from './heap.ts';
 import type { Machine } from './machine.ts';

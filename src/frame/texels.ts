@@ -1,5 +1,6 @@
 import { linearToSrgb, type Picture, srgbToLinear } from '../scene/index.ts';
 import type { MapImage } from './images.ts';
+import type { SkyMap } from './sky-map.ts';
 
 /** The bytes to store. Premultiplying is done in linear light. */
 export function texelsOf({ picture: { data }, decoded, premultiplied }: MapImage): Picture['data'] {

@@ -1,5 +1,6 @@
-import { type MapImage, mipSizes, texelsOf } from '../frame/images.ts';
+import type { MapImage } from '../frame/images.ts';
 import type { SkyMap } from '../frame/sky-map.ts';
+import { mipSizes, texelsOf } from '../frame/texels.ts';
 import { WgslBody } from '../trace/wgsl.ts';
 import { type Binding, filteredTexture } from './bindings.ts';
 import { createGroup, createTexture } from './device.ts';

@@ -1,9 +1,9 @@
 // The shader on plain numbers: what the backends read from their memory, read from the frame and the scene.
 import type { Frame } from '../frame/frame.ts';
-import { type MapImage, mapImage, skySizes } from '../frame/images.ts';
+import { type MapImage, mapImage } from '../frame/images.ts';
 import type { SkyMap } from '../frame/sky-map.ts';
 import type { Style } from '../frame/styles.ts';
-import { mipSizes, type Size } from '../frame/texels.ts';
+import { mipSizes, type Size, skySizes } from '../frame/texels.ts';
 import { srgbToLinear, type Vector3 } from '../scene/index.ts';
 import { FRAME, MATERIAL, SHADOW_VIEW } from '../shading/layouts.ts';
 import { type Mipmap, SKY_WRAP, sampleTrilinear, unpackSharedExponent } from '../shading/sampler.ts';
