@@ -29,7 +29,8 @@ export function settleOutput(options: JobOptions): JobOptions & { format: Pictur
   const intoFolder = output !== STANDARD_OUTPUT && (/[\\/]$/.test(output) || isFolder(output));
   const template = intoFolder ? join(output, `{name}.${named === 'jpeg' ? 'jpg' : (named ?? 'png')}`) : output;
   const implied: PictureFormat | undefined = FORMAT_BY_EXTENSION[extname(template).toLowerCase()];
-  if (named && implied && named !== implied) invalid('format', `${implied}, as the output's extension says`, named);
+  if (named && implied && extname(template) && named !== implied)
+    invalid('format', `${implied}, as the output's extension says`, named);
   const format = named ?? implied;
   if (!format) invalid("the output's extension", '.png, .jpg or .webp', extname(template));
   return { ...options, output: template, format };
