@@ -40,3 +40,34 @@ export function boundsOfPoints(points: ArrayLike<number>): Bounds {
   }
   return { min: [minX, minY, minZ], max: [maxX, maxY, maxZ] };
 }
+
+/** Points in one call of the inner loop. V8 optimises a function better between calls than during one. */
+const POINTS_AT_ONCE = 1024;
+const span = /* @__PURE__ */ new Float64Array(2);
+
+/** The least and greatest of a x + b y + c z over packed points, where it is finite. */
+export function spanAlong(points: Float32Array, a: number, b: number, c: number): [least: number, greatest: number] {
+  span.set([Infinity, -Infinity]);
+  for (let start = 0; start < points.length; start += POINTS_AT_ONCE * 3) {
+    widenSpan(points, start, Math.min(start + POINTS_AT_ONCE * 3, points.length), a, b, c);
+  }
+  return [span[0], span[1]];
+}
+
+function widenSpan(points: Float32Array, start: number, end: number, a: number, b: number, c: number): void {
+  let least = span[0];
+  let greatest = span[1];
+  for (let i = start; i < end; i += 3) {
+    const along = a * points[i] + b * points[i + 1] + c * points[i + 2];
+    if (along < least && along > -Infinity) least = along;
+    if (along > greatest && along < Infinity) greatest = along;
+  }
+  span[0] = least;
+  span[1] = greatest;
+}
+
+/** The box around a mesh's positions, by the loop that framing has usually just warmed up. */
+export function boundsOfPositions(points: Float32Array): Bounds {
+  const [x, y, z] = [spanAlong(points, 1, 0, 0), spanAlong(points, 0, 1, 0), spanAlong(points, 0, 0, 1)];
+  return { min: [x[0], y[0], z[0]], max: [x[1], y[1], z[1]] };
+}

@@ -1,7 +1,8 @@
+import { spanAlong } from './bounds.ts';
 import { Camera, type Projection } from './camera.ts';
 import { positive, type Vector3 } from './checks.ts';
 import { RADIANS_PER_DEGREE, transformPoint } from './matrix.ts';
-import { type MeshNode, meshMatrix, meshNodes, positionsInUse, spanAlong } from './measure.ts';
+import { type MeshNode, meshMatrix, meshNodes, positionsInUse } from './measure.ts';
 import type { Node } from './node.ts';
 import { type Axes, axesFrom, dotProduct, minus, plus, times } from './vector.ts';
 

@@ -1,4 +1,4 @@
-import { type Bounds, boundsOfPoints, isEmpty } from './bounds.ts';
+import { type Bounds, boundsOfPoints, isEmpty, spanAlong } from './bounds.ts';
 import { type Matrix4, transformPoint } from './matrix.ts';
 import type { Mesh } from './mesh.ts';
 import type { Node } from './node.ts';
@@ -41,18 +41,6 @@ function markUsed(indices: Uint32Array, vertexCount: number): Uint8Array {
   const used = new Uint8Array(vertexCount);
   for (let i = 0; i < indices.length; i++) used[indices[i]] = 1;
   return used;
-}
-
-/** The least and greatest of a x + b y + c z over packed points, where it is finite. */
-export function spanAlong(points: Float32Array, a: number, b: number, c: number): [least: number, greatest: number] {
-  let least = Infinity;
-  let greatest = -Infinity;
-  for (let i = 0; i < points.length; i += 3) {
-    const along = a * points[i] + b * points[i + 1] + c * points[i + 2];
-    if (along < least && along > -Infinity) least = along;
-    if (along > greatest && along < Infinity) greatest = along;
-  }
-  return [least, greatest];
 }
 
 /** Counts and bounds of what is visible at or below a node. */

@@ -1,4 +1,4 @@
-import { type Bounds, boundsOfPoints, centerOf, radiusOf } from './bounds.ts';
+import { type Bounds, boundsOfPoints, boundsOfPositions, centerOf, radiusOf } from './bounds.ts';
 import { oneOf, type Vector3, vector3 } from './checks.ts';
 import { CatchlightError, invalid } from './errors.ts';
 import { checkLimit } from './limits.ts';
@@ -86,7 +86,7 @@ export class Mesh extends Tracked {
   }
   /** The box around `positions`. */
   get bounds(): Bounds {
-    this.#bounds ??= boundsOfPoints(this.#positions);
+    this.#bounds ??= boundsOfPositions(this.#positions);
     return this.#bounds;
   }
 
