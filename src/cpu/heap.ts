@@ -1,6 +1,7 @@
 import { CatchlightError } from '../scene/index.ts';
 import type { Machine } from './machine.ts';
 import { roundUp } from './struct.ts';
+import { CHUNK_BYTES } from './structs.ts';
 
 /** A stretch of the machine's memory. */
 export interface Block {
@@ -8,8 +9,8 @@ export interface Block {
   readonly bytes: number;
 }
 
-/** A cache line, so that threads never share one by accident. */
-export const ALIGNMENT = 64;
+/** A bin finds the end of a chunk by its address. It is also whole cache lines, so threads share none by accident. */
+export const ALIGNMENT = CHUNK_BYTES;
 /** Kernels read whole vectors, and so a little past the end of an array. */
 const OVERREAD = 16;
 const CAPACITY = 2 ** 32 - 2 ** 16;
