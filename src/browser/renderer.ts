@@ -1,3 +1,4 @@
+import type { Canvas } from '../frame/backend.ts';
 import { buildFrame, type Frame } from '../frame/frame.ts';
 import { GpuBackend } from '../gpu/backend.ts';
 import { isHardware } from '../gpu/device.ts';
@@ -6,8 +7,6 @@ import { checkRendererOptions, requestFor } from '../renderer/request.ts';
 import type { CanvasRenderer, RendererOptions, RenderOptions } from '../renderer/types.ts';
 import { type Camera, CatchlightError, type Scene } from '../scene/index.ts';
 import { clock } from '../scene/tracked.ts';
-
-type Canvas = HTMLCanvasElement | OffscreenCanvas;
 
 class BrowserRenderer extends BaseRenderer implements CanvasRenderer {
   #image: ImageData | undefined;

@@ -1,5 +1,7 @@
 import type { Frame } from './frame.ts';
 
+export type Canvas = HTMLCanvasElement | OffscreenCanvas;
+
 /** All that a backend provides. It is asked for one frame at a time. */
 export interface Backend {
   readonly name: 'cpu' | 'gpu';
@@ -9,7 +11,7 @@ export interface Backend {
   /** Fills `pixels`, top row first: with RGBA bytes, or in the data view with four floats for each pixel. */
   draw(frame: Frame, pixels: Uint8Array, signal?: AbortSignal): Promise<void>;
   /** Draws straight to a canvas, where that is quicker than going through pixels. */
-  present?(frame: Frame, canvas: HTMLCanvasElement | OffscreenCanvas): Promise<void>;
+  present?(frame: Frame, canvas: Canvas): Promise<void>;
   dispose(): void;
 }
 

@@ -1,12 +1,11 @@
-import type { Backend } from '../frame/backend.ts';
+import type { Backend, Canvas } from '../frame/backend.ts';
 import type { Frame } from '../frame/frame.ts';
 import { CatchlightError } from '../scene/index.ts';
+import { CanvasOutput } from './canvas.ts';
 import { Context } from './context.ts';
 import { describe, requestDevice } from './device.ts';
 import { encodeFrame } from './passes.ts';
 import { BUFFER, MAP_READ, TEXTURE } from './usage.ts';
-
-type Canvas = HTMLCanvasElement | OffscreenCanvas;
 
 type Verdict = Promise<CatchlightError | undefined>;
 
@@ -19,7 +18,7 @@ export class GpuBackend implements Backend {
   readonly description: string;
   readonly lost: Promise<void>;
   readonly #context: Context;
-  readonly #canvases = new WeakMap<Canvas, GPUCanvasContext>();
+  readonly #canvases = new WeakMap<Canvas, CanvasOutput>();
   #failure: CatchlightError | undefined;
   #lastFrame: Verdict | undefined;
 
@@ -73,11 +72,11 @@ export class GpuBackend implements Backend {
   /** Settles when the frame before this one is done, so that frames overlap but never pile up. */
   async present(frame: Frame, canvas: Canvas): Promise<void> {
     const { device } = this.#context;
+    const target = this.#targetOf(canvas);
+    if (target.shows(frame) && !this.#failure) return;
     const { verdict } = await this.#watched(async () => {
-      const format = navigator.gpu.getPreferredCanvasFormat();
-      const target = this.#configure(canvas, format);
-      const output = { format, premultiplied: true, texture: () => target.getCurrentTexture() };
-      device.queue.submit([(await encodeFrame(this.#context, this.#context.load(frame), output)).finish()]);
+      device.queue.submit([(await encodeFrame(this.#context, this.#context.load(frame), target)).finish()]);
+      target.nowShows(frame);
     });
     const before = this.#lastFrame;
     this.#lastFrame = device.queue.onSubmittedWorkDone().then(
@@ -93,12 +92,8 @@ export class GpuBackend implements Backend {
     this.#context.device.destroy();
   }
 
-  #configure(canvas: Canvas, format: GPUTextureFormat): GPUCanvasContext {
-    const known = this.#canvases.get(canvas);
-    if (known) return known;
-    const target = (canvas as OffscreenCanvas).getContext('webgpu') as GPUCanvasContext | null;
-    if (!target) throw new CatchlightError('invalid-argument', 'the canvas is already in use by another backend');
-    target.configure({ device: this.#context.device, format, alphaMode: 'premultiplied' });
+  #targetOf(canvas: Canvas): CanvasOutput {
+    const target = this.#canvases.get(canvas) ?? new CanvasOutput(canvas, this.#context.device);
     this.#canvases.set(canvas, target);
     return target;
   }

@@ -9,7 +9,7 @@ export type Vec4 = readonly [Float, Float, Float, Float];
 type Operand = Float | readonly Float[];
 
 /** Works part by part. A single value beside a vector stands for each of its parts. */
-interface Componentwise {
+export interface Componentwise {
   (a: Float, b: Float): Float;
   (a: Vec2, b: Vec2 | Float): Vec2;
   (a: Vec3, b: Vec3 | Float): Vec3;

@@ -48,14 +48,22 @@ export function memoryAt(offset: number): Code {
   return [2, ...unsigned(offset)];
 }
 
-function join(parts: readonly Code[]): Code {
-  return ([] as number[]).concat(...parts);
+type Bytes = ArrayLike<number>;
+
+function join(parts: readonly Bytes[]): Uint8Array<ArrayBuffer> {
+  const joined = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
+  let at = 0;
+  for (const part of parts) {
+    joined.set(part, at);
+    at += part.length;
+  }
+  return joined;
 }
 
-const list = (items: readonly Code[]): Code => join([unsigned(items.length), ...items]);
-const sized = (bytes: Code): Code => join([unsigned(bytes.length), bytes]);
-const name = (text: string): Code => sized([...new TextEncoder().encode(text)]);
-const section = (id: number, items: readonly Code[]): Code => join([[id], sized(list(items))]);
+const list = (items: readonly Bytes[]): Uint8Array => join([unsigned(items.length), ...items]);
+const sized = (bytes: Bytes): Uint8Array => join([unsigned(bytes.length), bytes]);
+const name = (ascii: string): Uint8Array => sized(Array.from(ascii, (letter) => letter.charCodeAt(0)));
+const section = (id: number, items: readonly Bytes[]): Uint8Array => join([[id], sized(list(items))]);
 
 const MAGIC_AND_VERSION = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 const SECTION = { type: 1, import: 2, function: 3, export: 7, code: 10 } as const;
@@ -76,16 +84,14 @@ export function encodeModule(functions: readonly FunctionBody[]): Uint8Array<Arr
   const signatureIndices = functions.map(() => [0]);
   const exported = functions.map((_, i) => [...name(`${i}`), KIND.function, ...unsigned(i)]);
   const bodies = functions.map(({ locals, code }) =>
-    sized(join([list(locals.map((type) => [1, type])), code, [OP.end]])),
+    sized(join([unsigned(locals.length), locals.flatMap((type) => [1, type]), code, [OP.end]])),
   );
-  return new Uint8Array(
-    join([
-      MAGIC_AND_VERSION,
-      section(SECTION.type, [signature]),
-      section(SECTION.import, [memory]),
-      section(SECTION.function, signatureIndices),
-      section(SECTION.export, exported),
-      section(SECTION.code, bodies),
-    ]),
-  );
+  return join([
+    MAGIC_AND_VERSION,
+    section(SECTION.type, [signature]),
+    section(SECTION.import, [memory]),
+    section(SECTION.function, signatureIndices),
+    section(SECTION.export, exported),
+    section(SECTION.code, bodies),
+  ]);
 }
