@@ -24,8 +24,6 @@ export interface SurfaceLook {
 
 /** Those that take no notice of `specular` and `shininess`. */
 const WITHOUT_HIGHLIGHT: readonly Material['model'][] = ['ggx', 'lambert', 'unlit'];
-/** A named material that mirrors more than this is a metal. */
-const METAL_REFLECTIVITY = 0.5;
 
 export function applyMaterials(scene: Scene, look: SurfaceLook): void {
   const { material, color, specular, shininess, opacity, model, shading } = look;
@@ -40,8 +38,7 @@ export function applyMaterials(scene: Scene, look: SurfaceLook): void {
   const restyle = (own: Material): Material =>
     own.clone(wantsHighlight && WITHOUT_HIGHLIGHT.includes(own.model) ? { model: 'blinn-phong', ...changes } : changes);
 
-  const named = material && namedMaterial(material);
-  const override = named && !scene.sky && !wantsHighlight && !model ? inStudio(named) : named;
+  const override = material && namedMaterial(material);
   // Made first, so that a wrong value is an error in an empty scene too.
   const plain = override ?? DEFAULT_MATERIAL;
   const replacements = new Map([[plain, restyle(plain)]]);
@@ -50,12 +47,4 @@ export function applyMaterials(scene: Scene, look: SurfaceLook): void {
     if (!replacements.has(own)) replacements.set(own, restyle(own));
     node.material = replacements.get(own);
   }
-}
-
-/** A classic metal with no sky to mirror is nearly black. The `ggx` model brings a studio of its own. */
-function inStudio(material: Material): Material {
-  if (material.reflectivity < METAL_REFLECTIVITY) return material;
-  // The lobe that is as wide as Blinn-Phong's (Walter et al. 2007).
-  const roughness = (2 / (material.shininess + 2)) ** 0.25;
-  return material.set({ model: 'ggx', diffuse: material.specular, metallic: 1, roughness, reflectivity: 0 });
 }

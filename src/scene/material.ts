@@ -40,7 +40,7 @@ export class Material extends Tracked {
   declare specular: Color;
   declare emissive: Color;
   declare shininess: number;
-  /** How much of the sky the specular colour mirrors, 0 to 1. The `ggx` model always mirrors it. */
+  /** How much of the sky, or else of a studio, the specular colour mirrors: 0 to 1. `ggx` always mirrors it. */
   declare reflectivity: number;
   /** For the `ggx` model, 0 to 1. */
   declare metallic: number;

@@ -40,11 +40,12 @@ export function environmentLight(shader: Shader, surface: LitSurface): Surface['
       specular: mul(albedo, skyRadiance(shader, mirrored, blur)),
     };
   }
-  if (!features.mirrorsSky || look.sky === 'none') return { diffuse: BLACK, specular: BLACK };
+
   // cos^s is close to a Gaussian that is 1 / sqrt(s) radians wide.
   const blur = div(0.5, sqrt(add(surface.shininess, 0.5)));
   const strength = mul(surface.specular, material.reflectivity);
-  return { diffuse: BLACK, specular: mul(strength, skyRadiance(shader, mirrored, blur)) };
+  const around = look.sky === 'none' ? studioRadiance(frame, mirrored, blur) : skyRadiance(shader, mirrored, blur);
+  return { diffuse: BLACK, specular: mul(strength, around) };
 }
 
 /** A grey room with a dark floor, which turns with the camera. It keeps metal from being black where there is no sky. */

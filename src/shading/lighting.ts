@@ -6,7 +6,6 @@ import {
   add,
   atLeast,
   div,
-  dot,
   type Float,
   greater,
   less,
@@ -24,7 +23,7 @@ import {
   where,
 } from '../trace/index.ts';
 import { luminance } from './color.ts';
-import { arrival, type Contribution, lightContribution } from './lights.ts';
+import { arrival, type Contribution, lightContribution, separation } from './lights.ts';
 import { moreShading } from './optional.ts';
 import type { Features, LightFields, LightKind, Look, Shader } from './shader.ts';
 import type { LitSurface, Surface } from './surface.ts';
@@ -63,10 +62,10 @@ export function addLight(
   sum: Sum,
   tally: Tally = colorTally,
 ): Sum {
-  const offset = sub(light.position, surface.position);
-  const reaches = kind.ranged ? less(mul(dot(offset, offset), light.inverseRangeSquared), 1) : true;
+  const apart = separation(surface.position, light);
+  const reaches = !kind.ranged || less(mul(apart.distanceSquared, light.inverseRangeSquared), 1);
   return shortcut(reaches, sum, () => {
-    const arriving = arrival(surface.position, light, kind);
+    const arriving = arrival(surface.position, light, kind, apart);
     const contribution = lightContribution(shader, surface, light, kind, arriving);
     if (shader.look.view === 'light-count') return add(sum, countTally(contribution));
     if (shader.features.model !== 'shadow-catcher') return add(sum, tally(contribution));

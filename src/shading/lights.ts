@@ -45,10 +45,19 @@ export interface Contribution {
   readonly specular: Vec3;
 }
 
-export function arrival(position: Vec3, light: LightFields, kind: LightKind): Arrival {
-  if (kind.directional) return { offset: light.backward, inverseDistance: 1, falloff: 1, window: 1, cone: 1 };
+export function separation(position: Vec3, light: LightFields): { offset: Vec3; distanceSquared: Float } {
   const offset = sub(light.position, position);
-  const distanceSquared = add(dot(offset, offset), CLOSEST_SQUARED);
+  return { offset, distanceSquared: add(dot(offset, offset), CLOSEST_SQUARED) };
+}
+
+export function arrival(
+  position: Vec3,
+  light: LightFields,
+  kind: LightKind,
+  { offset, distanceSquared } = separation(position, light),
+): Arrival {
+  if (kind.directional) return { offset: light.backward, inverseDistance: 1, falloff: 1, window: 1, cone: 1 };
+
   const inverseDistance = inverseSqrt(distanceSquared);
   const falloff = falloffAt(light, kind, distanceSquared, inverseDistance);
   const window = kind.ranged ? square(max(sub(1, square(mul(distanceSquared, light.inverseRangeSquared))), 0)) : 1;
