@@ -3,7 +3,6 @@
 import type { Draw } from '../frame/draws.ts';
 import type { Frame } from '../frame/frame.ts';
 import { BOX } from '../frame/instances.ts';
-import { cornersOf } from '../scene/bounds.ts';
 import type { Mesh, Vector2, Vector3 } from '../scene/index.ts';
 import { type Corner, interpolate, setUp } from '../shading/interpolation.ts';
 import { INSTANCE } from '../shading/layouts.ts';
@@ -37,14 +36,17 @@ export interface Search {
 export function pick(frame: Frame, search: Search): (Hit | undefined)[] {
   const nearest: (Hit | undefined)[] = search.pixels.map(() => undefined);
   const sides = sidesAround(search);
+  const pixelSides = search.pixels.map((pixel) => sidesAround({ ...search, pixels: [pixel] }));
   for (const draw of frame.draws) {
     if (draw.mesh.topology !== 'triangles' || !search.takes(draw)) continue;
     for (let slot = draw.first; slot < draw.first + draw.count; slot++) {
       if (isBeyond(frame, slot, sides)) continue;
       const instance = recordAt(INSTANCE, frame.instances.data, slot);
-      for (const triangle of candidates(draw.mesh, inMeshSpace(sides, search.view, instance))) {
-        for (const [i, pixel] of search.pixels.entries()) {
-          const hit = hitAt(search.view, draw, instance, triangle, pixel);
+      const triangles = candidates(draw.mesh, inMeshSpace(sides, search.view, instance));
+      for (const [i, pixel] of triangles.length > 0 ? search.pixels.entries() : []) {
+        const around = inMeshSpace(pixelSides[i], search.view, instance);
+        for (const triangle of triangles) {
+          const hit = mayCover(draw.mesh, triangle, around) && hitAt(search.view, draw, instance, triangle, pixel);
           if (hit && hit.depth > (nearest[i]?.depth ?? 0) && search.accepts(hit, pixel)) nearest[i] = hit;
         }
       }
@@ -85,18 +87,28 @@ function inMeshSpace(sides: number[][], view: FrameFields, instance: InstanceFie
   return sides.map((side) => [...axes.map((axis) => dot(axis, side)), dot([...origin, 1], side)] as number[]);
 }
 
+/** A bit for each side that a vertex is beyond. */
+function outcode(positions: Float32Array, vertex: number, sides: number[][]): number {
+  const x = positions[vertex * 3];
+  const y = positions[vertex * 3 + 1];
+  const z = positions[vertex * 3 + 2];
+  let code = 0;
+  for (let i = 0; i < sides.length; i++) {
+    const side = sides[i];
+    if (side[0] * x + side[1] * y + side[2] * z + side[3] > 0) code |= 1 << i;
+  }
+  return code;
+}
+
+function mayCover({ positions, indices }: Mesh, triangle: number, sides: number[][]): boolean {
+  const codeAt = (corner: number): number => outcode(positions, indices[triangle * 3 + corner], sides);
+  return !(codeAt(0) & codeAt(1) & codeAt(2));
+}
+
 /** The triangles that are not wholly beyond one of the sides. */
-function candidates({ positions, indices, bounds }: Mesh, sides: number[][]): number[] {
-  const outcode = (x: number, y: number, z: number): number => {
-    let code = 0;
-    for (let i = 0; i < 4; i++)
-      if (sides[i][0] * x + sides[i][1] * y + sides[i][2] * z + sides[i][3] > 0) code |= 1 << i;
-    return code;
-  };
-  if (cornersOf(bounds).reduce((beyond, corner) => beyond & outcode(...corner), -1)) return [];
+function candidates({ positions, indices }: Mesh, sides: number[][]): number[] {
   const codes = new Uint8Array(positions.length / 3);
-  for (let i = 0; i < codes.length; i++)
-    codes[i] = outcode(positions[i * 3], positions[i * 3 + 1], positions[i * 3 + 2]);
+  for (let vertex = 0; vertex < codes.length; vertex++) codes[vertex] = outcode(positions, vertex, sides);
   const found: number[] = [];
   for (let i = 0; i < indices.length; i += 3) {
     if (!(codes[indices[i]] & codes[indices[i + 1]] & codes[indices[i + 2]])) found.push(i / 3);
