@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { shader } from '../../src/node/index.ts';
 import { apply } from '../../src/trace/graph.ts';
+import * as shader from '../../src/trace/index.ts';
 import { OPERATIONS } from '../../src/trace/operations.ts';
 import { describeGpu } from '../support/gpu.ts';
 import { runWasm, runWgsl } from './targets.ts';
