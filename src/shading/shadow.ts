@@ -28,6 +28,7 @@ import {
   when,
   where,
 } from '../trace/index.ts';
+import { isAtFootOfWall } from './contact.ts';
 import type { LightFields, LightKind, Shader, ShadowViewFields } from './shader.ts';
 import type { LitSurface } from './surface.ts';
 import { toViewSpace } from './vertex.ts';
@@ -44,10 +45,11 @@ const LIFT = 1;
 const STEEPEST = 10;
 /** In texel depths, for the rasteriser's snapping and the floats' rounding. */
 const ROUNDING = 0.25;
+const ALMOST_LIT = 0.9999;
 const NOT_FOUND = -1;
 
-/** A point in a shadow map: the layer, the texel, its depth, and how the depth changes for each texel right and down. */
-type Lookup = readonly [layer: Float, x: Float, y: Float, depth: Float, slopeX: Float, slopeY: Float];
+/** A point in a shadow map. The last five are as in a `Neighbourhood`. */
+type Lookup = readonly [layer: Float, x: Float, y: Float, depth: Float, ...slopes: Vec2, ...toEye: Vec3];
 
 /** 1 in full light and 0 in full shadow. Only points where `needed` holds are looked up. */
 export function shadowAt(
@@ -64,9 +66,15 @@ export function shadowAt(
   return share;
 }
 
-/** A point and its triangle's normal, along a light's axes. */
-function seenFrom(view: ShadowViewFields, eye: Vec3, surface: LitSurface): Pick<LitSurface, 'position' | 'faceNormal'> {
-  return { position: toViewSpace(view, sub(surface.position, eye)), faceNormal: toViewSpace(view, surface.faceNormal) };
+type Seen = Pick<LitSurface, 'position' | 'faceNormal' | 'toEye'>;
+
+/** A point and its directions, along a light's axes. */
+function seenFrom(view: ShadowViewFields, eye: Vec3, { position, faceNormal, toEye }: LitSurface): Seen {
+  return {
+    position: toViewSpace(view, sub(position, eye)),
+    faceNormal: toViewSpace(view, faceNormal),
+    toEye: toViewSpace(view, toEye),
+  };
 }
 
 /** A light's views are ordered from sharpest to widest, and the first that holds the point serves it. */
@@ -75,16 +83,17 @@ function findView({ frame, fetch }: Shader, surface: LitSurface, light: LightFie
   const cascade = kind.directional ? fetch.shadowView(first) : undefined;
   const inCascades = cascade && seenFrom(cascade, [0, 0, 0], surface);
   const half = mul(frame.shadowSize, 0.5);
-  const missing: Lookup = [NOT_FOUND, 0, 0, 0, 0, 0];
+  const missing: Lookup = [NOT_FOUND, 0, 0, 0, 0, 0, 0, 0, 0];
   return loop(toIndex(light.shadowViewCount), missing, (i, found) =>
     when(less(found[0], 0), found, () => {
       const layer = addIndex(first, i);
       const view = fetch.shadowView(layer);
-      const { position, faceNormal } = inCascades ?? seenFrom(view, light.position, surface);
+      const { position, faceNormal, toEye } = inCascades ?? seenFrom(view, light.position, surface);
       const widening = (point: Vec3): Float => (cascade ? 1 : negate(point[2]));
       const lifted = add(position, mul(faceNormal, mul(mul(view.texelSize, LIFT), widening(position))));
       const shrinking = div(1, widening(lifted));
-      const [right, up] = mul(sub(mul([lifted[0], lifted[1]], shrinking), view.center), div(1, view.texelSize));
+      const inWindow = mul([lifted[0], lifted[1]], shrinking);
+      const [right, up] = mul(sub(inWindow, view.center), div(1, view.texelSize));
       const inside = and(greater(shrinking, 0), atMost(max(abs(right), abs(up)), sub(half, SHADOW_MARGIN)));
       return when(inside, found, () => {
         const [atEye, perDepth] = (cascade ?? view).depth;
@@ -94,12 +103,16 @@ function findView({ frame, fetch }: Shader, surface: LitSurface, light: LightFie
         const facing = cascade ? negate(faceNormal[2]) : mul(dot(faceNormal, lifted), shrinking);
         const tangents = mul([faceNormal[0], negate(faceNormal[1])], div(1, add(facing, TINY)));
         const slopes = mul(clamp(tangents, -STEEPEST, STEEPEST), texelDepth);
+        const [eyeRight, eyeUp] = add([toEye[0], toEye[1]], mul(inWindow, cascade ? 0 : toEye[2]));
         return [
           fromIndex(layer),
           add(half, right),
           sub(half, up),
           add(max(depth, 0), mul(texelDepth, ROUNDING)),
           ...slopes,
+          eyeRight,
+          negate(eyeUp),
+          mul(toEye[2], texelDepth),
         ];
       });
     }),
@@ -110,7 +123,7 @@ function findView({ frame, fetch }: Shader, surface: LitSurface, light: LightFie
  * The share of the filter that the light reaches. Each texel is compared with the depth that the surface's own plane
  * has there (Isidoro 2006), which is why there is no bias to adjust.
  */
-function filter({ frame, fetch }: Shader, [layer, x, y, depth, slopeX, slopeY]: Lookup): Float {
+function filter({ frame, fetch }: Shader, [layer, x, y, depth, slopeX, slopeY, ...toEye]: Lookup): Float {
   const middle = (SHADOW_TAPS - 1) / 2;
   const start = sub([x, y], middle);
   const corner = clamp(each(start, floor), 0, sub(frame.shadowSize, SHADOW_TAPS));
@@ -130,7 +143,18 @@ function filter({ frame, fetch }: Shader, [layer, x, y, depth, slopeX, slopeY]: 
     );
     return lit.reduce((sum, weight) => add(sum, weight));
   });
-  return mul(dot(litRows, rows.weights), 1 / BOX ** 2);
+  const share = mul(dot(litRows, rows.weights), 1 / BOX ** 2);
+  const [sealed] = when(and(greater(share, 0), less(share, ALMOST_LIT)), [share], () => {
+    const point = sub(sub([x, y], corner), 0.5);
+    return [
+      where(
+        isAtFootOfWall({ depths: stored, side: SHADOW_TAPS, point, depth, slopes: [slopeX, slopeY], toEye }),
+        0,
+        share,
+      ),
+    ];
+  });
+  return sealed;
 }
 
 /**

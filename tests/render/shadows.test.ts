@@ -193,17 +193,17 @@ onEachBackend(({ render }) => {
   });
 });
 
-// Within the filter's width, neither can be told from a surface that goes on.
-describe('known faults', () => {
+describe('where two surfaces meet', () => {
   const expectRayCast = async (scene) => {
     const expected = rayCaster(scene).picture();
     const excused = nearBorder(expected.shadows, expected, SOFT_EDGE);
     await expectPicture(await cpu.render(scene), expected, { tolerance: 3, share: 0, excused });
   };
 
-  it.fails('no light creeps under a wall that has no thickness', () =>
+  it('no light creeps under a wall that has no thickness', () =>
     expectRayCast(world([floor(), shown(square(), MATT, { position: [0, 1, 0] }), LIGHTS.directional()])));
 
+  // A known fault: within the filter's width, the next wall cannot be told from a caster.
   it.fails("a room's inner corners are as bright as its walls", () =>
     expectRayCast(world([shown(box({ size: [6, 8, 10] }), MATT), lamp({ position: [0, 0, -1.8], intensity: 12 })])));
 });
