@@ -28,7 +28,7 @@ import {
   when,
   where,
 } from '../trace/index.ts';
-import { isAtFootOfWall } from './contact.ts';
+import { isAtFootOfWall, type Neighbourhood } from './contact.ts';
 import type { LightFields, LightKind, Shader, ShadowViewFields } from './shader.ts';
 import type { LitSurface } from './surface.ts';
 import { toViewSpace } from './vertex.ts';
@@ -45,10 +45,11 @@ const LIFT = 1;
 const STEEPEST = 10;
 /** In texel depths, for the rasteriser's snapping and the floats' rounding. */
 const ROUNDING = 0.25;
+/** Full light, less the rounding in the sum of the filter's weights. */
 const ALMOST_LIT = 0.9999;
 const NOT_FOUND = -1;
 
-/** A point in a shadow map. The last five are as in a `Neighbourhood`. */
+/** A point in a shadow map: its layer and texel, then what a `Neighbourhood` says of it. */
 type Lookup = readonly [layer: Float, x: Float, y: Float, depth: Float, ...slopes: Vec2, ...toEye: Vec3];
 
 /** 1 in full light and 0 in full shadow. Only points where `needed` holds are looked up. */
@@ -144,16 +145,14 @@ function filter({ frame, fetch }: Shader, [layer, x, y, depth, slopeX, slopeY, .
     return lit.reduce((sum, weight) => add(sum, weight));
   });
   const share = mul(dot(litRows, rows.weights), 1 / BOX ** 2);
-  const [sealed] = when(and(greater(share, 0), less(share, ALMOST_LIT)), [share], () => {
-    const point = sub(sub([x, y], corner), 0.5);
-    return [
-      where(
-        isAtFootOfWall({ depths: stored, side: SHADOW_TAPS, point, depth, slopes: [slopeX, slopeY], toEye }),
-        0,
-        share,
-      ),
-    ];
-  });
+  const point = sub(sub([x, y], corner), 0.5);
+  return sealedAtWalls(share, { depths: stored, side: SHADOW_TAPS, point, depth, slopes: [slopeX, slopeY], toEye });
+}
+
+/** Only a partly lit point can owe its light to a leak, so only those are examined. */
+function sealedAtWalls(share: Float, around: Neighbourhood): Float {
+  const partlyLit = and(greater(share, 0), less(share, ALMOST_LIT));
+  const [sealed] = when(partlyLit, [share], () => [where(isAtFootOfWall(around), 0, share)]);
   return sealed;
 }
 
