@@ -1,5 +1,6 @@
 // Traces the kernels that depend on a material. Shading is traced as one graph and then cut into kernels: whatever
 // varies and crosses a cut is stored by the kernel before it and read by those after.
+
 import { CatchlightError } from '../scene/index.ts';
 import { present, toneMap } from '../shading/color.ts';
 import { interpolate, setUp } from '../shading/interpolation.ts';
@@ -8,6 +9,7 @@ import { addLight, blocksLight, finish, lightsPixels, type Sum, startSum } from 
 import type { Features, LightFields, LightKind, Look, Shader, SurfacePoint } from '../shading/shader.ts';
 import { skyBackground } from '../shading/sky.ts';
 import { surface } from '../shading/surface.ts';
+import { unpackInstance } from '../shading/vertex.ts';
 import { finishVertex, vertexLighting } from '../shading/vertex-lighting.ts';
 import { currentSerial, frontier, parameter, type Traced, type Value, variable } from '../trace/graph.ts';
 import {
@@ -101,7 +103,7 @@ function placesOf(outputs: readonly Output[], address: Index): Map<Traced, Place
 
 function sourceOf(shader: Shader): Source {
   const slot = loadIndex(record, Shading.at.slot);
-  const instance = uniformsAt(INSTANCE, loadIndex(slot, Slot.at.instance));
+  const instance = unpackInstance(uniformsAt(INSTANCE, loadIndex(slot, Slot.at.instance)));
   return { shader, slot, instance, draw: loadIndex(workspace, Workspace.at.draw) };
 }
 

@@ -1,9 +1,10 @@
 // Chooses the lights that cast shadows, and what they cast them of.
-import { isEmpty } from '../scene/bounds.ts';
+
+import { boundsOfPoints, isEmpty } from '../scene/bounds.ts';
 import { type Bounds, centerOf, colorToRgb, radiusOf } from '../scene/index.ts';
 import { lengthOf, minus } from '../scene/vector.ts';
 import { luminance } from '../shading/color.ts';
-import type { Batch, DrawList } from './draw-list.ts';
+import type { DrawList } from './draw-list.ts';
 import { BOX } from './instances.ts';
 import type { PlacedLight } from './lights.ts';
 import type { Viewpoint } from './viewpoint.ts';
@@ -73,12 +74,14 @@ function floorsOf({ bounds, instances, batches }: DrawList): Floors {
   if (known) return known;
   const [width, , depth] = minus(bounds.max, bounds.min);
   const height = bounds.min[Y] + Math.max(width, depth) * FLOOR_THICKNESS;
-  const isFloor = ({ first, count }: Batch): boolean => {
-    for (let slot = first; slot < first + count; slot++)
-      if (instances.boxes[slot * BOX.length + BOX.max + Y] > height) return false;
-    return true;
-  };
-  const found = { floors: batches.filter(isFloor).map(({ first }) => first), raised: instances.boundsAbove(height) };
+  const floors: number[] = [];
+  const raised: number[] = [];
+  for (const { first, count } of batches) {
+    const box = instances.boxAround(first, first + count);
+    if (box[BOX.max + Y] > height) raised.push(...box);
+    else floors.push(first);
+  }
+  const found = { floors, raised: boundsOfPoints(raised) };
   knownFloors.set(bounds, found);
   return found;
 }

@@ -1,9 +1,10 @@
 import { type Bounds, Light, type Material, type Mesh, type Node, type Scene } from '../scene/index.ts';
 import { checkLimit } from '../scene/limits.ts';
 import { DEFAULT_MATERIAL } from '../scene/material.ts';
+import { identity } from '../scene/matrix.ts';
 import type { MeshNode } from '../scene/measure.ts';
 import { clock } from '../scene/tracked.ts';
-import { Instances } from './instances.ts';
+import { Instances, mirrors, shapeOf } from './instances.ts';
 
 /** Neighbouring instances that differ only in their transform, and so are drawn together. */
 export interface Batch {
@@ -15,6 +16,7 @@ export interface Batch {
   readonly count: number;
 }
 
+const world = /* @__PURE__ */ identity();
 const lists = new WeakMap<Scene, DrawList>();
 
 /** A scene, flattened. Keeping it up to date costs what has changed, and every renderer of the scene shares it. */
@@ -48,9 +50,8 @@ export class DrawList {
     const scene = this.#scene;
     scene.deform();
     if (scene.structureVersion > this.#updatedAt || !this.#followChanges()) this.#rebuild();
-    for (const node of scene.moved) node.queued = false;
     scene.moved.length = 0;
-    if (this.instances.changedSince(this.#updatedAt)) this.bounds = this.instances.boundsAbove(-Infinity);
+    this.bounds = this.instances.bounds;
     this.#updatedAt = clock.now;
   }
 
@@ -58,19 +59,24 @@ export class DrawList {
   #followChanges(): boolean {
     const { instances } = this;
     const bySlot = this.#bySlot;
-    for (const node of this.#scene.moved) {
-      if (bySlot[node.slot] === node && !instances.move(node.slot, node.worldMatrix)) return false;
+    const { moved } = this.#scene;
+    for (let i = 0; i < moved.length; i++) {
+      const node = moved[i];
+      node.queued = false;
+      if (bySlot[node.slot] === node && !instances.move(node.slot, node.worldInto(world))) return false;
     }
     if (clock.lastResourceChange <= this.#updatedAt) return true;
     for (const { mesh, first, count } of this.batches) {
       if (mesh.version <= this.#updatedAt) continue;
+      const shape = shapeOf(mesh);
       for (let slot = first; slot < first + count; slot++)
-        instances.place(slot, instances.idAt(slot), bySlot[slot].worldMatrix, mesh);
+        instances.place(slot, instances.idAt(slot), bySlot[slot].worldInto(world), shape);
     }
     return true;
   }
 
   #rebuild(): void {
+    for (const node of this.#scene.moved) node.queued = false;
     const visible = this.#scene.descendants((node) => node.visible);
     this.lights = visible.filter((node) => node instanceof Light);
     this.hasLights = this.lights.length > 0 || this.#scene.lights.length > 0;
@@ -88,10 +94,10 @@ export class DrawList {
   #grouped(shadowless: Nodes): number[][] {
     const byMaterial = new Map<Material | undefined, Map<Mesh, number[][]>>();
     for (const [index, node] of this.nodes.entries()) {
-      const { mesh, material, worldMatrix } = node;
+      const { mesh, material } = node;
       const byMesh = byMaterial.get(material) ?? new Map<Mesh, number[][]>();
       const variants = byMesh.get(mesh) ?? [];
-      const variant = Number(Instances.mirrors(worldMatrix)) * 2 + Number(shadowless.has(node));
+      const variant = Number(mirrors(node.worldInto(world))) * 2 + Number(shadowless.has(node));
       variants[variant] ??= [];
       variants[variant].push(index);
       byMaterial.set(material, byMesh.set(mesh, variants));
@@ -104,13 +110,14 @@ export class DrawList {
     const leader = this.nodes[members[0]];
     const { mesh, material = DEFAULT_MATERIAL } = leader;
     const first = this.#bySlot.length;
+    const shape = shapeOf(mesh);
     for (const index of members) {
       const node = this.nodes[index];
       node.slot = this.#bySlot.length;
       this.#bySlot.push(node);
-      this.instances.place(node.slot, index + 1, node.worldMatrix, mesh);
+      this.instances.place(node.slot, index + 1, node.worldInto(world), shape);
     }
-    const mirrored = Instances.mirrors(leader.worldMatrix);
+    const mirrored = mirrors(leader.worldInto(world));
     return { mesh, material, mirrored, castsShadow: !shadowless.has(leader), first, count: members.length };
   }
 }

@@ -43,7 +43,7 @@ export function placeGround(list: DrawList): Bounds {
 function lowestVertex({ nodes, instances, bounds }: DrawList): number {
   let lowest = bounds.max[Y];
   for (let slot = 0; slot < instances.count; slot++) {
-    if (!(instances.boxes[slot * BOX.length + BOX.min + Y] < lowest)) continue;
+    if (!(instances.boxAround(slot, slot + 1)[BOX.min + Y] < lowest)) continue;
     const { mesh, worldMatrix: m } = nodes[instances.idAt(slot) - 1];
     const up: Vector3 = [m[Y], m[4 + Y], m[8 + Y]];
     const [least] = spanAlong(positionsInUse(mesh), ...up);

@@ -1,137 +1,136 @@
+import { boundsOfPoints } from '../scene/bounds.ts';
 import type { Bounds, Matrix4, Mesh } from '../scene/index.ts';
 import { clock } from '../scene/tracked.ts';
 import { INSTANCE } from '../shading/layouts.ts';
 
-const { floats: STRIDE, at: AT } = INSTANCE;
-/** A box in `boxes`: its least x, y and z, and then its greatest. */
+const STRIDE = INSTANCE.floats;
+const { axisX, axisY, axisZ, originHigh, originLow, signedId } = INSTANCE.at;
+/** A box: its least x, y and z, and then its greatest. */
 export const BOX = { min: 0, max: 3, length: 6 } as const;
-/** What each instance keeps of its mesh: the origin, and the middle and half the size of its box. */
+/** What is kept of a mesh: its origin, and the middle and half the size of its box. */
 const SHAPE = { origin: 0, middle: 3, half: 6, length: 9 } as const;
+/** Changes are tracked, and bounds kept, for blocks of 2^this slots. */
+const BLOCK_SHIFT = 6;
+
+const box = /* @__PURE__ */ new Float64Array(BOX.length);
 
 function weighed(values: Float64Array, at: number, x: number, y: number, z: number): number {
   return x * values[at] + y * values[at + 1] + z * values[at + 2];
 }
 
-/** The cross product of two columns of a matrix, times a factor: a column of its cofactors. */
-function writeCross(data: Float32Array, at: number, m: Readonly<Matrix4>, a: number, b: number, factor: number): void {
-  data[at] = (m[a + 1] * m[b + 2] - m[a + 2] * m[b + 1]) * factor;
-  data[at + 1] = (m[a + 2] * m[b] - m[a] * m[b + 2]) * factor;
-  data[at + 2] = (m[a] * m[b + 1] - m[a + 1] * m[b]) * factor;
+export function mirrors(m: Readonly<Matrix4>): boolean {
+  const determinant =
+    m[0] * (m[5] * m[10] - m[6] * m[9]) + m[1] * (m[6] * m[8] - m[4] * m[10]) + m[2] * (m[4] * m[9] - m[5] * m[8]);
+  return determinant < 0;
+}
+
+/** A SHAPE record, which the instances of a mesh share. */
+export function shapeOf({ origin, bounds: { min, max } }: Mesh): Float64Array {
+  const halves = (sign: number): number[] => max.map((part, axis) => (part + sign * min[axis]) / 2);
+  return Float64Array.of(...origin, ...halves(1), ...halves(-1));
 }
 
 /** The INSTANCE records of a draw list, and one spare slot after them for the ground. */
 export class Instances {
   readonly data: Float32Array;
   readonly count: number;
-  /** Each one's box in world space. */
-  readonly boxes: Float64Array;
-  readonly #shapes: Float64Array;
-  /** When each one was last written. */
+  readonly #shapes: Float64Array[] = [];
+  /** For each block, when it was last written, and its box in world space. */
   readonly #writtenAt: Float64Array;
-  #lastWrite = ++clock.now;
+  readonly #blockBoxes: Float64Array;
+  #bounds: Bounds | undefined;
+  #measuredAt = -1;
   #spare: Readonly<Matrix4> = [];
 
   constructor(count: number) {
+    const blocks = (count >> BLOCK_SHIFT) + 1;
     this.count = count;
     this.data = new Float32Array((count + 1) * STRIDE);
-    this.boxes = new Float64Array((count + 1) * BOX.length);
-    this.#shapes = new Float64Array((count + 1) * SHAPE.length);
-    this.#writtenAt = new Float64Array(count + 1);
+    this.#writtenAt = new Float64Array(blocks).fill(++clock.now);
+    this.#blockBoxes = new Float64Array(blocks * BOX.length);
   }
 
-  static mirrors(m: Readonly<Matrix4>): boolean {
-    const determinant =
-      m[0] * (m[5] * m[10] - m[6] * m[9]) + m[1] * (m[6] * m[8] - m[4] * m[10]) + m[2] * (m[4] * m[9] - m[5] * m[8]);
-    return determinant < 0;
-  }
-
-  place(slot: number, id: number, world: Readonly<Matrix4>, mesh: Mesh): void {
-    const { origin, bounds } = mesh;
-    const shape = slot * SHAPE.length;
-    for (let axis = 0; axis < 3; axis++) {
-      this.#shapes[shape + SHAPE.origin + axis] = origin[axis];
-      this.#shapes[shape + SHAPE.middle + axis] = (bounds.min[axis] + bounds.max[axis]) / 2;
-      this.#shapes[shape + SHAPE.half + axis] = (bounds.max[axis] - bounds.min[axis]) / 2;
-    }
-    this.data[slot * STRIDE + AT.id] = id;
-    this.data[slot * STRIDE + AT.handedness] = Instances.mirrors(world) ? -1 : 1;
+  place(slot: number, id: number, world: Readonly<Matrix4>, shape: Float64Array): void {
+    this.#shapes[slot] = shape;
+    this.data[slot * STRIDE + signedId] = mirrors(world) ? -id : id;
     this.move(slot, world);
   }
 
   idAt(slot: number): number {
-    return this.data[slot * STRIDE + AT.id];
+    return Math.abs(this.data[slot * STRIDE + signedId]);
   }
 
   /** Fills the spare slot, which has no id and is in no bounds. */
   placeSpare(world: Readonly<Matrix4>, mesh: Mesh): void {
     if (world.every((value, i) => value === this.#spare[i])) return;
     this.#spare = world;
-    this.place(this.count, 0, world, mesh);
+    this.place(this.count, 0, world, shapeOf(mesh));
   }
 
   /** Writes a new transform. False where it mirrors and the last one did not, or the other way round. */
   move(slot: number, m: Readonly<Matrix4>): boolean {
-    const { data, boxes } = this;
-    const shapes = this.#shapes;
+    const { data } = this;
+    const shape = this.#shapes[slot];
     const record = slot * STRIDE;
-    const shape = slot * SHAPE.length;
-    const box = slot * BOX.length;
-    let sizeSquared = 0;
     for (let axis = 0; axis < 3; axis++) {
       const x = m[axis];
       const y = m[4 + axis];
       const z = m[8 + axis];
-      sizeSquared += x * x + y * y + z * z;
-      const offset = m[12 + axis] + weighed(shapes, shape + SHAPE.origin, x, y, z);
-      data[record + AT.axisX + axis] = x;
-      data[record + AT.axisY + axis] = y;
-      data[record + AT.axisZ + axis] = z;
-      data[record + AT.originHigh + axis] = offset;
-      data[record + AT.originLow + axis] = offset - Math.fround(offset);
-
-      const middle = offset + weighed(shapes, shape + SHAPE.middle, x, y, z);
-      const half = weighed(shapes, shape + SHAPE.half, Math.abs(x), Math.abs(y), Math.abs(z));
-      boxes[box + BOX.min + axis] = middle - half;
-      boxes[box + BOX.max + axis] = middle + half;
+      const origin = m[12 + axis] + weighed(shape, SHAPE.origin, x, y, z);
+      data[record + axisX + axis] = x;
+      data[record + axisY + axis] = y;
+      data[record + axisZ + axis] = z;
+      data[record + originHigh + axis] = origin;
+      data[record + originLow + axis] = origin - Math.fround(origin);
     }
-    const handedness = data[record + AT.handedness];
-    // Cofactors grow as the square of the scale, and their squares would soon leave the range of a float.
-    const factor = handedness / (sizeSquared || 1);
-    writeCross(data, record + AT.normalAxes, m, 4, 8, factor);
-    writeCross(data, record + AT.normalAxes + 3, m, 8, 0, factor);
-    writeCross(data, record + AT.normalAxes + 6, m, 0, 4, factor);
-    this.#writtenAt[slot] = this.#lastWrite = ++clock.now;
-    return Instances.mirrors(m) === handedness < 0;
+    this.#writtenAt[slot >> BLOCK_SHIFT] = ++clock.now;
+    return mirrors(m) === data[record + signedId] < 0;
   }
 
-  changedSince(time: number): boolean {
-    return this.#lastWrite > time;
-  }
-
-  /** The stretch of `data` that holds every record written after `time`, and its offset in bytes. */
+  /** A stretch of `data` that holds every record written after `time`, and its offset in bytes. */
   changesSince(time: number): { bytesBefore: number; records: Float32Array } | undefined {
-    if (!this.changedSince(time)) return undefined;
     const isNew = (written: number): boolean => written > time;
-    const first = Math.max(this.#writtenAt.findIndex(isNew), 0);
-    const last = this.#writtenAt.findLastIndex(isNew);
-    const records = this.data.subarray(first * STRIDE, (last + 1) * STRIDE);
+    const [first, last] = [this.#writtenAt.findIndex(isNew), this.#writtenAt.findLastIndex(isNew)];
+    if (first < 0) return undefined;
+    const records = this.data.subarray((first << BLOCK_SHIFT) * STRIDE, ((last + 1) << BLOCK_SHIFT) * STRIDE);
     return { bytesBefore: records.byteOffset, records };
   }
 
-  /** Around the boxes that reach above a height. The box of an empty mesh is NaN, and so counts for nothing. */
-  boundsAbove(height: number): Bounds {
-    const { boxes } = this;
-    let [minX, minY, minZ] = [Infinity, Infinity, Infinity];
-    let [maxX, maxY, maxZ] = [-Infinity, -Infinity, -Infinity];
-    for (let box = 0; box < this.count * BOX.length; box += BOX.length) {
-      if (!(boxes[box + 4] > height)) continue;
-      if (boxes[box] < minX) minX = boxes[box];
-      if (boxes[box + 1] < minY) minY = boxes[box + 1];
-      if (boxes[box + 2] < minZ) minZ = boxes[box + 2];
-      if (boxes[box + 3] > maxX) maxX = boxes[box + 3];
-      if (boxes[box + 4] > maxY) maxY = boxes[box + 4];
-      if (boxes[box + 5] > maxZ) maxZ = boxes[box + 5];
+  /** Around everything, in world space. It is the same object until something is written. */
+  get bounds(): Bounds {
+    for (let block = 0; block < this.#writtenAt.length; block++) {
+      if (this.#writtenAt[block] <= this.#measuredAt) continue;
+      const end = Math.min((block + 1) << BLOCK_SHIFT, this.count);
+      this.#blockBoxes.set(this.boxAround(block << BLOCK_SHIFT, end), block * BOX.length);
+      this.#bounds = undefined;
     }
-    return { min: [minX, minY, minZ], max: [maxX, maxY, maxZ] };
+    this.#measuredAt = clock.now;
+    this.#bounds ??= boundsOfPoints(this.#blockBoxes);
+    return this.#bounds;
+  }
+
+  /** The BOX around a stretch of slots in world space, in an array that the next call reuses. */
+  boxAround(start: number, end: number): Float64Array {
+    for (let axis = 0; axis < 3; axis++) this.#measureAlong(axis, start, end);
+    return box;
+  }
+
+  /** The shape of an empty mesh is NaN, and so counts for nothing. */
+  #measureAlong(axis: number, start: number, end: number): void {
+    const { data } = this;
+    const shapes = this.#shapes;
+    let least = Infinity;
+    let greatest = -Infinity;
+    for (let slot = start, at = start * STRIDE + axis; slot < end; slot++, at += STRIDE) {
+      const x = data[at + axisX];
+      const y = data[at + axisY];
+      const z = data[at + axisZ];
+      const middle = data[at + originHigh] + data[at + originLow] + weighed(shapes[slot], SHAPE.middle, x, y, z);
+      const half = weighed(shapes[slot], SHAPE.half, Math.abs(x), Math.abs(y), Math.abs(z));
+      if (middle - half < least) least = middle - half;
+      if (middle + half > greatest) greatest = middle + half;
+    }
+    box[BOX.min + axis] = least;
+    box[BOX.max + axis] = greatest;
   }
 }

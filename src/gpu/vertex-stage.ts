@@ -3,7 +3,7 @@ import { INSTANCE } from '../shading/layouts.ts';
 import { moreShading } from '../shading/optional.ts';
 import type { Features, Shader, SurfacePoint } from '../shading/shader.ts';
 import { vertexLightCount } from '../shading/shader.ts';
-import { placeNormal, placePosition } from '../shading/vertex.ts';
+import { placeNormal, placePosition, unpackInstance } from '../shading/vertex.ts';
 import { project, type Vec2, type Vec3 } from '../trace/index.ts';
 import { WgslBody, wgsl, wgslRead } from '../trace/wgsl.ts';
 import { parts } from './fetches.ts';
@@ -47,7 +47,9 @@ function shadeVertex(shader: Shader): string {
   const { features, frame } = shader;
   const read = attributesRead(features);
   const body = new WgslBody();
-  const instance = INSTANCE.read((offset) => wgslRead('float', `instance.row${offset >> 2}[${offset & 3}]`));
+  const instance = unpackInstance(
+    INSTANCE.read((offset) => wgslRead('float', `instance.row${offset >> 2}[${offset & 3}]`)),
+  );
   const position = placePosition(frame, instance, parts('v.positions', 3));
   const normal = placeNormal(instance, parts('v.normals', 3));
   const placed: Partial<Record<Attribute, Vec3>> = { positions: position, normals: normal };

@@ -7,7 +7,7 @@ import type { Mesh, Vector2, Vector3 } from '../scene/index.ts';
 import { type Corner, interpolate, setUp } from '../shading/interpolation.ts';
 import { INSTANCE } from '../shading/layouts.ts';
 import type { FrameFields, InstanceFields, SurfacePoint } from '../shading/shader.ts';
-import { placeNormal, placePosition } from '../shading/vertex.ts';
+import { placeNormal, placePosition, unpackInstance } from '../shading/vertex.ts';
 import { dot, mul, project, type Vec2, type Vec4 } from '../trace/index.ts';
 import { recordAt } from './numbers.ts';
 
@@ -41,7 +41,7 @@ export function pick(frame: Frame, search: Search): (Hit | undefined)[] {
     if (draw.mesh.topology !== 'triangles' || !search.takes(draw)) continue;
     for (let slot = draw.first; slot < draw.first + draw.count; slot++) {
       if (isBeyond(frame, slot, sides)) continue;
-      const instance = recordAt(INSTANCE, frame.instances.data, slot);
+      const instance = unpackInstance(recordAt(INSTANCE, frame.instances.data, slot));
       const triangles = candidates(draw.mesh, inMeshSpace(sides, search.view, instance));
       for (const [i, pixel] of triangles.length > 0 ? search.pixels.entries() : []) {
         const around = inMeshSpace(pixelSides[i], search.view, instance);
@@ -67,16 +67,12 @@ function sidesAround({ view, pixels }: Search): number[][] {
 }
 
 /** Whether an instance's box lies wholly beyond one of the sides. */
-function isBeyond(
-  { instances: { boxes }, viewpoint: { eye, scale } }: Frame,
-  slot: number,
-  sides: number[][],
-): boolean {
+function isBeyond({ instances, viewpoint: { eye, scale } }: Frame, slot: number, sides: number[][]): boolean {
+  const box = instances.boxAround(slot, slot + 1);
   return sides.some((side) => {
     let least = side[3];
     for (let axis = 0; axis < 3; axis++)
-      least +=
-        side[axis] * (boxes[slot * BOX.length + (side[axis] > 0 ? BOX.min : BOX.max) + axis] - eye[axis]) * scale;
+      least += side[axis] * (box[(side[axis] > 0 ? BOX.min : BOX.max) + axis] - eye[axis]) * scale;
     return least > 0;
   });
 }

@@ -4,7 +4,6 @@ declare module 'gl-matrix/esm/mat4.js' {
   type Numbers = readonly number[];
   export function multiply(out: Matrix, a: Numbers, b: Numbers): Matrix;
   export function invert(out: Matrix, a: Numbers): Matrix | null;
-  export function fromRotationTranslationScale(out: Matrix, rotation: Numbers, move: Numbers, scale: Numbers): Matrix;
 }
 
 declare module 'gl-matrix/esm/quat.js' {

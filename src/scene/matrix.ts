@@ -22,21 +22,6 @@ export function transformDirection(m: Readonly<Matrix4>, [x, y, z]: Vector3): Ve
   return [m[0] * x + m[4] * y + m[8] * z, m[1] * x + m[5] * y + m[9] * z, m[2] * x + m[6] * y + m[10] * z];
 }
 
-/** Writes the rotation Rx Ry Rz, given in degrees, as a quaternion. */
-export function quaternionFromAngles(out: number[], x: number, y: number, z: number): void {
-  const half = RADIANS_PER_DEGREE / 2;
-  const sx = Math.sin(x * half);
-  const cx = Math.cos(x * half);
-  const sy = Math.sin(y * half);
-  const cy = Math.cos(y * half);
-  const sz = Math.sin(z * half);
-  const cz = Math.cos(z * half);
-  out[0] = sx * cy * cz + cx * sy * sz;
-  out[1] = cx * sy * cz - sx * cy * sz;
-  out[2] = cx * cy * sz + sx * sy * cz;
-  out[3] = cx * cy * cz - sx * sy * sz;
-}
-
 /** The degrees for which Rx Ry Rz is the rotation of a unit quaternion. */
 export function anglesFromQuaternion([x, y, z, w]: Quaternion): Vector3 {
   const sineY = 2 * (x * z + w * y);

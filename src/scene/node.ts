@@ -1,11 +1,12 @@
-import { fromRotationTranslationScale, multiply } from 'gl-matrix/esm/mat4.js';
+import { multiply } from 'gl-matrix/esm/mat4.js';
 import { flag, instanceOf, numbers, type Quaternion, type Vector3, vector3 } from './checks.ts';
 import { CatchlightError, invalid } from './errors.ts';
 import { Material } from './material.ts';
-import { anglesFromQuaternion, identity, isIdentity, type Matrix4, quaternionFromAngles } from './matrix.ts';
+import { anglesFromQuaternion, identity, isIdentity, type Matrix4 } from './matrix.ts';
 import { Mesh } from './mesh.ts';
 import type { Scene } from './scene.ts';
 import { assign, clock, Tracked } from './tracked.ts';
+import { ANGLES, compose, POSITION, QUATERNION, restingTransform, SCALE, turnByAngles } from './transform.ts';
 
 export interface NodeOptions {
   name?: string;
@@ -21,7 +22,7 @@ export interface NodeOptions {
   children?: readonly Node[];
 }
 
-type Triple = [x: number, y: number, z: number];
+const NO_TURN: Quaternion = [0, 0, 0, 1];
 
 /** Stands in for recursion, since a hierarchy may be deeper than the call stack. It is empty between calls. */
 const waiting: Node[] = [];
@@ -46,12 +47,9 @@ export class Node extends Tracked {
   #material: Material | undefined;
   #visible = true;
   #castShadow: boolean | undefined;
-  #position: Triple = [0, 0, 0];
-  #quaternion = [0, 0, 0, 1];
-  /** The angles as they were given, or NaN once a quaternion has replaced them. */
-  #angles: Triple = [0, 0, 0];
-  #scale: Triple = [1, 1, 1];
-  #world = identity();
+  readonly #local = restingTransform();
+  /** Made when it is first asked for, which for most nodes is never. */
+  #world: Matrix4 | undefined;
   #stale = true;
   /** Whether the world matrix is known to change nothing, as a scene's seldom does. */
   #inPlace = false;
@@ -106,7 +104,7 @@ export class Node extends Tracked {
   }
 
   get position(): Vector3 {
-    return vector3(this.#position, 'position');
+    return this.#part(POSITION, 3);
   }
   set position(position: Vector3) {
     if (position?.length !== 3) invalid('position', '3 numbers', position);
@@ -115,8 +113,8 @@ export class Node extends Tracked {
 
   /** Degrees about X, Y and Z. */
   get rotation(): Vector3 {
-    const angles = Number.isNaN(this.#angles[0]) ? anglesFromQuaternion(this.quaternion) : this.#angles;
-    return vector3(angles, 'rotation');
+    if (Number.isNaN(this.#local[ANGLES])) return vector3(anglesFromQuaternion(this.quaternion), 'rotation');
+    return this.#part(ANGLES, 3);
   }
   set rotation(degrees: Vector3) {
     if (degrees?.length !== 3) invalid('rotation', '3 numbers', degrees);
@@ -124,40 +122,49 @@ export class Node extends Tracked {
   }
 
   get quaternion(): Quaternion {
-    return Object.freeze([...this.#quaternion]) as Quaternion;
+    return this.#part(QUATERNION, 4);
   }
   set quaternion(quaternion: Quaternion) {
     const length = Math.hypot(...numbers<Quaternion>(4)(quaternion, 'quaternion'));
-    this.#quaternion = length > 0 ? quaternion.map((part) => part / length) : [0, 0, 0, 1];
-    this.#angles[0] = Number.NaN;
+    for (let i = 0; i < 4; i++) this.#local[QUATERNION + i] = length > 0 ? quaternion[i] / length : NO_TURN[i];
+    this.#local[ANGLES] = Number.NaN;
     this.#moved();
   }
 
   get scale(): Vector3 {
-    return vector3(this.#scale, 'scale');
+    return this.#part(SCALE, 3);
   }
   set scale(scale: Vector3 | number) {
-    this.#scale = [...vector3(typeof scale === 'number' ? [scale, scale, scale] : scale, 'scale')];
+    this.#store(SCALE, ...vector3(typeof scale === 'number' ? [scale, scale, scale] : scale, 'scale'), 'scale');
     this.#moved();
   }
 
   /** Sets `position` without making an array. */
   setPosition(x: number, y: number, z: number): void {
-    store(this.#position, x, y, z, 'position');
+    this.#store(POSITION, x, y, z, 'position');
     this.#moved();
   }
 
   /** Sets `rotation` without making an array. */
   setRotation(x: number, y: number, z: number): void {
-    store(this.#angles, x, y, z, 'rotation');
-    quaternionFromAngles(this.#quaternion, x, y, z);
+    this.#store(ANGLES, x, y, z, 'rotation');
+    turnByAngles(this.#local, x, y, z);
     this.#moved();
   }
 
   /** From this node's space to the world's. The array is reused: copy it to keep it. */
   get worldMatrix(): Readonly<Matrix4> {
     if (this.#stale) this.#refresh();
-    return this.#world;
+    return this.#world as Matrix4;
+  }
+
+  /** @internal The same in a matrix of the caller's, which spares the node keeping one. */
+  worldInto(world: Matrix4): Matrix4 {
+    const parent = this.#parent;
+    compose(world, this.#local);
+    if (!parent) return world;
+    if (parent.#stale) parent.#refresh();
+    return parent.#inPlace ? world : multiply(world, parent.#world as Matrix4, world);
   }
 
   /** Makes `child` a child of this node, taking it from any other parent, and returns it. */
@@ -210,6 +217,17 @@ export class Node extends Tracked {
     return undefined;
   }
 
+  #part<T extends readonly number[]>(at: number, length: T['length']): T {
+    return Object.freeze(this.#local.slice(at, at + length)) as T;
+  }
+
+  #store(at: number, x: number, y: number, z: number, name: string): void {
+    if (!(Number.isFinite(x) && Number.isFinite(y) && Number.isFinite(z))) invalid(name, '3 numbers', [x, y, z]);
+    this.#local[at] = x;
+    this.#local[at + 1] = y;
+    this.#local[at + 2] = z;
+  }
+
   #restructured(): void {
     this.changed();
     if (this.scene) this.scene.structureVersion = this.version;
@@ -239,9 +257,7 @@ export class Node extends Tracked {
 
   #refresh(): void {
     if (this.#staleParent()) this.#refreshAncestors();
-    const parent = this.#parent;
-    fromRotationTranslationScale(this.#world, this.#quaternion, this.#position, this.#scale);
-    if (parent && !parent.#inPlace) multiply(this.#world, parent.#world, this.#world);
+    this.#world = this.worldInto(this.#world ?? identity());
     this.#inPlace = this.#children.length > 0 && isIdentity(this.#world);
     this.#stale = false;
   }
@@ -264,11 +280,4 @@ export class Node extends Tracked {
     }
     return true;
   }
-}
-
-function store(target: Triple, x: number, y: number, z: number, name: string): void {
-  if (!(Number.isFinite(x) && Number.isFinite(y) && Number.isFinite(z))) invalid(name, '3 numbers', [x, y, z]);
-  target[0] = x;
-  target[1] = y;
-  target[2] = z;
 }

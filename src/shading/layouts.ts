@@ -47,17 +47,13 @@ export const FRAME = new Layout({
 /** One node's mesh. It does not depend on the camera, so it is written only when the node moves. */
 export const INSTANCE = new Layout({
   axisX: 3,
-  id: 1,
   axisY: 3,
-  /** -1 where the transform mirrors, and otherwise 1. */
-  handedness: 1,
   axisZ: 3,
-  unused: 1,
   /** The translation in world space, as the sum of two floats. */
-  originHigh: 4,
-  originLow: 4,
-  /** The inverse transpose of the axes, but for a factor above 0. */
-  normalAxes: 9,
+  originHigh: 3,
+  originLow: 3,
+  /** The node's id, negated where its transform mirrors. */
+  signedId: 1,
 });
 
 /** How one map lies on the surface. */

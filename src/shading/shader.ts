@@ -6,10 +6,18 @@ import type { FRAME, INSTANCE, LIGHT, MATERIAL, SHADOW_VIEW } from './layouts.ts
 import type { ReflectionModel } from './models/reflection.ts';
 
 export type FrameFields = Fields<typeof FRAME>;
-export type InstanceFields = Fields<typeof INSTANCE>;
 export type MaterialFields = Fields<typeof MATERIAL>;
 export type LightFields = Fields<typeof LIGHT>;
 export type ShadowViewFields = Fields<typeof SHADOW_VIEW>;
+
+/** An INSTANCE record, and what follows from it. */
+export interface InstanceFields extends Fields<typeof INSTANCE> {
+  readonly id: Float;
+  /** -1 where the transform mirrors, and otherwise 1. */
+  readonly handedness: Float;
+  /** The inverse transpose of the axes, but for a factor above 0. */
+  readonly normalAxes: readonly [Vec3, Vec3, Vec3];
+}
 
 /** What the lights of one group have in common. A flag is set where any of them needs it. */
 export interface LightKind {

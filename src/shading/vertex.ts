@@ -1,31 +1,50 @@
 import {
+  abs,
   add,
   combine,
+  cross,
   div,
   dot,
   type Float,
+  less,
   mul,
   negate,
   normalize,
   sub,
+  TINY,
   type Vec2,
   type Vec3,
-  xyz,
+  where,
 } from '../trace/index.ts';
+import type { Fields } from '../trace/layout.ts';
+import type { INSTANCE } from './layouts.ts';
 import type { FrameFields, InstanceFields } from './shader.ts';
+
+export function unpackInstance(record: Fields<typeof INSTANCE>): InstanceFields {
+  const { axisX: x, axisY: y, axisZ: z, signedId } = record;
+  const handedness = where(less(signedId, 0), -1, 1);
+  // Cofactors grow as the square of the scale, and their squares would soon leave the range of a float.
+  const factor = div(handedness, add(dot([...x, ...y, ...z], [...x, ...y, ...z]), TINY));
+  const [smallX, smallZ] = [mul(x, factor), mul(z, factor)];
+  return {
+    ...record,
+    id: abs(signedId),
+    handedness,
+    normalAxes: [cross(y, smallZ), cross(z, smallX), cross(smallX, y)],
+  };
+}
 
 /** From a mesh's own space to frame space. */
 export function placePosition(frame: FrameFields, instance: InstanceFields, position: Vec3): Vec3 {
   // The high parts cancel exactly where both are large, and the low parts keep what rounding took from them.
-  const offset = add(sub(xyz(instance.originHigh), frame.eyeHigh), sub(xyz(instance.originLow), frame.eyeLow));
+  const offset = add(sub(instance.originHigh, frame.eyeHigh), sub(instance.originLow, frame.eyeLow));
   const turned = combine([instance.axisX, instance.axisY, instance.axisZ], position);
   return mul(add(turned, offset), frame.scale);
 }
 
 /** A unit normal in frame space. */
 export function placeNormal({ normalAxes }: InstanceFields, normal: Vec3): Vec3 {
-  const column = (i: number): Vec3 => [normalAxes[i * 3], normalAxes[i * 3 + 1], normalAxes[i * 3 + 2]];
-  return normalize(combine([column(0), column(1), column(2)], normal));
+  return normalize(combine(normalAxes, normal));
 }
 
 /** The point that lies at a depth behind a point of the picture, given in pixels. */
