@@ -1,57 +1,99 @@
 import {
-  Accessor,
   ComponentTypeToTypedArray,
-  Extension,
   type GLTF,
+  Accessor as LibraryAccessor,
   MathUtils,
-  type ReaderContext,
   type TypedArray,
 } from '@gltf-transform/core';
 import { refuse } from './faults.ts';
 import { type Elements, sparseParts } from './ranges.ts';
 
-export const IN_PLACE = 'CATCHLIGHT_in_place';
+/** A list of scalars, vectors or matrices. Others may share its arrays, so they must not be written to. */
+export class Accessor {
+  /** The numbers as they are stored. */
+  readonly array: TypedArray;
+  /** The numbers in each element. */
+  readonly size: number;
+  readonly count: number;
+  readonly #source: GLTF.IAccessor;
+  #floats: Float32Array | undefined;
 
-/** An accessor as glTF-Transform should see it: without storage, which `InPlaceAccessors` then supplies. */
-export function withoutStorage(accessor: GLTF.IAccessor): GLTF.IAccessor {
-  const { componentType, type, count, normalized } = accessor;
-  return { componentType, type, count, normalized, extensions: { [IN_PLACE]: accessor } };
-}
-
-/** Makes accessors views of the file's own bytes. glTF-Transform would copy them, and double a large model's memory. */
-export class InPlaceAccessors extends Extension {
-  static override readonly EXTENSION_NAME = IN_PLACE;
-  override readonly extensionName = IN_PLACE;
-
-  read(context: ReaderContext): this {
-    context.jsonDoc.json.accessors?.forEach(({ extensions }, i) => {
-      const stored = extensions?.[IN_PLACE] as GLTF.IAccessor;
-      const accessor = context.accessors[i];
-      const array = accessor.getArray() ?? readElements(stored, context);
-      accessor.setArray(stored.sparse ? withSparse(array, sparseParts(stored, stored.sparse), context, i) : array);
-    });
-    return this;
+  constructor(source: GLTF.IAccessor, array: TypedArray) {
+    this.array = array;
+    this.size = LibraryAccessor.getElementSize(source.type);
+    this.count = array.length / this.size;
+    this.#source = source;
   }
 
-  write(): this {
+  /** The values, with quantisation undone. */
+  get floats(): Float32Array {
+    this.#floats ??= this.array instanceof Float32Array ? this.array : toFloats(this.array, this.#source);
+    return this.#floats;
+  }
+
+  /** Refuses an accessor that has the wrong shape for its use. */
+  checkShape(name: string, sizes: readonly number[], count = this.count): this {
+    if (!sizes.includes(this.size)) refuse(name, `cannot be of type ${this.#source.type}`);
+    if (this.count !== count) refuse(name, `has ${this.count} elements, and needs ${count}`);
     return this;
   }
 }
 
-function readElements(elements: Elements, { bufferViews, jsonDoc }: ReaderContext): TypedArray {
-  const { bufferView, byteOffset = 0, count } = elements;
-  const ArrayType = ComponentTypeToTypedArray[elements.componentType];
-  const size = Accessor.getElementSize(elements.type);
-  if (bufferView === undefined || count === 0) return new ArrayType(count * size);
+function toFloats(array: TypedArray, { normalized, componentType }: GLTF.IAccessor): Float32Array {
+  const floats = new Float32Array(array);
+  if (!normalized) return floats;
+  const step = MathUtils.decodeNormalizedInt(1, componentType);
+  for (let i = 0; i < floats.length; i++) floats[i] = Math.max(floats[i] * step, -1);
+  return floats;
+}
 
-  const width = ArrayType.BYTES_PER_ELEMENT;
-  const stride = (jsonDoc.json.bufferViews?.[bufferView].byteStride || size * width) / width;
-  if (!Number.isInteger(stride)) refuse(`bufferViews[${bufferView}].byteStride`, `must be a multiple of ${width}`);
-  const length = (count - 1) * stride + size;
-  const stored = bufferViews[bufferView].subarray(byteOffset, byteOffset + length * width);
-  const aligned = stored.byteOffset % width === 0 ? stored : new Uint8Array(stored);
-  const source = new ArrayType(aligned.buffer, aligned.byteOffset, length);
-  return stride === size ? source : unstride(source, stride, size, new ArrayType(count * size));
+/** A file's accessors. Each is read when it is first needed, as a view of the file's own bytes where it can be. */
+export class Accessors {
+  readonly #json: GLTF.IGLTF;
+  readonly #views: readonly Uint8Array[];
+  readonly #unpacked: ReadonlyMap<number, TypedArray>;
+  readonly #read: (Accessor | undefined)[];
+
+  /** `unpacked` holds the numbers of those that a decoder has filled. */
+  constructor(json: GLTF.IGLTF, views: readonly Uint8Array[], unpacked: ReadonlyMap<number, TypedArray> = new Map()) {
+    this.#json = json;
+    this.#views = views;
+    this.#unpacked = unpacked;
+    this.#read = new Array(json.accessors?.length ?? 0);
+  }
+
+  at(index: number): Accessor {
+    this.#read[index] ??= this.#readAccessor(index);
+    return this.#read[index];
+  }
+
+  #readAccessor(index: number): Accessor {
+    const source = this.#json.accessors?.[index] as GLTF.IAccessor;
+    const array = this.#unpacked.get(index) ?? this.#readElements(source);
+    if (!source.sparse) return new Accessor(source, array);
+    const { indices, values } = sparseParts(source, source.sparse);
+    const changes = new Accessor(source, this.#readElements(values));
+    return new Accessor(source, withChanges(array, this.#readElements(indices), changes, index));
+  }
+
+  #readElements({ bufferView, byteOffset = 0, count, componentType, type }: Elements): TypedArray {
+    const ArrayType = ComponentTypeToTypedArray[componentType];
+    const size = LibraryAccessor.getElementSize(type);
+    if (bufferView === undefined || count === 0) return new ArrayType(count * size);
+
+    const width = ArrayType.BYTES_PER_ELEMENT;
+    const stride = (this.#json.bufferViews?.[bufferView].byteStride || size * width) / width;
+    if (!Number.isInteger(stride)) refuse(`bufferViews[${bufferView}].byteStride`, `must be a multiple of ${width}`);
+    const length = (count - 1) * stride + size;
+    const view = this.#views[bufferView];
+    const start = view.byteOffset + byteOffset;
+    const buffer = view.buffer as ArrayBuffer;
+    const isAligned = start % width === 0;
+    const source = isAligned
+      ? new ArrayType(buffer, start, length)
+      : new ArrayType(buffer.slice(start, start + length * width));
+    return stride === size ? source : unstride(source, stride, size, new ArrayType(count * size));
+  }
 }
 
 function unstride(source: TypedArray, stride: number, size: number, packed: TypedArray): TypedArray {
@@ -61,15 +103,9 @@ function unstride(source: TypedArray, stride: number, size: number, packed: Type
   return packed;
 }
 
-function withSparse(
-  base: TypedArray,
-  parts: Record<'indices' | 'values', Elements>,
-  context: ReaderContext,
-  accessor: number,
-): TypedArray {
-  const indices = readElements(parts.indices, context);
-  const values = readElements(parts.values, context);
-  const size = Accessor.getElementSize(parts.values.type);
+/** A copy of `base` in which the elements at `indices` are replaced. */
+function withChanges(base: TypedArray, indices: TypedArray, changes: Accessor, accessor: number): TypedArray {
+  const { array: values, size } = changes;
   const count = base.length / size;
   const array = base.slice();
   for (let at = 0; at < indices.length; at++) {
@@ -79,33 +115,4 @@ function withSparse(
     for (let i = 0; i < size; i++) array[indices[at] * size + i] = values[at * size + i];
   }
   return array;
-}
-
-/** An accessor's numbers as they are stored. */
-export function arrayOf(accessor: Accessor): TypedArray {
-  return accessor.getArray() as TypedArray;
-}
-
-const converted = new WeakMap<Accessor, Float32Array>();
-
-/** An accessor's values, with quantisation undone. Others may share the array, so it must not be written to. */
-export function floatsOf(accessor: Accessor): Float32Array {
-  const array = arrayOf(accessor);
-  if (array instanceof Float32Array) return array;
-  const floats = converted.get(accessor) ?? new Float32Array(array);
-  if (accessor.getNormalized() && !converted.has(accessor)) {
-    const step = MathUtils.decodeNormalizedInt(1, accessor.getComponentType());
-    for (let i = 0; i < floats.length; i++) floats[i] = Math.max(floats[i] * step, -1);
-  }
-  converted.set(accessor, floats);
-  return floats;
-}
-
-/** Refuses an accessor that has the wrong shape for its use. */
-export function checkShape(name: string, accessor: Accessor, sizes: readonly number[], count?: number): Accessor {
-  if (!sizes.includes(accessor.getElementSize())) refuse(name, `cannot be of type ${accessor.getType()}`);
-  if (count !== undefined && accessor.getCount() !== count) {
-    refuse(name, `has ${accessor.getCount()} elements, and needs ${count}`);
-  }
-  return accessor;
 }

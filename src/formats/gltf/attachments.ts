@@ -1,16 +1,30 @@
 // What a node can carry besides a mesh.
-import type { Camera as GltfCamera, Node as GltfNode } from '@gltf-transform/core';
-import type { Light as GltfLight, InstancedMesh } from '@gltf-transform/extensions';
+import type { GLTF, Camera as GltfCamera } from '@gltf-transform/core';
+import type { Light as GltfLight } from '@gltf-transform/extensions';
 import { Camera } from '../../scene/camera.ts';
 import { Light } from '../../scene/light.ts';
 import { RADIANS_PER_DEGREE } from '../../scene/matrix.ts';
 import { Node } from '../../scene/node.ts';
-import { checkShape, floatsOf } from './accessors.ts';
+import type { Accessors } from './accessors.ts';
 
 const WIDEST_CONE = 90;
 
-export function readCamera(camera: GltfCamera, holder: GltfNode): Camera {
-  const name = camera.getName() || holder.getName();
+interface Instances {
+  readonly attributes?: Partial<Record<string, number>>;
+}
+
+interface NodeExtensions {
+  readonly EXT_mesh_gpu_instancing?: Instances;
+  readonly KHR_lights_punctual?: { readonly light: number };
+  readonly KHR_node_visibility?: { readonly visible?: boolean };
+}
+
+export function extensionsOf(node: GLTF.INode): NodeExtensions {
+  return node.extensions ?? {};
+}
+
+export function readCamera(camera: GltfCamera, holderName: string): Camera {
+  const name = camera.getName() || holderName;
   const near = camera.getZNear();
   if (camera.getType() === 'orthographic') {
     const height = 2 * Math.abs(camera.getYMag());
@@ -20,10 +34,10 @@ export function readCamera(camera: GltfCamera, holder: GltfNode): Camera {
   return new Camera({ name, fov: camera.getYFov() / RADIANS_PER_DEGREE, near: near || undefined, far });
 }
 
-export function readLight(light: GltfLight, holder: GltfNode): Light {
+export function readLight(light: GltfLight, holderName: string): Light {
   const type = light.getType();
   const result = new Light({
-    name: light.getName() || holder.getName(),
+    name: light.getName() || holderName,
     type,
     color: light.getColor(),
     intensity: light.getIntensity(),
@@ -37,16 +51,17 @@ export function readLight(light: GltfLight, holder: GltfNode): Light {
   return result;
 }
 
-export function countInstances(instances: InstancedMesh): number {
-  return instances.listAttributes()[0]?.getCount() ?? 0;
+export function countInstances({ attributes = {} }: Instances, accessors: Accessors): number {
+  const [first] = Object.values(attributes);
+  return first === undefined ? 0 : accessors.at(first).count;
 }
 
 /** An empty node in the place of each instance. */
-export function readInstances(instances: InstancedMesh): Node[] {
-  const count = countInstances(instances);
+export function readInstances(instances: Instances, accessors: Accessors): Node[] {
+  const count = countInstances(instances, accessors);
   const [positions, turns, scales] = Object.entries({ TRANSLATION: 3, ROTATION: 4, SCALE: 3 }).map(([name, size]) => {
-    const accessor = instances.getAttribute(name);
-    return accessor && floatsOf(checkShape(name, accessor, [size], count));
+    const index = instances.attributes?.[name];
+    return index === undefined ? undefined : accessors.at(index).checkShape(name, [size], count).floats;
   });
   return Array.from({ length: count }, (_, i) => {
     const node = new Node();

@@ -40,6 +40,11 @@ export function openContainer(bytes: Uint8Array): Container {
   return { json: parseJson(withoutZeroPadding(text)), binary: chunks.get(CHUNK.binary) };
 }
 
+/** The name that the file gives to a node, a mesh or the like. */
+export function nameOf({ name }: { readonly name?: string }): string {
+  return String(name ?? '');
+}
+
 /** The format pads JSON with spaces, and some exporters pad it with zeros. */
 function withoutZeroPadding(text: Uint8Array): Uint8Array {
   return text.subarray(0, text.findLastIndex(Boolean) + 1);

@@ -1,30 +1,40 @@
-import { type Document, type GLTF, type JSONDocument, Logger, PlatformIO, Property } from '@gltf-transform/core';
+import type { Camera, Document, GLTF } from '@gltf-transform/core';
+import type { Light } from '@gltf-transform/extensions';
 import type { SourceFile } from '../context.ts';
-import { IN_PLACE, InPlaceAccessors, withoutStorage } from './accessors.ts';
+import { Accessors } from './accessors.ts';
 import { openContainer } from './container.ts';
 import { refuse } from './faults.ts';
-import { checkRanges, meshoptOf } from './ranges.ts';
+import { readLists } from './library.ts';
+import { checkRanges } from './ranges.ts';
 import { checkReferences, rootsOfNodes } from './references.ts';
-import { fileNameOf, loadBuffers, loadImage, ownBytes } from './resources.ts';
+import { fileNameOf, loadBuffers, loadImage, loadViews, ownBytes } from './resources.ts';
 
-/** The extensions that are read by a module of glTF-Transform's, which `extensions.ts` lists. */
+const DRACO = 'KHR_draco_mesh_compression';
+const LIGHTS = 'KHR_lights_punctual';
+
+/** The extensions that are read by the modules in `extensions.ts`. */
 const LIBRARY_EXTENSIONS = [
-  'EXT_mesh_gpu_instancing',
-  'EXT_meshopt_compression',
-  'KHR_draco_mesh_compression',
-  'KHR_lights_punctual',
+  LIGHTS,
   'KHR_materials_emissive_strength',
   'KHR_materials_pbrSpecularGlossiness',
   'KHR_materials_transmission',
   'KHR_materials_unlit',
   'KHR_materials_volume',
-  'KHR_meshopt_compression',
-  'KHR_node_visibility',
   'KHR_texture_transform',
 ];
 
-/** The extensions that only allow further types of number or of image. */
-const PERMISSIVE_EXTENSIONS = ['KHR_mesh_quantization', 'EXT_texture_webp', 'EXT_texture_avif', 'KHR_texture_basisu'];
+const SUPPORTED_EXTENSIONS = [
+  ...LIBRARY_EXTENSIONS,
+  DRACO,
+  'EXT_mesh_gpu_instancing',
+  'EXT_meshopt_compression',
+  'EXT_texture_avif',
+  'EXT_texture_webp',
+  'KHR_mesh_quantization',
+  'KHR_meshopt_compression',
+  'KHR_node_visibility',
+  'KHR_texture_basisu',
+];
 
 export interface Image {
   /** For messages. */
@@ -34,92 +44,91 @@ export interface Image {
   bytes(): Promise<Uint8Array>;
 }
 
-/** A checked file. The document has one scene, and its textures are empty: `images` has their data, in their order. */
+/** The one scene to draw. */
+interface ChosenScene {
+  readonly name: string | undefined;
+  /** All the file's nodes. */
+  readonly nodes: readonly GLTF.INode[];
+  /** Those at the top of the scene. */
+  readonly tops: readonly number[];
+}
+
+/** A checked file. */
 export interface Asset {
+  readonly json: GLTF.IGLTF;
+  readonly scene: ChosenScene;
+  readonly accessors: Accessors;
+  /** It holds the materials. Its textures are empty: `images` has their data, in their order. */
   readonly document: Document;
   readonly images: readonly Image[];
+  readonly cameras: readonly Camera[];
+  readonly lights: readonly Light[];
 }
-
-/** Parses only. Every file that a model names is opened through its `SourceFile`, which keeps it within bounds. */
-class ParsingIO extends PlatformIO {
-  protected readURI(uri: string): never {
-    refuse(uri, 'cannot be opened from here', 'forbidden-path');
-  }
-  protected resolve(_base: string, path: string): string {
-    return path;
-  }
-  protected dirname(): string {
-    return '';
-  }
-}
-
-// Every setter announces its change. Nothing listens here, and for a file of many parts that is a third of the time.
-// The build bundles its own copy of glTF-Transform, so this touches no one else's.
-Property.prototype.dispatchEvent = function (this: Property, { type }): Property {
-  if (type !== 'change') this.getGraph().dispatchEvent({ type: `node:${type}`, target: this });
-  return this;
-};
 
 export async function openAsset(file: SourceFile): Promise<Asset> {
   const bytes = await ownBytes(file);
   const container = openContainer(bytes);
   const { json } = container;
-  const extensions = libraryExtensionsOf(json);
+  const used = extensionsOf(json);
   checkReferences(json);
   const scene = sceneOf(json);
   const buffers = await loadBuffers(container, file);
   checkRanges(json, buffers, bytes.length);
+  const views = await loadViews(json, buffers);
+  const unpacked = used.includes(DRACO)
+    ? await (await import('./compressed-meshes.ts')).unpackDraco(json, buffers)
+    : undefined;
 
-  const io = new ParsingIO().setLogger(new Logger(Logger.Verbosity.SILENT)).registerExtensions([InPlaceAccessors]);
-  if (extensions.length > 0) await (await import('./extensions.ts')).registerExtensions(io, extensions);
   // A texture with no image that we can read is given the last, empty one.
   const images = [...(json.images ?? []), {}];
-  const document = await io.readJSON({
-    resources: { ...buffers, empty: new Uint8Array() } as unknown as JSONDocument['resources'],
-    json: {
-      ...json,
-      ...scene,
-      asset: { version: '2.0' },
-      extensionsUsed: [...extensions, IN_PLACE],
-      extensionsRequired: [],
-      buffers: buffers.map(({ length }, i) => ({ uri: `${i}`, byteLength: length })),
-      bufferViews: json.bufferViews?.map((view) => ({
-        ...view,
-        extensions: { EXT_meshopt_compression: meshoptOf(view) },
-      })),
-      cameras: json.cameras?.map(withFarPlane),
-      // glTF-Transform drops a joint that is listed twice, which would renumber the others.
-      skins: json.skins?.map((skin) => ({ ...skin, extras: { joints: skin.joints } })),
-      accessors: json.accessors?.map(withoutStorage),
-      images: images.map((image) => ({ name: image.name ?? fileNameOf(image), uri: 'empty' })),
-      textures: json.textures?.map((texture) => ({ ...texture, source: sourceOf(texture) ?? images.length - 1 })),
-    },
-  });
   const open = (image: GLTF.IImage, i: number): Image => ({
     place: i < images.length - 1 ? `images[${i}]` : 'a texture',
     key: image.bufferView ?? image.uri,
-    bytes: () => loadImage(image, json, buffers, file),
+    bytes: () => loadImage(image, views, file),
   });
-  return { document, images: images.map(open) };
+  const document = await readDocument(json, images, used);
+  const root = document.getRoot();
+  const lighting = root.listExtensionsUsed().find(({ extensionName }) => extensionName === LIGHTS);
+  return {
+    json,
+    scene,
+    accessors: new Accessors(json, views, unpacked),
+    document,
+    images: images.map(open),
+    cameras: root.listCameras(),
+    lights: (lighting?.listProperties() ?? []) as Light[],
+  };
+}
+
+/** The materials, textures, cameras and lights. */
+async function readDocument(json: GLTF.IGLTF, images: GLTF.IImage[], used: readonly string[]): Promise<Document> {
+  const isExtended = LIBRARY_EXTENSIONS.some((name) => used.includes(name));
+  const known = isExtended ? (await import('./extensions.ts')).EXTENSIONS : [];
+  const lists = {
+    extensions: json.extensions,
+    nodes: [],
+    materials: json.materials,
+    samplers: json.samplers,
+    cameras: json.cameras?.map(withFarPlane),
+    images: images.map((image) => ({ name: image.name ?? fileNameOf(image), uri: 'empty' })),
+    textures: json.textures?.map((texture) => ({ ...texture, source: sourceOf(texture) ?? images.length - 1 })),
+  };
+  const extensions = known.filter(({ EXTENSION_NAME }) => used.includes(EXTENSION_NAME));
+  return readLists(lists, { empty: new Uint8Array() }, extensions);
 }
 
 /** Those that the file uses. Refuses a file that requires one that is not supported. */
-function libraryExtensionsOf({ extensionsUsed = [], extensionsRequired = [] }: GLTF.IGLTF): string[] {
-  const supported = [...LIBRARY_EXTENSIONS, ...PERMISSIVE_EXTENSIONS];
-  const missing = [extensionsRequired].flat().filter((name) => !supported.includes(name));
+function extensionsOf({ extensionsUsed = [], extensionsRequired = [] }: GLTF.IGLTF): string[] {
+  const missing = [extensionsRequired].flat().filter((name) => !SUPPORTED_EXTENSIONS.includes(name));
   if (missing.length > 0) refuse('extensionsRequired', `names ${missing.join(', ')}: not supported`, 'unsupported');
-  const used = [extensionsUsed, extensionsRequired].flat();
-  // Meshopt's two extensions differ only in what the decoder accepts.
-  return LIBRARY_EXTENSIONS.filter((name) => used.includes(name)).map((name) =>
-    name.replace('KHR_meshopt', 'EXT_meshopt'),
-  );
+  return [extensionsUsed, extensionsRequired].flat();
 }
 
 /**
- * The one scene to draw: the default, or else the first that holds anything. A file without such a scene shows all its
- * nodes, and one without nodes all its meshes.
+ * The default scene, or else the first that holds anything. A file without such a scene shows all its nodes, and one
+ * without nodes all its meshes.
  */
-function sceneOf(json: GLTF.IGLTF): Pick<GLTF.IGLTF, 'nodes' | 'scenes' | 'scene'> {
+function sceneOf(json: GLTF.IGLTF): ChosenScene {
   const nodes = json.nodes ?? json.meshes?.map((_, mesh) => ({ mesh })) ?? [];
   const roots = rootsOfNodes(nodes);
   const first = json.scene ?? json.scenes?.findIndex((scene) => scene.nodes?.length) ?? 0;
@@ -127,7 +136,7 @@ function sceneOf(json: GLTF.IGLTF): Pick<GLTF.IGLTF, 'nodes' | 'scenes' | 'scene
   const listed = new Set(chosen.nodes);
   // Some exporters list children beside their ancestors.
   const tops = [...listed].filter((node) => roots[node] === node || !listed.has(roots[node]));
-  return { nodes, scenes: [{ name: chosen.name, nodes: tops }], scene: 0 };
+  return { name: chosen.name, nodes, tops };
 }
 
 /** A camera without a far plane sees for ever, and glTF-Transform would stop it at 100. */

@@ -1,4 +1,3 @@
-import type { Property } from '@gltf-transform/core';
 import { CatchlightError, type ErrorCode } from '../../scene/errors.ts';
 import { messageOf, printable } from '../faults.ts';
 
@@ -20,9 +19,4 @@ export function within<T>(place: () => string, work: () => T): T {
   } catch (error) {
     throw faultAt(place(), error);
   }
-}
-
-/** Where a property stands in the JSON, given the list of its kind. */
-export function placeOf<T extends Property>(collection: string, list: readonly T[], property: T): string {
-  return `${collection}[${list.indexOf(property)}]`;
 }

@@ -1,133 +1,132 @@
-import {
-  type Node as GltfNode,
-  type Skin as GltfSkin,
-  MathUtils,
-  type Root,
-  type vec3,
-  type vec4,
-} from '@gltf-transform/core';
-import type { Light as GltfLight, InstancedMesh, Visibility } from '@gltf-transform/extensions';
+import { type GLTF, MathUtils, type mat4, type vec3, type vec4 } from '@gltf-transform/core';
 import { checkLimit } from '../../scene/limits.ts';
+import { identity } from '../../scene/matrix.ts';
 import { Morph } from '../../scene/morph.ts';
 import { Node } from '../../scene/node.ts';
 import type { Deformer } from '../../scene/scene.ts';
 import { Skin, type SkinOptions } from '../../scene/skin.ts';
-import { checkShape, floatsOf } from './accessors.ts';
-import { countInstances, readInstances, readLight } from './attachments.ts';
-import { placeOf, within } from './faults.ts';
+import { countInstances, extensionsOf, readInstances, readLight } from './attachments.ts';
+import { nameOf } from './container.ts';
+import type { Asset } from './document.ts';
+import { within } from './faults.ts';
 import type { Piece } from './primitives.ts';
 
 /** Allows for quaternions that are written with few digits. */
 const UNIT_TOLERANCE = 0.005;
 
-/** A file's scene as nodes, and what its animations can drive. */
+/** A file's scene as nodes, and what its animations can drive. Nodes are known by their indices in the file. */
 export class Hierarchy {
   readonly root: Node;
   /** A morph comes before the skin that bends its result. */
   readonly deformers: Deformer[] = [];
-  readonly nodes = new Map<GltfNode, Node>();
-  readonly morphs = new Map<GltfNode, Morph[]>();
-  readonly #all: readonly GltfNode[];
+  readonly nodes: readonly Node[];
+  readonly morphs = new Map<number, Morph[]>();
+  readonly #asset: Asset;
 
-  /** `shown` is `nodesInScene(file)`, and `piecesOf` gives the primitives of a node's mesh. */
-  constructor(file: Root, shown: readonly GltfNode[], piecesOf: (node: GltfNode) => readonly Piece[]) {
-    const all = file.listNodes();
-    this.#all = all;
-    const at = (node: GltfNode, work: () => unknown): unknown => within(() => placeOf('nodes', all, node), work);
-    checkLimit('nodes', countNodes(shown), 'the number of nodes and instances');
+  /** `shown` is `nodesInScene(asset)`, and `pieces` has the primitives of each mesh that they show. */
+  constructor(asset: Asset, shown: readonly number[], pieces: ReadonlyMap<number | undefined, readonly Piece[]>) {
+    const { name, nodes: sources, tops } = asset.scene;
+    this.#asset = asset;
+    checkLimit('nodes', countNodes(asset, shown), 'the number of nodes and instances');
     // Joints may lie outside the scene, so every node is made.
-    for (const source of all) at(source, () => this.nodes.set(source, readNode(source)));
-    const [scene] = file.listScenes();
-    this.root = new Node({ name: scene.getName() });
-    for (const top of scene.listChildren()) this.root.add(this.#nodeFor(top));
-    for (const source of new Set([...shown, ...all])) {
-      for (const child of source.listChildren()) this.#nodeFor(source).add(this.#nodeFor(child));
+    this.nodes = sources.map((source, index) => atNode(index, () => readNode(source)));
+    for (const parent of new Set([...shown, ...sources.keys()])) {
+      for (const child of sources[parent].children ?? []) this.nodes[parent].add(this.nodes[child]);
     }
-    for (const source of shown) {
-      const pieces = piecesOf(source);
-      at(source, () => this.#furnish(source, pieces));
-    }
+    this.root = new Node({ name: nameOf({ name }), children: tops.map((top) => this.nodes[top]) });
+    for (const index of shown) atNode(index, () => this.#furnish(index, pieces.get(sources[index].mesh) ?? []));
   }
 
-  #nodeFor(source: GltfNode): Node {
-    return this.nodes.get(source) as Node;
-  }
+  #furnish(index: number, pieces: readonly Piece[]): void {
+    const { scene, lights, accessors } = this.#asset;
+    const node = this.nodes[index];
+    const { KHR_lights_punctual: lighting, EXT_mesh_gpu_instancing: instances } = extensionsOf(scene.nodes[index]);
+    const light = lighting && lights[lighting.light];
+    if (light) node.add(readLight(light, node.name));
 
-  #furnish(source: GltfNode, pieces: readonly Piece[]): void {
-    const node = this.#nodeFor(source);
-    const light = source.getExtension<GltfLight>('KHR_lights_punctual');
-    if (light) node.add(readLight(light, source));
-
-    const instances = instancesOf(source);
-    const holders = instances ? readInstances(instances).map((instance) => node.add(instance)) : [node];
+    const holders = instances ? readInstances(instances, accessors).map((instance) => node.add(instance)) : [node];
     for (const piece of pieces) {
       let { mesh } = piece;
       for (const holder of holders) {
         const shown = pieces.length > 1 ? holder.add(new Node({ name: mesh.name })) : holder;
         shown.mesh = mesh;
         shown.material = piece.material;
-        if (holder === holders[0]) this.#deform(source, shown, piece);
+        if (holder === holders[0]) this.#deform(index, shown, piece);
         // The other instances share the first one's deformed mesh.
         mesh = shown.mesh;
       }
     }
   }
 
-  #deform(source: GltfNode, node: Node, { targets, influences }: Piece): void {
+  #deform(index: number, node: Node, { targets, influences }: Piece): void {
+    const { json, scene } = this.#asset;
+    const { weights, mesh, skin } = scene.nodes[index];
     if (targets.length > 0) {
-      const given = source.getWeights().length > 0 ? source.getWeights() : source.getMesh()?.getWeights();
+      const given = weights?.length ? weights : json.meshes?.[mesh as number].weights;
       const morph = new Morph(node, { targets, weights: targets.map((_, i) => given?.[i] ?? 0) });
-      this.morphs.set(source, [...(this.morphs.get(source) ?? []), morph]);
+      this.morphs.set(index, [...(this.morphs.get(index) ?? []), morph]);
       this.deformers.push(morph);
     }
-    const skin = source.getSkin();
-    if (skin && influences.length > 0) this.deformers.push(new Skin(node, { ...this.#skeleton(skin), influences }));
+    if (skin !== undefined && influences.length > 0) {
+      this.deformers.push(new Skin(node, { ...this.#skeleton(json.skins?.[skin] as GLTF.ISkin), influences }));
+    }
   }
 
-  #skeleton(skin: GltfSkin): Omit<SkinOptions, 'influences'> {
-    const matrices = skin.getInverseBindMatrices();
+  #skeleton({ joints, inverseBindMatrices }: GLTF.ISkin): Omit<SkinOptions, 'influences'> {
+    const matrices = inverseBindMatrices === undefined ? undefined : this.#asset.accessors.at(inverseBindMatrices);
     return {
-      joints: (skin.getExtras().joints as number[]).map((joint) => this.#nodeFor(this.#all[joint])),
-      inverseBindMatrices: matrices ? floatsOf(checkShape('inverseBindMatrices', matrices, [16])) : undefined,
+      joints: joints.map((joint) => this.nodes[joint]),
+      inverseBindMatrices: matrices?.checkShape('inverseBindMatrices', [16]).floats,
     };
   }
 }
 
+function atNode<T>(index: number, work: () => T): T {
+  return within(() => `nodes[${index}]`, work);
+}
+
 /** Parents first. */
-export function nodesInScene(file: Root): GltfNode[] {
-  const nodes = file.listScenes()[0].listChildren();
-  for (const node of nodes) for (const child of node.listChildren()) nodes.push(child);
-  return nodes;
+export function nodesInScene({ scene }: Asset): number[] {
+  const found = new Set(scene.tops);
+  for (const node of found) for (const child of scene.nodes[node].children ?? []) found.add(child);
+  return [...found];
 }
 
-function instancesOf(node: GltfNode): InstancedMesh | null {
-  return node.getExtension<InstancedMesh>('EXT_mesh_gpu_instancing');
-}
-
-function countNodes(nodes: readonly GltfNode[]): number {
-  return nodes.reduce((sum, node) => {
-    const instances = instancesOf(node);
-    return sum + (instances ? countInstances(instances) : 1) * (node.getMesh()?.listPrimitives().length || 1);
+function countNodes({ json, scene, accessors }: Asset, shown: readonly number[]): number {
+  return shown.reduce((sum, index) => {
+    const source = scene.nodes[index];
+    const instances = extensionsOf(source).EXT_mesh_gpu_instancing;
+    const primitives = source.mesh === undefined ? undefined : json.meshes?.[source.mesh].primitives;
+    return sum + (instances ? countInstances(instances, accessors) : 1) * (primitives?.length || 1);
   }, 0);
 }
 
-function readNode(source: GltfNode): Node {
+function readNode(source: GLTF.INode): Node {
   const node = new Node();
-  node.name = String(source.getName());
-  const { position, quaternion, scale } = transformOf(source);
-  node.position = position;
-  node.scale = scale;
+  node.name = nameOf(source);
+  const { translation, rotation, scale } = transformOf(source);
+  if (translation !== undefined) node.position = translation as vec3;
+  if (scale !== undefined) node.scale = scale as vec3;
   // A matrix that squashes an axis to nothing has no rotation to be found in it.
-  if (!quaternion.some(Number.isNaN)) node.quaternion = quaternion;
-  node.visible = source.getExtension<Visibility>('KHR_node_visibility')?.getVisible() ?? true;
+  if (rotation !== undefined && !rotation.some(Number.isNaN)) node.quaternion = rotation as vec4;
+  const visible = extensionsOf(source).KHR_node_visibility?.visible;
+  if (visible !== undefined) node.visible = visible;
   return node;
 }
 
+type Transform = Pick<GLTF.INode, 'translation' | 'rotation' | 'scale'>;
+
 /** A quaternion that is not of unit length also stretches. Its author saw that, since viewers use it as it is. */
-function transformOf(source: GltfNode): { position: vec3; quaternion: vec4; scale: vec3 } {
-  const [position, quaternion, scale] = [source.getTranslation(), source.getRotation(), source.getScale()];
-  if (Math.abs(Math.hypot(...quaternion) - 1) > UNIT_TOLERANCE) {
-    MathUtils.decompose(source.getMatrix(), position, quaternion, scale);
-  }
-  return { position, quaternion, scale };
+function transformOf(source: GLTF.INode): Transform {
+  const given = source.matrix === undefined ? source : decomposed(source.matrix as mat4);
+  const stretches = given.rotation && Math.abs(Math.hypot(...given.rotation) - 1) > UNIT_TOLERANCE;
+  if (!stretches) return given;
+  const { translation = [0, 0, 0], rotation, scale = [1, 1, 1] } = given;
+  return decomposed(MathUtils.compose(translation as vec3, rotation as vec4, scale as vec3, identity() as mat4));
+}
+
+function decomposed(matrix: mat4): Transform {
+  const parts = { translation: [0, 0, 0] as vec3, rotation: [0, 0, 0, 1] as vec4, scale: [1, 1, 1] as vec3 };
+  MathUtils.decompose(matrix, parts.translation, parts.rotation, parts.scale);
+  return parts;
 }

@@ -1,7 +1,7 @@
-import type { Primitive } from '@gltf-transform/core';
+import type { GLTF } from '@gltf-transform/core';
 import { invalid } from '../../scene/errors.ts';
 import { CORNERS, type Topology } from '../../scene/mesh.ts';
-import { arrayOf, checkShape } from './accessors.ts';
+import type { Accessors } from './accessors.ts';
 import { refuse } from './faults.ts';
 
 interface Mode {
@@ -26,6 +26,8 @@ const MODES: readonly Mode[] = [
   { topology: 'triangles', run: { count: (n) => n - 2, corner: (i, corner) => (corner ? i + corner : 0) } },
 ];
 
+const DEFAULT_MODE = 4;
+
 export interface Connectivity {
   readonly topology: Topology;
   /** Separate triangles, lines or points. */
@@ -34,10 +36,13 @@ export interface Connectivity {
   readonly chosen?: Uint32Array;
 }
 
-export function readConnectivity(primitive: Primitive, vertexCount: number): Connectivity {
-  const { topology, run } = MODES[primitive.getMode()] ?? refuse('mode', `must be 0 to 6, not ${primitive.getMode()}`);
-  const accessor = primitive.getIndices();
-  const stored = accessor ? arrayOf(checkShape('indices', accessor, [1])) : undefined;
+export function readConnectivity(
+  { mode = DEFAULT_MODE, indices: accessor }: GLTF.IMeshPrimitive,
+  accessors: Accessors,
+  vertexCount: number,
+): Connectivity {
+  const { topology, run } = MODES[mode] ?? refuse('mode', `must be 0 to 6, not ${mode}`);
+  const stored = accessor === undefined ? undefined : accessors.at(accessor).checkShape('indices', [1]).array;
   const length = stored?.length ?? vertexCount;
   const corners = CORNERS[topology];
   if (!stored && !run && length % corners === 0) return { topology, indices: undefined };
@@ -46,7 +51,8 @@ export function readConnectivity(primitive: Primitive, vertexCount: number): Con
   const count = Math.max(run?.count(length) ?? Math.floor(length / corners), 0);
   let indices: Uint32Array;
   if (stored && !run) {
-    indices = (stored instanceof Uint32Array ? stored : new Uint32Array(stored)).subarray(0, count * corners);
+    const whole = length === count * corners ? stored : stored.subarray(0, count * corners);
+    indices = whole instanceof Uint32Array ? whole : new Uint32Array(whole);
   } else {
     indices = new Uint32Array(count * corners);
     for (let i = 0; i < indices.length; i++) {

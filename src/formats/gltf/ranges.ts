@@ -17,6 +17,8 @@ interface Span {
 interface MeshoptView extends Span {
   readonly count: number;
   readonly byteStride: number;
+  readonly mode: string;
+  readonly filter?: string;
 }
 
 /** The elements that an accessor, or a part of a sparse one, takes from a buffer view. */
@@ -24,6 +26,10 @@ export type Elements = Pick<GLTF.IAccessor, 'bufferView' | 'byteOffset' | 'compo
 
 export function meshoptOf({ extensions }: GLTF.IBufferView): MeshoptView | undefined {
   return (extensions?.EXT_meshopt_compression ?? extensions?.KHR_meshopt_compression) as MeshoptView | undefined;
+}
+
+export function dracoOf({ extensions }: GLTF.IMeshPrimitive): Partial<GLTF.IMeshPrimitive> | undefined {
+  return extensions?.KHR_draco_mesh_compression as Partial<GLTF.IMeshPrimitive> | undefined;
 }
 
 export function sparseParts(
@@ -105,12 +111,11 @@ function whole(place: string, value: number): number {
 }
 
 /** The accessors that Draco fills. It takes their counts from its own data, and the declared ones go unused. */
-function dracoAccessors(json: GLTF.IGLTF): Set<number | undefined> {
-  const primitives = (json.meshes ?? []).flatMap((mesh) => mesh.primitives);
-  return new Set(
-    primitives.flatMap(({ attributes, indices, extensions }) => {
-      const draco = extensions?.KHR_draco_mesh_compression as Pick<GLTF.IMeshPrimitive, 'attributes'> | undefined;
-      return draco ? [indices, ...Object.keys(draco.attributes ?? {}).map((name) => attributes[name])] : [];
-    }),
-  );
+export function dracoAccessors(json: GLTF.IGLTF): Set<number> {
+  const primitives = (json.meshes ?? []).flatMap((mesh) => mesh.primitives).filter(dracoOf);
+  const filled = primitives.flatMap((primitive) => {
+    const semantics = Object.keys(dracoOf(primitive)?.attributes ?? {});
+    return [primitive.indices, ...semantics.map((name) => primitive.attributes[name])];
+  });
+  return new Set(filled.filter((index) => index !== undefined));
 }

@@ -1,17 +1,18 @@
-import type { Material as GltfMaterial, Mesh as GltfMesh, Node as GltfNode } from '@gltf-transform/core';
+import type { GLTF } from '@gltf-transform/core';
 import type { LoadContext, Model, ModelReader } from '../context.ts';
 import { readAnimations } from './animations.ts';
 import { readCamera } from './attachments.ts';
+import { nameOf } from './container.ts';
 import { type Asset, openAsset } from './document.ts';
 import { exposeLights } from './exposure.ts';
-import { faultAt, placeOf, within } from './faults.ts';
+import { faultAt, within } from './faults.ts';
 import { Hierarchy, nodesInScene } from './hierarchy.ts';
 import { readMaterial, type Surface } from './materials.ts';
 import { type Piece, readPrimitive } from './primitives.ts';
 import { pictureSource } from './textures.ts';
 
-/** The surface for each material in use. `null` stands for glTF's default material. */
-type Surfaces = ReadonlyMap<GltfMaterial | null, Surface>;
+/** The surface for each material in use. `undefined` stands for glTF's default material. */
+type Surfaces = ReadonlyMap<number | undefined, Surface>;
 
 /** Reads glTF 2, as JSON or as GLB. */
 export const readGltf: ModelReader = async (file, context) => {
@@ -29,58 +30,58 @@ export const readGltf: ModelReader = async (file, context) => {
 };
 
 async function convert(asset: Asset, context: LoadContext): Promise<Model> {
-  const file = asset.document.getRoot();
-  const shown = nodesInScene(file);
-  const meshes = [...new Set(shown.flatMap((node) => node.getMesh() ?? []))];
-  const surfaces = await readSurfaces(asset, meshes, context);
-
-  const pieces = new Map<GltfMesh | null, Piece[]>();
-  for (const mesh of meshes) {
-    const place = (): string => placeOf('meshes', file.listMeshes(), mesh);
-    pieces.set(mesh, readPieces(mesh, surfaces, place));
+  const shown = nodesInScene(asset);
+  const meshes = meshesOf(asset, shown);
+  const surfaces = await readSurfaces(asset, [...meshes.values()], context);
+  const pieces = new Map<number, Piece[]>();
+  for (const [index, mesh] of meshes) {
+    pieces.set(index, readPieces(asset, mesh, index, surfaces));
     await context.pause();
   }
-  const hierarchy = new Hierarchy(file, shown, (node) => pieces.get(node.getMesh()) ?? []);
+  const hierarchy = new Hierarchy(asset, shown, pieces);
   const { root, deformers } = hierarchy;
-  for (const node of shown) addCamera(node, hierarchy, () => placeOf('nodes', file.listNodes(), node), context);
+  for (const node of shown) addCamera(asset, node, hierarchy, context);
   exposeLights(root);
-  return { root, up: 'y', deformers, animations: readAnimations(file, hierarchy) };
+  return { root, up: 'y', deformers, animations: readAnimations(asset, hierarchy) };
 }
 
-async function readSurfaces(asset: Asset, meshes: readonly GltfMesh[], context: LoadContext): Promise<Surfaces> {
+/** The meshes that some nodes show, by their indices. */
+function meshesOf({ json: { meshes = [] }, scene }: Asset, nodes: readonly number[]): Map<number, GLTF.IMesh> {
+  const indices = nodes.map((node) => scene.nodes[node].mesh).filter((mesh) => mesh !== undefined);
+  return new Map(indices.map((index) => [index, meshes[index]]));
+}
+
+async function readSurfaces(asset: Asset, meshes: readonly GLTF.IMesh[], context: LoadContext): Promise<Surfaces> {
   const { document } = asset;
+  const materials = document.getRoot().listMaterials();
   const pictureOf = pictureSource(asset, context);
-  const used = new Set(meshes.flatMap((mesh) => mesh.listPrimitives().map((primitive) => primitive.getMaterial())));
-  const read = async (material: GltfMaterial | null): Promise<[GltfMaterial | null, Surface]> => {
-    const source = material ?? document.createMaterial();
+  const used = new Set(meshes.flatMap(({ primitives }) => primitives.map(({ material }) => material)));
+  const read = async (index: number | undefined): Promise<[number | undefined, Surface]> => {
     try {
-      return [material, await readMaterial(source, pictureOf)];
+      return [index, await readMaterial(index === undefined ? document.createMaterial() : materials[index], pictureOf)];
     } catch (error) {
-      throw faultAt(placeOf('materials', document.getRoot().listMaterials(), source), error);
+      throw faultAt(`materials[${index}]`, error);
     }
   };
   return new Map(await Promise.all([...used].map(read)));
 }
 
-function readPieces(mesh: GltfMesh, surfaces: Surfaces, place: () => string): Piece[] {
-  return mesh.listPrimitives().flatMap((primitive, i) => {
-    const surface = surfaces.get(primitive.getMaterial()) as Surface;
-    const name = String(mesh.getName());
-    return (
-      within(
-        () => `${place()}.primitives[${i}]`,
-        () => readPrimitive(primitive, name, surface),
-      ) ?? []
-    );
-  });
+function readPieces({ accessors }: Asset, mesh: GLTF.IMesh, index: number, surfaces: Surfaces): Piece[] {
+  const pieces = mesh.primitives.map((primitive, i) =>
+    within(
+      () => `meshes[${index}].primitives[${i}]`,
+      () => readPrimitive(primitive, accessors, nameOf(mesh), surfaces.get(primitive.material) as Surface),
+    ),
+  );
+  return pieces.filter((piece) => piece !== undefined);
 }
 
 /** A model can be drawn without its cameras, so a bad one is only a warning. */
-function addCamera(holder: GltfNode, { nodes }: Hierarchy, place: () => string, context: LoadContext): void {
-  const camera = holder.getCamera();
+function addCamera({ scene, cameras }: Asset, index: number, { nodes }: Hierarchy, context: LoadContext): void {
+  const { camera } = scene.nodes[index];
   try {
-    if (camera) nodes.get(holder)?.add(readCamera(camera, holder));
+    if (camera !== undefined) nodes[index].add(readCamera(cameras[camera], nodes[index].name));
   } catch (error) {
-    context.warn(faultAt(`${place()}.camera`, error).message);
+    context.warn(faultAt(`nodes[${index}].camera`, error).message);
   }
 }

@@ -59,7 +59,7 @@ export function checkReferences(json: GLTF.IGLTF): void {
 
 function sizeOfList(json: GLTF.IGLTF, path: string): number {
   let size = 0;
-  visit(json, path.split('.'), [], (list) => {
+  visit(json, stepsOf(path), [], (list) => {
     if (!Array.isArray(list)) refuse(path, 'must be a list');
     const odd = list.findIndex((item) => !isObject(item));
     if (odd >= 0) refuse(`${path}[${odd}]`, 'must be an object');
@@ -69,38 +69,57 @@ function sizeOfList(json: GLTF.IGLTF, path: string): number {
 }
 
 function checkIndices(json: GLTF.IGLTF, pattern: string, list: string, size: number): void {
-  visit(json, pattern.split('.'), [], (index, trail) => {
+  visit(json, stepsOf(pattern), [], (index, trail) => {
     if (typeof index === 'number' && Number.isInteger(index) && index >= 0 && index < size) return;
     refuse(pathOf(trail), `is ${JSON.stringify(index)}, which is out of range: ${list} has ${size}`);
   });
 }
 
-type Visitor = (value: unknown, trail: readonly string[]) => void;
+type Trail = (string | number)[];
+type Visitor = (value: unknown, trail: Readonly<Trail>) => void;
+
+interface Step {
+  /** A key, or with `isEnding` the end of any number of keys. */
+  readonly key: string;
+  readonly isEnding: boolean;
+  readonly isRequired: boolean;
+}
+
+function stepsOf(pattern: string): Step[] {
+  return pattern
+    .split('.')
+    .map((text) => ({ key: text.replace(/[*!]/, ''), isEnding: text.startsWith('*'), isRequired: text.endsWith('!') }));
+}
 
 /** Calls `found` with each value that the steps of a pattern lead to. */
-function visit(value: unknown, steps: readonly string[], trail: string[], found: Visitor): void {
-  const step = steps[trail.length];
-  if (step === undefined) {
+function visit(value: unknown, steps: readonly Step[], trail: Trail, found: Visitor): void {
+  if (trail.length === steps.length) {
     found(value, trail);
     return;
   }
   if (!isObject(value)) refuse(pathOf(trail), 'must be an object or a list');
-  const required = step.endsWith('!');
-  const name = required ? step.slice(0, -1) : step;
-  const keys = name[0] === '*' ? Object.keys(value).filter((key) => key.endsWith(name.slice(1))) : [name];
-  for (const key of keys) {
-    trail.push(key);
-    if (value[key] !== undefined) visit(value[key], steps, trail, found);
-    else if (required) refuse(pathOf(trail), 'is missing');
-    trail.pop();
+  const { key, isEnding, isRequired } = steps[trail.length];
+  if (!isEnding) {
+    if (value[key] !== undefined) enter(value[key], key, steps, trail, found);
+    else if (isRequired) refuse(pathOf([...trail, key]), 'is missing');
+  } else if (Array.isArray(value) && key === '') {
+    for (let i = 0; i < value.length; i++) enter(value[i], i, steps, trail, found);
+  } else {
+    for (const name in value) if (name.endsWith(key)) enter(value[name], name, steps, trail, found);
   }
+}
+
+function enter(value: unknown, key: string | number, steps: readonly Step[], trail: Trail, found: Visitor): void {
+  trail.push(key);
+  visit(value, steps, trail, found);
+  trail.pop();
 }
 
 function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null;
 }
 
-function pathOf(trail: readonly string[]): string {
+function pathOf(trail: Readonly<Trail>): string {
   return trail.join('.').replace(/\.(\d+)(?=\.|$)/g, '[$1]');
 }
 

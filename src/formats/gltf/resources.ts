@@ -30,17 +30,32 @@ export function loadBuffers({ json, binary }: Container, file: SourceFile): Prom
   return Promise.all((json.buffers ?? []).map(load));
 }
 
+/** The bytes of each buffer view, unpacked where meshopt has compressed them. */
+export async function loadViews(
+  { bufferViews = [] }: GLTF.IGLTF,
+  buffers: readonly Uint8Array[],
+): Promise<Uint8Array[]> {
+  const meshopt = bufferViews.some(meshoptOf) ? await (await import('#codecs/meshopt')).loadMeshopt() : undefined;
+  return bufferViews.map((view) => {
+    const packed = meshoptOf(view);
+    const { buffer, byteOffset = 0, byteLength } = packed ?? view;
+    const stored = buffers[buffer].subarray(byteOffset, byteOffset + byteLength);
+    if (!packed) return stored;
+    const { count, byteStride, mode, filter } = packed;
+    const bytes = new Uint8Array(count * byteStride);
+    meshopt?.decodeGltfBuffer(bytes, count, byteStride, stored, mode, filter);
+    return bytes;
+  });
+}
+
 /** Opens an image only when it is asked for. */
 export async function loadImage(
   { uri, bufferView }: GLTF.IImage,
-  json: GLTF.IGLTF,
-  buffers: readonly Uint8Array[],
+  views: readonly Uint8Array[],
   file: SourceFile,
 ): Promise<Uint8Array> {
-  const view = json.bufferViews?.[bufferView ?? -1];
-  if (!view) return readUri(uri ?? refuse('it', 'has no data in a format that is supported'), file);
-  const { buffer, byteOffset = 0, byteLength } = view;
-  return buffers[buffer].subarray(byteOffset, byteOffset + byteLength);
+  if (bufferView !== undefined) return views[bufferView];
+  return readUri(uri ?? refuse('it', 'has no data in a format that is supported'), file);
 }
 
 /** The file that an image names, if it is not embedded. */
