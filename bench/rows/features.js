@@ -1,22 +1,26 @@
 // Every feature without peers, at a usual size and at ten times that.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import * as library from '../../dist/node/index.js';
 import { DRAWN, stage } from '../scenes/features.js';
-import { WRITERS, writeModel } from '../scenes/files.js';
+import { ktx2Glb, WRITERS, writeModel } from '../scenes/files.js';
 import { ball } from '../scenes/geometry.js';
 import { PICTURE_WRITERS, pictureFile } from '../scenes/pictures.js';
+import { bestAdapter, withPage } from '../support/browser.js';
 import { attempt, mapValues } from '../support/contest.js';
 import { blankness, mismatch } from '../support/pictures.js';
 import { catchlight, execute } from '../support/processes.js';
-import { Missing, remembered } from '../support/system.js';
+import { pageFor, withFolder } from '../support/site.js';
+import { BENCH, installPeers, Missing, remembered } from '../support/system.js';
 import { elapsed, median, repeat } from '../support/timing.js';
 
 const SWIFTSHADER = '/usr/lib/chromium/vk_swiftshader_icd.json';
-/** There are some two hundred cells to fill, so each gets little time. */
+/** There are some three hundred cells to fill, so each gets little time. */
 const SAMPLES = { least: 1, most: 15, ms: 150 };
-const COLUMNS = { cpu: 'Library, CPU', gpu: 'Library, WebGPU', command: 'Command' };
+const COLUMNS = { cpu: 'Library, CPU', gpu: 'Library, WebGPU', command: 'Command', viewer: 'Viewer' };
+/** A new browser is still busy with its own start for a moment. */
+const SETTLE_MS = 300;
 const SHORT = new Intl.NumberFormat('en', { notation: 'compact' });
 
 async function openGpu() {
@@ -48,11 +52,37 @@ async function command(output, ...words) {
   return { value: ms };
 }
 
+/** The viewer takes a hardware adapter, and otherwise the CPU. */
+const viewerSetting = remembered(async () => {
+  const { gpu, browser, label } = await bestAdapter();
+  return gpu === 'hardware' ? { gpu, label } : { gpu: 'none', label: `${browser}, where the viewer draws on the CPU` };
+});
+
+/** The time that the viewer takes to show a file in a new browser, and a screenshot. page/viewer.js has the actions. */
+async function viewer(file, { size, action } = {}) {
+  const url = await pageFor('page/viewer');
+  const visit = (folder) => async (page) => {
+    if (size) await page.setViewportSize(size);
+    await page.goto(url);
+    await page.waitForTimeout(SETTLE_MS);
+    const request = { address: folder + basename(file), action };
+    const value = await page.evaluate((request) => globalThis.timeViewer(request), request);
+    const picture = await page.screenshot();
+    await expectShown(picture);
+    return { value, picture };
+  };
+  const { gpu } = await viewerSetting();
+  return withFolder(dirname(file), (folder) => withPage(gpu, visit(folder)));
+}
+
+/** The columns that take a file from its bytes to a picture. */
+const showing = (file, output) => ({ command: () => command(output, file), viewer: () => viewer(file) });
+
 // A job has a `unit`, its `usual` count, and `prepare(count, tools)`, which gives a measuring function for each column.
 
 const drawing = ({ scene: describe, ...sizes }) => ({
   ...sizes,
-  async prepare(count, { save, saveScene, rendererFor, output, keep }) {
+  async prepare(count, { save, saveScene, rendererFor, output }) {
     const file = saveScene(await describe(count, save));
     const scene = await library.loadScene(file);
     const drawOn = remembered(async (backend) => {
@@ -62,13 +92,19 @@ const drawing = ({ scene: describe, ...sizes }) => ({
         scene.camera.changed();
         return renderer.render(scene, { time: frame++ / 60 });
       });
-      return { value, picture: keep(backend, await library.encodePng(result)) };
+      return { value, picture: await library.encodePng(result) };
     });
-    async function drawOnGpu() {
-      const { value, picture } = await drawOn('gpu');
-      return { value, fault: await mismatch((await drawOn('cpu')).picture, picture) };
-    }
-    return { cpu: () => drawOn('cpu'), gpu: drawOnGpu, command: () => command(output, file) };
+    const likeCpu = async ({ value, picture }) => ({
+      value,
+      picture,
+      fault: await mismatch((await drawOn('cpu')).picture, picture),
+    });
+    return {
+      cpu: () => drawOn('cpu'),
+      gpu: () => drawOn('gpu').then(likeCpu),
+      command: () => command(output, file),
+      viewer: () => viewer(file).then(likeCpu),
+    };
   },
 });
 
@@ -87,9 +123,13 @@ const probing = {
   unit: 'triangles',
   usual: 100_000,
   async prepare(triangles, { saveScene }) {
-    const scene = await library.loadScene(saveScene(stage({ triangles, render: { shadows: true } })));
+    const file = saveScene(stage({ triangles, render: { shadows: true } }));
+    const scene = await library.loadScene(file);
     const [width, height] = scene.settings.size;
-    return { cpu: () => timed(() => library.probe(scene, width / 2, height / 2)) };
+    return {
+      cpu: () => timed(() => library.probe(scene, width / 2, height / 2)),
+      viewer: () => viewer(file, { action: 'probe' }),
+    };
   },
 };
 
@@ -100,7 +140,7 @@ const loadingModel = (kind) => ({
   usual: kind === 'text.stl' ? 30_000 : 100_000,
   async prepare(triangles, { folder, output }) {
     const file = await writeModel(join(folder, 'model'), kind, ballOf(triangles));
-    return { cpu: () => timed(() => library.loadScene(file)), command: () => command(output, file) };
+    return { cpu: () => timed(() => library.loadScene(file)), ...showing(file, output) };
   },
 });
 
@@ -110,7 +150,22 @@ const loadingPicture = (kind) => ({
   async prepare(pixels, { save, saveScene, folder, output }) {
     const picture = save(`picture.${kind}`, await pictureFile(kind, pixels));
     const file = saveScene(stage(kind === 'hdr' ? { sky: { picture } } : { material: { map: picture } }));
-    return { cpu: () => timed(() => library.loadPicture(join(folder, picture))), command: () => command(output, file) };
+    return { cpu: () => timed(() => library.loadPicture(join(folder, picture))), ...showing(file, output) };
+  },
+});
+
+/** KTX2 comes only inside glTF. */
+const loadingKtx2 = (coding) => ({
+  unit: 'pixels',
+  usual: 500_000,
+  async prepare(pixels, { save, folder, output }) {
+    installPeers();
+    const [picture, texture] = [save('picture.jpg', await pictureFile('jpg', pixels)), 'texture.ktx2'].map((name) =>
+      join(folder, name),
+    );
+    await execute([process.execPath, join(BENCH, 'scenes/write-ktx2.js'), picture, texture, coding]);
+    const file = join(folder, save('model.glb', await ktx2Glb(ballOf(10_000), readFileSync(texture))));
+    return { cpu: () => timed(() => library.loadScene(file, { strict: true })), ...showing(file, output) };
   },
 });
 
@@ -122,7 +177,7 @@ const loadingSceneFile = {
     const file = saveScene(
       stage({ meshes: { cube: { shape: 'box', size: 0.1 } }, nodes: Array.from({ length: count }, node) }),
     );
-    return { cpu: () => timed(() => library.loadScene(file)), command: () => command(output, file) };
+    return { cpu: () => timed(() => library.loadScene(file)), ...showing(file, output) };
   },
 };
 
@@ -136,6 +191,7 @@ const encoding = (format) => ({
     return {
       cpu: () => timed(() => library.encodePicture(picture, format)),
       command: () => command(join(folder, `output.${format}`), file),
+      ...(format === 'png' && { viewer: () => viewer(file, { size: { width: side, height: side }, action: 'toPng' }) }),
     };
   },
 });
@@ -149,27 +205,31 @@ const JOBS = {
   ...named('load', Object.keys(WRITERS), loadingModel),
   'load a scene file': loadingSceneFile,
   ...named('load', Object.keys(PICTURE_WRITERS), loadingPicture),
+  'load .ktx2, ETC1S': loadingKtx2('etc1s'),
+  'load .ktx2, UASTC': loadingKtx2('uastc'),
   ...named('encode', library.PICTURE_FORMATS, encoding),
 };
 
 async function measureJob(run, name, rendererFor) {
   const { unit, usual, prepare } = JOBS[name];
   const counts = run.quick ? [usual] : [usual, 10 * usual];
+  const folder = mkdtempSync(join(run.scratch, 'job-'));
   const save = (file, bytes) => {
-    writeFileSync(join(run.scratch, file), bytes);
+    writeFileSync(join(folder, file), bytes);
     return file;
   };
-  const saveScene = (json) => join(run.scratch, save('scene.json', JSON.stringify(json)));
-  const tools = { folder: run.scratch, output: join(run.scratch, 'output.png'), save, saveScene, rendererFor };
+  const saveScene = (json) => join(folder, save('scene.json', JSON.stringify(json)));
+  const tools = { folder, output: join(folder, 'output.png'), save, saveScene, rendererFor };
   const cells = {};
   for (const count of counts) {
-    const keep = (backend, picture) => run.keep(`${name} ${count} ${backend}`, picture);
-    for (const [column, measure] of Object.entries(await prepare(count, { ...tools, keep }))) {
-      const { value, fault, missing } = await attempt(measure);
+    for (const [column, measure] of Object.entries(await prepare(count, tools))) {
+      const { value, fault, missing, picture } = await attempt(measure);
+      run.keep(`${name} ${count} ${column}`, picture);
       cells[COLUMNS[column]] ??= [];
       cells[COLUMNS[column]].push({ value: fault ? undefined : value, fault, missing });
     }
   }
+  rmSync(folder, { recursive: true });
   return { name, sizes: `${counts.map(SHORT.format).join(' / ')} ${unit}`, cells };
 }
 
@@ -183,6 +243,8 @@ export const features = {
       run.note(renderer.description);
       return renderer;
     });
+    const { label } = await attempt(viewerSetting);
+    if (label) run.note(label);
     try {
       for (const name of Object.keys(JOBS).filter(run.wants)) yield measureJob(run, name, rendererFor);
     } finally {

@@ -1,7 +1,7 @@
 // Writes a mesh as each kind of model file.
 import { writeFileSync } from 'node:fs';
 import { Document, NodeIO } from '@gltf-transform/core';
-import { EXTMeshoptCompression, KHRDracoMeshCompression } from '@gltf-transform/extensions';
+import { EXTMeshoptCompression, KHRDracoMeshCompression, KHRTextureBasisu } from '@gltf-transform/extensions';
 import draco from 'draco3dgltf';
 import { MeshoptEncoder } from 'meshoptimizer';
 
@@ -99,6 +99,15 @@ export function gltfOf(meshes) {
 }
 
 export const glbOf = (document) => new NodeIO().writeBinary(document);
+
+/** A mesh whose colours come from the bytes of a KTX2 file. */
+export function ktx2Glb(mesh, bytes) {
+  const document = gltfOf([mesh]);
+  document.createExtension(KHRTextureBasisu).setRequired(true);
+  const [material] = document.getRoot().listMaterials();
+  material.setBaseColorTexture(document.createTexture().setImage(bytes).setMimeType('image/ktx2'));
+  return new NodeIO().registerExtensions([KHRTextureBasisu]).writeBinary(document);
+}
 
 async function compressedGlb(mesh, extension, dependencies) {
   const document = gltfOf([mesh]);

@@ -1,5 +1,6 @@
 // Bundles each page with Vite, as a user would, and serves it on the loopback address.
 import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -47,6 +48,17 @@ export const pageFor = remembered(async (entry) => {
   files.set(base, page(`<canvas width="1280" height="720"></canvas>${script}${preloads}`));
   return (await origin()) + base;
 });
+
+/** Serves the files in `folder` while `visit` runs, and gives it their address. */
+export async function withFolder(folder, visit) {
+  const names = readdirSync(folder);
+  for (const name of names) files.set(`/inputs/${name}`, readFileSync(join(folder, name)));
+  try {
+    return await visit(`${await origin()}/inputs/`);
+  } finally {
+    for (const name of names) files.delete(`/inputs/${name}`);
+  }
+}
 
 /** The gzipped size of all the scripts that were fetched during `visit`. */
 export async function bytesFetched(visit) {
