@@ -1,18 +1,11 @@
-// Cuts one long loop over records into several short ones, which hand values on through the records.
+// Cuts one long loop over records into several short ones without branches, which hand values on through the records.
 //
 // Shading is mostly one long chain of dependent operations, and a processor looks only about a hundred operations
 // ahead. In a long loop it therefore waits on one packet's chain, and in a short one it overlaps several packets.
-import {
-  dependencies,
-  inputsOf,
-  isTraced,
-  type Operation,
-  type Region,
-  type Traced,
-  type Value,
-} from '../trace/graph.ts';
+// A `when` gets loops of its own, over the records that need it, so that there is no branch to guess wrong.
+import { frontier, inputsOf, isTraced, type Operation, type Region, type Traced, type Value } from '../trace/graph.ts';
 import { OPERATIONS } from '../trace/operations.ts';
-import { ifAny, type Place, restore, type Statement, store } from '../trace/wasm.ts';
+import { type Loop, type Place, type Selection, select, store } from '../trace/wasm.ts';
 
 /** The longest chain in one loop, in cycles. Shorter loops lose to their own loads and stores. */
 const LONGEST_CHAIN = 56;
@@ -29,77 +22,94 @@ export interface Output extends Place {
   readonly value: Value;
 }
 
-/** A value, or all the results of a region, and the loop that computes it. Loops are counted from the last. */
+type Places = ReadonlyMap<Traced, Place>;
+
+/** Places in a record, by number, that the loops may use among themselves. */
+type Spare = (i: number) => Place;
+
+/** A value, or the results of a region, and the loop that computes it. Loops are counted from the last. */
 interface Step {
   readonly values: Traced[];
   readonly inputs: readonly Traced[];
-  /** The masks of the `when`s that it is in, outermost first. */
-  guards: readonly Traced[];
+  /** Set for a `when` whose own loops follow `loop`, which only selects the records for them. */
+  readonly apart: Region | undefined;
   loop: number;
   /** The cycles from it to the end of its loop. */
   chain: number;
   /** The last loop that reads it. */
   lastUse: number;
+  /** Whether a `when`'s own loops read it. */
+  readApart: boolean;
 }
 
-/**
- * The bodies of the loops that write `outputs`, in order. `known` values are already in memory, and `spare(i)` is a
- * place that the loops may use among themselves.
- */
-export function fission(
-  outputs: readonly Output[],
-  known: ReadonlyMap<Traced, Place>,
-  spare: (i: number) => Place,
-): Statement[][] {
+/** The loops that write `outputs` for all records, or for a selection, in order. `known` values are already in memory. */
+export function fission(outputs: readonly Output[], known: Places, spare: Spare, over?: Selection): Loop[] {
   const steps = schedule(outputs, known);
   const places = new Map(known);
   const homes = new Map(outputs.map((output) => [output.value, output]));
-  const busyUntil: number[] = [];
-  const bodies: Statement[][] = [];
+  const room = new Room(spare);
+  const loops: Loop[] = [];
   for (let loop = Math.max(0, ...steps.map((step) => step.loop)); loop >= 0; loop--) {
-    const body = [...places].map(([value, place]) => restore(place, value));
-    const handed = steps.filter((step) => step.loop === loop && step.lastUse < loop);
-    const placeOf = (value: Traced, { lastUse, guards }: Step): Place => {
-      const home = guards.length === 0 ? homes.get(value) : undefined;
-      if (home) return home;
-      const free = busyUntil.findIndex((until) => until > loop);
-      const index = free < 0 ? busyUntil.length : free;
-      busyUntil[index] = lastUse;
-      return spare(index);
-    };
-    for (const step of handed) for (const value of step.values) places.set(value, placeOf(value, step));
-    body.push(...guarded(handed, 0, (value) => store(places.get(value) as Place, value)));
-    if (loop === 0)
-      body.push(
-        ...outputs
-          .filter((output) => places.get(output.value as Traced) !== output)
-          .map((output) => store(output, output.value)),
-      );
-    bodies.push(body);
+    const stored = new Map(places);
+    const handed = steps.filter((step) => step.loop === loop && (step.lastUse < loop || step.readApart));
+    for (const { values, lastUse } of handed)
+      for (const value of values) places.set(value, homes.get(value) ?? room.take(loop, lastUse));
+
+    const writes = handed.flatMap((step) => outputsOf(step, places, step.apart?.initial));
+    if (loop === 0) writes.push(...outputs);
+    const branches = handed.flatMap((step) => {
+      if (!step.apart) return [];
+      const selection = { mask: step.apart.control, link: room.take(loop, loop) };
+      return { selection, results: outputsOf(step, places, step.apart.next) };
+    });
+    const statements = [
+      ...writes.filter((write) => !isAlreadyThere(write, stored)).map((write) => store(write, write.value)),
+      ...branches.map(({ selection }) => select(selection)),
+    ];
+    if (statements.length > 0) loops.push({ over, stored, statements });
+    for (const { selection, results } of branches) loops.push(...fission(results, places, room.rest(), selection));
   }
-  return bodies;
+  return loops;
 }
 
-/** Stores the steps' values, each inside its guards from `depth` on. */
-function guarded(steps: readonly Step[], depth: number, storeValue: (value: Traced) => Statement): Statement[] {
-  const masks = new Set(steps.map(({ guards }) => guards[depth]).filter(Boolean));
-  return [
-    ...steps.filter(({ guards }) => guards.length === depth).flatMap(({ values }) => values.map(storeValue)),
-    ...[...masks].map((mask) =>
-      ifAny(
-        mask,
-        guarded(
-          steps.filter(({ guards }) => guards[depth] === mask),
-          depth + 1,
-          storeValue,
-        ),
-      ),
-    ),
-  ];
+/** Lends out a record's spare places. */
+class Room {
+  readonly #spare: Spare;
+  readonly #lastUses: number[] = [];
+
+  constructor(spare: Spare) {
+    this.#spare = spare;
+  }
+
+  take(loop: number, lastUse: number): Place {
+    const free = this.#lastUses.findIndex((use) => use > loop);
+    const index = free < 0 ? this.#lastUses.length : free;
+    this.#lastUses[index] = lastUse;
+    return this.#spare(index);
+  }
+
+  /** The places that have not been lent so far. */
+  rest(): Spare {
+    const lent = this.#lastUses.length;
+    return (i) => this.#spare(lent + i);
+  }
+}
+
+/** What goes to the places of a step's values: they themselves, or their `parts` among a region's `initial` or `next`. */
+function outputsOf({ values, apart }: Step, places: Places, parts: readonly Value[] = []): Output[] {
+  return values.map((value) => ({
+    ...(places.get(value) as Place),
+    value: apart ? parts[apart.variables.indexOf(value.args[0] as Traced<'float'>)] : value,
+  }));
+}
+
+function isAlreadyThere({ address, offset, value }: Output, stored: Places): boolean {
+  const place = stored.get(value as Traced);
+  return place?.address === address && place.offset === offset;
 }
 
 /** Puts each step into the last loop that it can be in, and gives the steps in the order in which they were traced. */
-function schedule(outputs: readonly Output[], known: ReadonlyMap<Traced, Place>): Step[] {
+function schedule(outputs: readonly Output[], known: Places): Step[] {
   const steps = new Map<Traced | Region, Step>();
   const stepOf = (value: Traced): Step => steps.get(value.region ?? value) as Step;
   const needsStep = (value: Value): value is Traced =>
@@ -110,9 +120,12 @@ function schedule(outputs: readonly Output[], known: ReadonlyMap<Traced, Place>)
       if (!step.values.includes(value)) step.values.push(value);
       return;
     }
-    // A traced loop is never cut, and a `when` may be.
-    const inputs = (value.region?.kind === 'when' ? dependencies(value) : inputsOf(value)).filter(needsStep);
-    steps.set(value.region ?? value, { values: [value], inputs, guards: [], loop: 0, chain: 0, lastUse: Infinity });
+    const { region } = value;
+    const inputs = inputsOf(value).filter(needsStep);
+    // A traced loop is never cut, and a branch on a uniform is never guessed wrong.
+    const apart = region?.kind === 'when' && (region.control as Traced).varying ? region : undefined;
+    const unplaced = { loop: 0, chain: 0, lastUse: Infinity, readApart: false };
+    steps.set(region ?? value, { values: [value], inputs, apart, ...unplaced });
     inputs.forEach(collect);
   };
   const results = outputs.map(({ value }) => value).filter(needsStep);
@@ -120,23 +133,22 @@ function schedule(outputs: readonly Output[], known: ReadonlyMap<Traced, Place>)
   for (const result of results) stepOf(result).lastUse = 0;
 
   const latestFirst = [...steps.values()].sort((a, b) => b.values[0].serial - a.values[0].serial);
-  const around: Region[] = [];
   for (const step of latestFirst) {
-    const [{ serial, operation, region }] = step.values;
-    while (around.length > 0 && around[around.length - 1].firstSerial > serial) around.pop();
-    step.guards = around.map(({ control }) => control as Traced);
-    if (region?.kind === 'when') around.push(region);
-
-    const cycles = region?.kind === 'loop' ? LONGEST_CHAIN / 2 : (CYCLES.get(operation) ?? USUAL_CYCLES);
+    const [{ operation, region }] = step.values;
+    const cycles = step.apart ? 0 : region ? LONGEST_CHAIN / 2 : (CYCLES.get(operation) ?? USUAL_CYCLES);
     step.chain += cycles;
-    if (step.chain > LONGEST_CHAIN) [step.loop, step.chain] = [step.loop + 1, cycles];
-    for (const input of step.inputs) feeds(stepOf(input), step.loop, input === region?.control ? 0 : step.chain);
-    for (const guard of step.guards) if (needsStep(guard)) feeds(stepOf(guard), step.loop, 0);
+    if (step.apart || step.chain > LONGEST_CHAIN) [step.loop, step.chain] = [step.loop + 1, cycles];
+    for (const input of step.inputs) feeds(stepOf(input), step);
+    if (step.apart) for (const input of inputsOfBody(step.apart).filter(needsStep)) stepOf(input).readApart = true;
   }
   return latestFirst.reverse();
 }
 
-function feeds(input: Step, loop: number, chain: number): void {
+function inputsOfBody({ next, firstSerial }: Region): Traced[] {
+  return frontier(next, ({ serial }) => serial < firstSerial);
+}
+
+function feeds(input: Step, { loop, chain }: Step): void {
   input.lastUse = Math.min(input.lastUse, loop);
   if (loop > input.loop || (loop === input.loop && chain > input.chain)) [input.loop, input.chain] = [loop, chain];
 }

@@ -29,7 +29,7 @@ import {
   type Vec4,
   where,
 } from '../trace/index.ts';
-import { forEach, type Place, type Statement, store, wasmFunction } from '../trace/wasm.ts';
+import { forEach, type Loop, type Place, store, wasmFunction } from '../trace/wasm.ts';
 import type { FunctionBody } from '../trace/wasm-encoding.ts';
 import { loadIndex, loadLanes, loadUniform, mulIndex, transpose } from '../trace/wasm-memory.ts';
 import { readCorners, readVertex, type Source, vertexLightStride } from './corners.ts';
@@ -57,27 +57,27 @@ const workspace = /* @__PURE__ */ parameter('index');
 const lightAddress = /* @__PURE__ */ parameter('index');
 const record = /* @__PURE__ */ variable('index');
 
-function sweeps(bodies: readonly Statement[][]): FunctionBody {
+function sweeps(loops: readonly Loop[]): FunctionBody {
   const field = (offset: number): Index => loadIndex(workspace, offset);
   const { sweepStart, sweepEnd, sweepStep } = Workspace.at;
   const sweep = { address: record, start: field(sweepStart), end: field(sweepEnd), step: field(sweepStep) };
   return wasmFunction(
     [workspace, lightAddress],
-    bodies.map((body) => forEach(sweep, body)),
+    loops.map((loop) => forEach(sweep, loop)),
   );
 }
 
 /** Writes the outputs. From `spareAt` on, the record is its own to use. */
 function kernel(outputs: readonly Output[], spareAt: number, known: ReadonlyMap<Traced, Place> = new Map()): Kernel {
   let recordBytes = spareAt;
-  const bodies = fission(outputs, known, (i) => {
+  const loops = fission(outputs, known, (i) => {
     const offset = spareAt + i * VECTOR_BYTES;
     recordBytes = Math.max(recordBytes, offset + VECTOR_BYTES);
     return { address: record, offset };
   });
   if (recordBytes > MOST_RECORD_BYTES)
     throw new CatchlightError('limit', 'the material needs more values than a kernel holds');
-  return { body: sweeps(bodies), recordBytes };
+  return { body: sweeps(loops), recordBytes };
 }
 
 function outputsAt(start: number, values: readonly Value[]): Output[] {
@@ -153,10 +153,10 @@ interface Lighting {
 function cutByLights(look: Look, lighting: Lighting, begin: Begin): TracedProgram {
   const cut = currentSerial();
   const sumAt = Shading.bytes;
-  const sum = (): Sum => loadAll(sumAt, lighting.start.length);
+  const sum = loadAll(sumAt, lighting.start.length);
   const light = uniformsAt(LIGHT, lightAddress);
-  const lights = look.lights.map((kind) => outputsAt(sumAt, lighting.addLight(light, kind, sum())));
-  const finished = lighting.finish(sum());
+  const lights = look.lights.map((kind) => outputsAt(sumAt, lighting.addLight(light, kind, sum)));
+  const finished = lighting.finish(sum);
 
   // The fixed stages cull lights by the positions, so these have a place of their own.
   const others = crossing([...lights.flat(), ...finished], cut).filter(
@@ -165,7 +165,7 @@ function cutByLights(look: Look, lighting: Lighting, begin: Begin): TracedProgra
   const othersAt = sumAt + lighting.start.length * VECTOR_BYTES;
   const handed = [...outputsAt(Shading.at.position, lighting.position), ...outputsAt(othersAt, others)];
   const spareAt = othersAt + others.length * VECTOR_BYTES;
-  const known = placesOf(handed, record);
+  const known = placesOf([...handed, ...outputsAt(sumAt, sum)], record);
   return {
     ...begin([...handed, ...outputsAt(sumAt, lighting.start)], spareAt),
     lights: lights.map((outputs) => kernel(outputs, spareAt, known)),
@@ -226,7 +226,8 @@ export function traceSky(look: Look): TracedProgram {
 /** In place, on colours of four samples each. */
 export function traceToneMap(look: Look): FunctionBody {
   const mapped = toneMap(look, loadAll(0, 4) as unknown as Vec4).slice(0, 3);
-  return sweeps([outputsAt(0, mapped).map((output) => store(output, output.value))]);
+  const statements = outputsAt(0, mapped).map((output) => store(output, output.value));
+  return sweeps([{ stored: new Map(), statements }]);
 }
 
 /** From four of a block's pixels, each as r, g, b, a, to their sixteen bytes, in place. */

@@ -5,7 +5,7 @@ import { RADIANS_PER_DEGREE } from '../scene/matrix.ts';
 import { lengthOf, minus, plus, times, unit } from '../scene/vector.ts';
 import { LIGHT } from '../shading/layouts.ts';
 import type { Sum } from '../shading/lighting.ts';
-import { arrival, type Contribution, lightContribution } from '../shading/lights.ts';
+import { arrival, type Contribution, lightContribution, separation } from '../shading/lights.ts';
 import type { LightFields, LightKind, Shader } from '../shading/shader.ts';
 import type { Surface } from '../shading/surface.ts';
 import { finishVertex, vertexLighting, vertexSurface } from '../shading/vertex-lighting.ts';
@@ -50,7 +50,7 @@ export function describeLight(site: Site, light: FrameLight): ProbedLight {
   const { shader, lit, share } = site;
   const { source, fields, kind } = light;
   const terms = contributionAt(site, light);
-  const { offset, inverseDistance, falloff, window, cone } = arrival(lit.position, fields, kind);
+  const { offset, inverseDistance, falloff, window, cone } = arrival(separation(lit, fields, kind), fields, kind);
   const [normal, toEye, toLight] = [vectorOf(lit.normal), vectorOf(lit.toEye), unit(vectorOf(offset))];
   const reflection = vectorOf(mirror(toLight, normal));
   const halfway = unit(plus(toLight, toEye));

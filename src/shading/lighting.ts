@@ -4,6 +4,7 @@
 
 import {
   add,
+  and,
   atLeast,
   div,
   type Float,
@@ -54,6 +55,11 @@ export function startSum({ look, features }: Shader, surface: Surface): Sum {
   return features.shading === 'vertex' ? surface.vertexLight : unlitColor(surface);
 }
 
+/** Whether a light behind the surface may add to the sum. */
+function showsFromBehind({ look, features: { model } }: Shader, kind: LightKind): boolean {
+  return kind.ambient || look.view === 'light-count' || model === 'gooch' || typeof model === 'function';
+}
+
 export function addLight(
   shader: Shader,
   surface: LitSurface,
@@ -62,10 +68,11 @@ export function addLight(
   sum: Sum,
   tally: Tally = colorTally,
 ): Sum {
-  const apart = separation(surface.position, light);
-  const reaches = !kind.ranged || less(mul(apart.distanceSquared, light.inverseRangeSquared), 1);
+  const apart = separation(surface, light, kind);
+  const inRange = less(mul(apart.distanceSquared, light.inverseRangeSquared), 1);
+  const reaches = !kind.ranged || and(inRange, showsFromBehind(shader, kind) || greater(apart.height, 0));
   return shortcut(reaches, sum, () => {
-    const arriving = arrival(surface.position, light, kind, apart);
+    const arriving = arrival(apart, light, kind);
     const contribution = lightContribution(shader, surface, light, kind, arriving);
     if (shader.look.view === 'light-count') return add(sum, countTally(contribution));
     if (shader.features.model !== 'shadow-catcher') return add(sum, tally(contribution));

@@ -25,10 +25,17 @@ import { BLACK, type LitSurface, shown } from './surface.ts';
 /** Added to a squared distance, so that a point that touches a light stays finite. */
 const CLOSEST_SQUARED = 1e-18;
 
-/** How a light reaches a point. */
-export interface Arrival {
+/** Where a light is, seen from a point. */
+export interface Separation {
   /** Towards the light, of length `1 / inverseDistance`. Cosines scale one dot product, and not three parts. */
   readonly offset: Vec3;
+  readonly distanceSquared: Float;
+  /** The offset along the normal. */
+  readonly height: Float;
+}
+
+/** How a light reaches a point. */
+export interface Arrival extends Separation {
   readonly inverseDistance: Float;
   readonly falloff: Float;
   readonly window: Float;
@@ -45,24 +52,20 @@ export interface Contribution {
   readonly specular: Vec3;
 }
 
-export function separation(position: Vec3, light: LightFields): { offset: Vec3; distanceSquared: Float } {
-  const offset = sub(light.position, position);
-  return { offset, distanceSquared: add(dot(offset, offset), CLOSEST_SQUARED) };
+export function separation({ position, normal }: LitSurface, light: LightFields, kind: LightKind): Separation {
+  const offset = kind.directional ? light.backward : sub(light.position, position);
+  return { offset, distanceSquared: add(dot(offset, offset), CLOSEST_SQUARED), height: dot(normal, offset) };
 }
 
-export function arrival(
-  position: Vec3,
-  light: LightFields,
-  kind: LightKind,
-  { offset, distanceSquared } = separation(position, light),
-): Arrival {
-  if (kind.directional) return { offset: light.backward, inverseDistance: 1, falloff: 1, window: 1, cone: 1 };
+export function arrival(apart: Separation, light: LightFields, kind: LightKind): Arrival {
+  if (kind.directional) return { ...apart, inverseDistance: 1, falloff: 1, window: 1, cone: 1 };
 
+  const { offset, distanceSquared } = apart;
   const inverseDistance = inverseSqrt(distanceSquared);
   const falloff = falloffAt(light, kind, distanceSquared, inverseDistance);
   const window = kind.ranged ? square(max(sub(1, square(mul(distanceSquared, light.inverseRangeSquared))), 0)) : 1;
   const cone = kind.spot ? spotCone(light, mul(dot(offset, light.backward), inverseDistance)) : 1;
-  return { offset, inverseDistance, falloff, window, cone };
+  return { ...apart, inverseDistance, falloff, window, cone };
 }
 
 /** 1 / (c + l d + q d^2). With one term, the division leaves the loop over pixels. */
@@ -84,11 +87,11 @@ function spotCone({ coneEdge, coneSharpness, exponent }: LightFields, cosOffAxis
   return where(atLeast(cosOffAxis, coneEdge), mul(rim, focus), 0);
 }
 
-function incidenceOf(surface: LitSurface, { offset, inverseDistance }: Arrival): Incidence {
+function incidenceOf(surface: LitSurface, { offset, height, inverseDistance }: Arrival): Incidence {
   return {
     ...surface,
     toLight: mul(offset, inverseDistance),
-    cosLight: mul(dot(surface.normal, offset), inverseDistance),
+    cosLight: mul(height, inverseDistance),
     cosBetween: mul(dot(surface.toEye, offset), inverseDistance),
   };
 }
@@ -99,7 +102,7 @@ export function lightContribution(
   surface: LitSurface,
   light: LightFields,
   kind: LightKind,
-  arriving: Arrival = arrival(surface.position, light, kind),
+  arriving: Arrival = arrival(separation(surface, light, kind), light, kind),
 ): Contribution {
   const { model } = shader.features;
   const incidence = incidenceOf(surface, arriving);

@@ -25,20 +25,24 @@ export function store({ address, offset }: Place, value: Value): Statement {
   };
 }
 
-/** From here on, `value` is not computed but read from where it has been stored. */
-export function restore({ address, offset }: Place, value: Traced): Statement {
-  return {
-    needs: [address],
-    emit: (body) => body.bind(value, [...simd(SIMD.load, body.value(address, 'index')), ...memoryAt(offset)]),
-  };
+/** Some of a sweep's addresses, as a chain: at each, `link` holds the one that was selected before it, or 0. */
+export interface Selection {
+  readonly link: Place;
+  /** An address is selected where this holds in any lane. */
+  readonly mask: Value;
 }
 
-/** Runs the statements if the mask holds in any lane. */
-export function ifAny(mask: Value, statements: readonly Statement[]): Statement {
-  return {
-    needs: [mask, ...statements.flatMap(({ needs }) => needs)],
-    emit: (body) => body.emitIf(body.value(mask, 'mask'), () => body.run(statements)),
-  };
+/** Adds the current address to a selection, if it belongs there. */
+export function select(selection: Selection): Statement {
+  return { needs: [selection.mask], emit: (body) => body.emitSelect(selection) };
+}
+
+export interface Loop {
+  /** Left out for all of the sweep. */
+  readonly over?: Selection;
+  /** Values that are not computed, but read from where they have been stored. */
+  readonly stored: ReadonlyMap<Traced, Place>;
+  readonly statements: readonly Statement[];
 }
 
 /** The addresses from `start`, in steps, below `end`. There must be at least one. */
@@ -49,9 +53,9 @@ export interface Sweep {
   readonly step: Index;
 }
 
-/** Runs the statements for each address. What does not vary is computed once, beforehand. */
-export function forEach(sweep: Sweep, statements: readonly Statement[]): Statement {
-  return { needs: [], emit: (body) => body.emitForEach(sweep, statements) };
+/** Runs a loop's statements for each address. What does not vary is computed once, beforehand. */
+export function forEach(sweep: Sweep, loop: Loop): Statement {
+  return { needs: [], emit: (body) => body.emitForEach(sweep, loop) };
 }
 
 /** Compiles a function of two addresses, which works on four pixels at a time. */
@@ -66,6 +70,7 @@ export function wasmFunction(parameters: readonly Traced<'index'>[], statements:
 class WasmBody extends Emitter<Code> implements FunctionBody {
   readonly locals: number[] = [];
   readonly code: number[] = [];
+  readonly #selections = new Map<Selection, Code>();
 
   push(...parts: Code[]): void {
     for (const part of parts) for (let i = 0; i < part.length; i++) this.code.push(part[i]);
@@ -77,21 +82,55 @@ class WasmBody extends Emitter<Code> implements FunctionBody {
     });
   }
 
-  emitIf(mask: Code, body: () => void): void {
+  emitSelect(selection: Selection): void {
+    const { address, offset } = selection.link;
+    const [at, last] = [this.value(address, 'index'), this.#lastOf(selection)];
+    this.push(at, last, [OP.storeI32], memoryAt(offset));
+    this.assign(last, [...at, ...last, ...simd(SIMD.anyTrue, this.value(selection.mask, 'mask')), OP.select]);
+  }
+
+  /** The tests are at the bottom, because V8 moves invariant work out of a loop only if every turn would do it. */
+  emitForEach({ address, start, end, step }: Sweep, loop: Loop): void {
+    const { over } = loop;
+    this.scoped(() => {
+      const cursor = this.bind(address, this.#local('index', over ? this.#lastOf(over) : this.value(start, 'index')));
+      if (over) {
+        this.push(cursor, [OP.if, VALUE_TYPE.none]);
+        this.#emitTurn(loop);
+        this.assign(cursor, [...cursor, OP.loadI32, ...memoryAt(over.link.offset)]);
+        this.push(cursor, [OP.branchIf, 0, OP.end, OP.end]);
+      } else {
+        const [limit, stride] = [this.value(end, 'index'), this.value(step, 'index')];
+        this.#emitTurn(loop);
+        this.#repeatWhile(cursor, stride, OP.lessU32, limit);
+      }
+    });
+  }
+
+  /** Opens a loop, after what does not vary in it, and fills it. */
+  #emitTurn({ stored, statements }: Loop): void {
+    const needs = statements.flatMap((statement) => statement.needs);
+    const inputs = frontier(needs, (value) => !value.varying || stored.has(value));
+    for (const invariant of inputs.filter(({ varying }) => !varying)) this.value(invariant);
+    this.push([OP.loop, VALUE_TYPE.none]);
+    for (const value of inputs.filter(({ varying }) => varying)) {
+      const { address, offset } = stored.get(value) as Place;
+      this.bind(value, [...simd(SIMD.load, this.value(address, 'index')), ...memoryAt(offset)]);
+    }
+    this.run(statements);
+  }
+
+  /** The local with a selection's last address. Locals start as 0. */
+  #lastOf(selection: Selection): Code {
+    const last = this.#selections.get(selection) ?? this.#newLocal('index');
+    this.#selections.set(selection, last);
+    return last;
+  }
+
+  protected emitIf(mask: Code, body: () => void): void {
     this.push(simd(SIMD.anyTrue, mask), [OP.if, VALUE_TYPE.none]);
     body();
     this.push([OP.end]);
-  }
-
-  /** The test is at the bottom, because V8 moves invariant work out of a loop only if every turn would do it. */
-  emitForEach({ address, start, end, step }: Sweep, statements: readonly Statement[]): void {
-    const needs = statements.flatMap((statement) => statement.needs);
-    for (const invariant of frontier(needs, ({ varying }) => !varying)) this.value(invariant);
-    const [limit, stride] = [this.value(end, 'index'), this.value(step, 'index')];
-    const cursor = this.bind(address, this.#local('index', this.value(start, 'index')));
-    this.push([OP.loop, VALUE_TYPE.none]);
-    this.run(statements);
-    this.#repeatWhile(cursor, stride, OP.lessU32, limit);
   }
 
   protected emitLoop(count: Code, body: (counter: Code) => void): void {
@@ -126,9 +165,13 @@ class WasmBody extends Emitter<Code> implements FunctionBody {
     this.push(counter, limit, [comparison, OP.branchIf, 0, OP.end]);
   }
 
-  #local(type: Type, value: Code): Code {
-    const local = [OP.localGet, ...unsigned(PARAMETERS + this.locals.length)];
+  #newLocal(type: Type): Code {
     this.locals.push(type === 'index' ? VALUE_TYPE.i32 : VALUE_TYPE.v128);
+    return [OP.localGet, ...unsigned(PARAMETERS + this.locals.length - 1)];
+  }
+
+  #local(type: Type, value: Code): Code {
+    const local = this.#newLocal(type);
     this.assign(local, value);
     return local;
   }

@@ -1,19 +1,10 @@
 // Runs the traced kernels over packets, draw by draw, with the lights in the outer loop.
 //
 // A delivery has `take(end, step)`, which takes the colours of the records before `end` where they belong.
-import {
-  BATCH_PACKETS,
-  Draw,
-  LightGroup,
-  LightRecord,
-  LightSpheres,
-  Packet,
-  Program,
-  Shading,
-  Slot,
-} from './generated/structs';
+import { BATCH_PACKETS, Draw, LightGroup, LightRecord, Packet, Program, Shading, Slot } from './generated/structs';
 import { packetsEnd } from './packets';
-import { add, allEqual, greatestLane, leastLane, mul, splat, sub } from './simd';
+import { LIGHTS_PER_MASK, measureBox, touchingBox } from './reach';
+import { allEqual } from './simd';
 import { job, sweep, sweepAgain, workspace } from './thread';
 
 /** Shades the packets in batches that share a draw. When `covering`, it only finds out which are there. */
@@ -92,41 +83,11 @@ export function runProgram(program: Program, draw: Draw, end: usize): void {
 
 /** Runs only the lights whose spheres touch the box around the batch's points. */
 function addLightsInReach(kernel: u32, group: LightGroup, end: usize, step: u32): void {
-  const points = changetype<Shading>(workspace.records).position;
-  const bytes = end - workspace.records;
-  const leastX = least(points, bytes, step);
-  const leastY = least(points + 16, bytes, step);
-  const leastZ = least(points + 32, bytes, step);
-  const greatestX = greatest(points, bytes, step);
-  const greatestY = greatest(points + 16, bytes, step);
-  const greatestZ = greatest(points + 32, bytes, step);
-  for (let four = 0; four * 4 < group.count; four++) {
-    const spheres = changetype<LightSpheres>(job.spheres + four * LightSpheres.BYTES);
-    const acrossAndUp = add(gapSquared(spheres.x, leastX, greatestX), gapSquared(spheres.y, leastY, greatestY));
-    const distanceSquared = add(acrossAndUp, gapSquared(spheres.z, leastZ, greatestZ));
-    const inReach = i32x4.bitmask(f32x4.lt(distanceSquared, spheres.rangeSquared));
-    for (let touching = inReach; touching; touching &= touching - 1) {
-      sweepAgain(kernel, group.first + (four * 4 + ctz(touching)) * LightRecord.BYTES);
+  measureBox(end, step);
+  for (let first = 0; first < group.count; first += LIGHTS_PER_MASK) {
+    const count = min(group.count - first, LIGHTS_PER_MASK);
+    for (let touching = touchingBox(first, count); touching; touching &= touching - 1) {
+      sweepAgain(kernel, group.first + (first + i32(ctz(touching))) * LightRecord.BYTES);
     }
   }
-}
-
-/** @inline */
-function least(values: usize, bytes: usize, step: u32): v128 {
-  let found = splat(Infinity);
-  for (let at = values; at < values + bytes; at += step) found = f32x4.pmin(found, v128.load(at));
-  return leastLane(found);
-}
-
-/** @inline */
-function greatest(values: usize, bytes: usize, step: u32): v128 {
-  let found = splat(-Infinity);
-  for (let at = values; at < values + bytes; at += step) found = f32x4.pmax(found, v128.load(at));
-  return greatestLane(found);
-}
-
-/** @inline */
-function gapSquared(center: v128, low: v128, high: v128): v128 {
-  const gap = sub(center, f32x4.pmin(f32x4.pmax(center, low), high));
-  return mul(gap, gap);
 }
