@@ -12,17 +12,20 @@ export interface Binding {
 /** The loops over up to this many lights are written out, and read uniforms, which is faster than reading storage. */
 export const MOST_UNROLLED = 8;
 
+/** The axes of the light grid that are not the screen's. */
+export const GRID_PLANES = 3;
+
 /** What this backend adds to the FRAME record. */
 export const LIGHTING = new Layout({
   /** A copy of the first LIGHT records. */
   firstLights: MOST_UNROLLED * LIGHT.floats,
+  /** The last LIGHT record, for the fields that the other culled lights share with it. */
+  typicalLight: LIGHT.floats,
   /** Each light group's first record and count. */
   groups: 12,
   /** The culled lights' grid: see LightGrid. */
-  planes: 12,
+  planes: GRID_PLANES * 4,
   maskWords: 1,
-  /** Of the first culled light. */
-  attenuation: 3,
 });
 
 export const visibleTo = (visibility: number, wgsl: string, entry: object): Binding => ({

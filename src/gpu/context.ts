@@ -1,7 +1,7 @@
 import type { Draw } from '../frame/draws.ts';
 import type { Frame } from '../frame/frame.ts';
 import { clock } from '../scene/tracked.ts';
-import { FRAME } from '../shading/layouts.ts';
+import { FRAME, LIGHT } from '../shading/layouts.ts';
 import { FRAME_BINDINGS, LIGHTING } from './bindings.ts';
 import { Scratch, sameItems, type Target } from './device.ts';
 import type { LightGrid } from './light-grid.ts';
@@ -67,6 +67,7 @@ export class Context {
       masks: new Uint32Array(),
       maskWords: 0,
       planes: [],
+      shared: [],
     };
     const grid = culled ? moreGpu.code.buildLightGrid(frame, culled) : noGrid;
     const uniforms = new Float32Array(FRAME.floats + LIGHTING.floats);
@@ -75,7 +76,7 @@ export class Context {
     uniforms.set(frame.uniforms);
     uniforms.set(
       LIGHTING.pack({
-        attenuation: grid.attenuation ?? [],
+        typicalLight: grid.lights.subarray(-LIGHT.floats),
         firstLights,
         groups,
         maskWords: grid.maskWords,
@@ -105,7 +106,7 @@ export class Context {
     const shadowUniforms = scratch.upload('the shadow frame', uniforms, BUFFER.uniform);
     const shadowGroup = group('shadow', shadowUniforms, noMaps);
     return {
-      frame: withLoopKinds(frame, !!grid.attenuation),
+      frame: withLoopKinds(frame, grid.shared),
       instances: this.#uploadInstances(frame),
       samples: frame.antialias ? 4 : 1,
       frameGroup,

@@ -1,16 +1,18 @@
 // Clustered lights. The view is cut into slabs along five axes, and each slab has a mask with a bit for every light that
 // touches it. A pixel's lights are the bits that its five masks share, so no list can ever overflow.
+
 import type { Frame } from '../frame/frame.ts';
 import type { Lens } from '../frame/lens.ts';
 import type { LightGroup } from '../frame/lights.ts';
 import type { Vector3 } from '../scene/index.ts';
-import { minus, plus, times } from '../scene/vector.ts';
+import { minus, plus, times, unit } from '../scene/vector.ts';
 import { LIGHT } from '../shading/layouts.ts';
+import { GRID_PLANES } from './bindings.ts';
 
 /** Along each axis. */
-export const SLABS = 128;
+export const SLABS = 256;
 /** The screen's columns and rows, the depth, and the two diagonals between the depth and the camera's right. */
-const AXES = 5;
+const AXES = 2 + GRID_PLANES;
 const COLUMNS = 0;
 const ROWS = 1;
 export const DEPTH = 2;
@@ -20,15 +22,19 @@ const WORD_BITS = 32;
 /** A light's index is below 2^16, so it shares a word with its slab of depth, and sorting the words sorts the lights. */
 const INDEX_BITS = 16;
 
+export type LightField = keyof typeof LIGHT.sizes;
+/** What many lights often have in common, and keep. Each choice among these is a shader of its own. */
+const SHAREABLE: readonly LightField[] = ['inverseRangeSquared', 'attenuation'];
+
 export interface LightGrid {
   /** The frame's LIGHT records, with the culled ones in order of depth. */
   readonly lights: Float32Array;
   readonly masks: Uint32Array;
   readonly maskWords: number;
-  /** For the last three axes, the plane that gives a point's share of the way along it. */
+  /** For the axes from the depth on, the plane that gives a point's share of the way along it. */
   readonly planes: readonly number[];
-  /** The attenuation of the culled lights, where all have the same. */
-  readonly attenuation?: Float32Array;
+  /** The fields in which the culled lights are all alike. */
+  readonly shared: readonly LightField[];
 }
 
 /** Where the lights lie along a direction, and the stretch that they reach. */
@@ -48,14 +54,14 @@ export function buildLightGrid(
     (_, i) => 1 / Math.sqrt(records[i * LIGHT.floats + LIGHT.at.inverseRangeSquared]),
   );
   const { right, up, back } = lens;
-  const diagonals = [plus(right, back), minus(right, back)].map((direction) => times(direction, Math.SQRT1_2));
+  const diagonals = [plus(right, back), minus(right, back)].map(unit);
   const axes = [right, times(up, -1), times(back, -1), ...diagonals].map((direction, axis) =>
     axisAlong(direction, records, radii, axis === DEPTH ? lens.near : -Infinity),
   );
   const order = new Uint32Array(count).map((_, i) => (slabOf(lens, axes, DEPTH, i, 0) << INDEX_BITS) | i).sort();
 
   const maskWords = Math.ceil(count / WORD_BITS);
-  const masks = new Uint32Array(RANGE_WORDS + AXES * SLABS * maskWords);
+  const masks = new Uint32Array(RANGE_WORDS + (AXES * SLABS + 1) * maskWords);
   const lights = data.slice();
   for (let place = 0; place < count; place++) {
     const light = order[place] & ((1 << INDEX_BITS) - 1);
@@ -63,21 +69,23 @@ export function buildLightGrid(
       lights[(first + place) * LIGHT.floats + i] = records[light * LIGHT.floats + i];
     if (axes[DEPTH].places[light] + radii[light] < lens.near) continue;
     for (let axis = 0; axis < AXES; axis++) {
-      const [from, to] = [
-        slabOf(lens, axes, axis, light, -radii[light]),
-        slabOf(lens, axes, axis, light, radii[light]),
-      ];
+      const from = slabOf(lens, axes, axis, light, -radii[light]);
+      const after = slabOf(lens, axes, axis, light, radii[light]) + 1;
       const word = RANGE_WORDS + axis * SLABS * maskWords + (place >> 5);
-      for (let slab = from; slab <= to; slab++) masks[word + slab * maskWords] |= 1 << (place & 31);
-      if (axis === DEPTH) widenRanges(masks, from, to, place >> 5);
+      masks[word + from * maskWords] ^= 1 << (place & 31);
+      // Past an axis's last slab comes the next one's first, where the bit has to end all the same.
+      masks[word + after * maskWords] ^= 1 << (place & 31);
+      if (axis === DEPTH) widenRanges(masks, from, after, place >> 5);
     }
   }
+  // So far a bit marks where a light starts or ends. Carrying it along the slabs fills the stretch between.
+  for (let word = RANGE_WORDS + maskWords; word < masks.length; word++) masks[word] ^= masks[word - maskWords];
   return {
     lights,
     masks,
     maskWords,
     planes: axes.slice(DEPTH).flatMap(({ plane }) => plane),
-    attenuation: sharedAttenuation(records),
+    shared: SHAREABLE.filter((field) => isShared(records, field)),
   };
 }
 
@@ -123,17 +131,17 @@ function tangentTo(offset: number, depth: number, reach: number): number {
 }
 
 /** Lights come in order, so a slab's first word is that of its first light. */
-function widenRanges(masks: Uint32Array, from: number, to: number, word: number): void {
-  for (let slab = from; slab <= to; slab++) {
+function widenRanges(masks: Uint32Array, from: number, after: number, word: number): void {
+  for (let slab = from; slab < after; slab++) {
     if (masks[slab * 2 + 1] === 0) masks[slab * 2] = word;
     masks[slab * 2 + 1] = word + 1;
   }
 }
 
-function sharedAttenuation(records: Float32Array): Float32Array | undefined {
-  const { attenuation: at } = LIGHT.at;
-  for (let record = at; record < records.length; record += LIGHT.floats) {
-    for (let term = 0; term < 3; term++) if (records[record + term] !== records[at + term]) return undefined;
+function isShared(records: Float32Array, field: LightField): boolean {
+  const [start, end] = [LIGHT.at[field], LIGHT.at[field] + LIGHT.sizes[field]];
+  for (let record = 0; record < records.length; record += LIGHT.floats) {
+    for (let at = start; at < end; at++) if (records[record + at] !== records[at]) return false;
   }
-  return records.subarray(at, at + 3);
+  return true;
 }

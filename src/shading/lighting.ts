@@ -70,7 +70,8 @@ export function addLight(
 ): Sum {
   const apart = separation(surface, light, kind);
   const inRange = less(mul(apart.distanceSquared, light.inverseRangeSquared), 1);
-  const reaches = !kind.ranged || and(inRange, showsFromBehind(shader, kind) || greater(apart.height, 0));
+  const reaches =
+    !kind.ranged || kind.nearby || and(inRange, showsFromBehind(shader, kind) || greater(apart.height, 0));
   return shortcut(reaches, sum, () => {
     const arriving = arrival(apart, light, kind);
     const contribution = lightContribution(shader, surface, light, kind, arriving);

@@ -28,6 +28,8 @@ export interface LightKind {
   /** The one term of the attenuation that all of them have, or `'mixed'`. */
   readonly falloff: 'constant' | 'quadratic' | 'mixed';
   readonly ranged: boolean;
+  /** Set by a backend that passes few lights out of range, so that a test for them would not pay. */
+  readonly nearby?: boolean;
   readonly spot: boolean;
   /** Whether a highlight has another colour than its light. */
   readonly tinted: boolean;

@@ -50,14 +50,15 @@ export const OPERATIONS = {
   mul: define(BINARY, { evaluate: (a: N, b: N) => a * b, wgsl: infix('*'), wasm: instruction(0xe6) }),
   div: define(BINARY, { evaluate: (a: N, b: N) => a / b, wgsl: infix('/'), wasm: instruction(0xe7) }),
   // pmin and pmax are one x86 instruction each. With the operands swapped they give `b` where `a` is NaN.
+  // WGSL's own leave that open, and take a software adapter three times as long as a choice does.
   min: define(BINARY, {
     evaluate: (a: N, b: N) => (a < b ? a : b),
-    wgsl: call('min'),
+    wgsl: (a, b) => `select(${b}, ${a}, ${a} < ${b})`,
     wasm: (a, b) => simd(0xea, b, a),
   }),
   max: define(BINARY, {
     evaluate: (a: N, b: N) => (a > b ? a : b),
-    wgsl: call('max'),
+    wgsl: (a, b) => `select(${b}, ${a}, ${a} > ${b})`,
     wasm: (a, b) => simd(0xeb, b, a),
   }),
   negate: define(UNARY, { evaluate: (a: N) => -a, wgsl: (a) => `-${a}`, wasm: instruction(0xe1) }),

@@ -50,6 +50,12 @@ export class WgslBody extends Emitter<string> {
     return `vec${parts.length}f(${parts.map((part) => this.value(part)).join(', ')})`;
   }
 
+  /** Names values now, plain reads too, so that a loop that follows does not repeat them. */
+  pin(values: readonly Traced[]): void {
+    this.emitInOrder(values);
+    for (const value of values) this.bind(value, this.#name('let', this.value(value)));
+  }
+
   /** Adds a block, such as a loop. What is first computed inside it is not visible after it. */
   block(head: string, body: () => void): void {
     this.line(`${head} {`);
