@@ -1,11 +1,13 @@
 // Reads a sky's pictures, in whichever layout they come, along directions.
 import { CatchlightError, type ColorSpace, type Sky, type SkyPicture, srgbToLinear } from '../scene/index.ts';
 
+/** The linear red, green and blue of an equirectangular map, from the top. Each row may be overwritten by the next. */
+export type Rows = Iterable<Float32Array>;
+
 export interface SkySource {
   /** The width of an equirectangular map with the same detail. */
   readonly width: number;
-  /** Adds the linear red, green and blue of one row of an equirectangular map. */
-  readRow(out: Float32Array, grid: SkyGrid, row: number): void;
+  rows(grid: SkyGrid): Rows;
 }
 
 /** The directions of an equirectangular map's texels. Its middle lies along -Z. */
@@ -85,27 +87,66 @@ export function skySource({ picture, faces }: Sky, space: ColorSpace): SkySource
       `the sky's picture is ${picture.width}x${picture.height}, and must be ${expected}`,
     );
   }
-  return panoramaSource(whole(picture), decoded);
+  return { width: picture.width, rows: (grid) => panoramaRows(picture, grid, decoded) };
 }
 
-function panoramaSource(panorama: Face, decoded: Float32Array): SkySource {
-  const { data } = panorama.picture;
-  const readRow: SkySource['readRow'] = (out, { width, height }, row) => {
-    if (width === panorama.width && height === panorama.height) {
-      for (let column = 0; column < width; column++)
-        addTexel(out, column * RGB, data, (row * width + column) * 4, 1, decoded);
-      return;
-    }
-    for (let column = 0; column < width; column++) {
-      addBilinear(out, column * RGB, panorama, (column + 0.5) / width, (row + 0.5) / height, decoded);
-    }
+/** Resamples bilinearly: each of the picture's rows is decoded and stretched once, and the map's lie between them. */
+function* panoramaRows(picture: SkyPicture, { width, height }: SkyGrid, decoded: Float32Array): Rows {
+  const columns = Float32Array.from({ length: width }, (_, column) => texelAt((column + 0.5) / width, picture.width));
+  // One texel longer, for a neighbour that has no weight.
+  const own = new Float32Array((picture.width + 1) * RGB);
+  const [between, ...stretched] = [0, 1, 2].map(() => new Float32Array(width * RGB));
+  const held = [-1, -1];
+  const pictureRow = (y: number): Float32Array => {
+    const slot = y % 2;
+    if (held[slot] === y) return stretched[slot];
+    held[slot] = y;
+    const texels = picture.data.subarray(y * picture.width * 4, (y + 1) * picture.width * 4);
+    if (width === picture.width) return decodeRow(texels, decoded, stretched[slot]);
+    return stretch(decodeRow(texels, decoded, own), columns, stretched[slot]);
   };
-  return { width: panorama.width, readRow };
+  for (let row = 0; row < height; row++) {
+    const y = texelAt((row + 0.5) / height, picture.height);
+    const above = Math.floor(y);
+    yield y === above ? pictureRow(y) : mix(pictureRow(above), pictureRow(above + 1), y - above, between);
+  }
+}
+
+/** Where a share of the way along `count` texels lies, counted from the first one's centre. */
+function texelAt(share: number, count: number): number {
+  return Math.min(Math.max(share * count - 0.5, 0), count - 1);
+}
+
+function decodeRow(texels: SkyPicture['data'], decoded: Float32Array, out: Float32Array): Float32Array {
+  const isLinear = texels.BYTES_PER_ELEMENT > 1;
+  for (let from = 0, to = 0; from < texels.length; from += 4, to += RGB) {
+    out[to] = isLinear ? texels[from] : decoded[texels[from]];
+    out[to + 1] = isLinear ? texels[from + 1] : decoded[texels[from + 1]];
+    out[to + 2] = isLinear ? texels[from + 2] : decoded[texels[from + 2]];
+  }
+  return out;
+}
+
+function stretch(row: Float32Array, columns: Float32Array, out: Float32Array): Float32Array {
+  for (let column = 0, to = 0; column < columns.length; column++, to += RGB) {
+    const left = columns[column] | 0;
+    const share = columns[column] - left;
+    const from = left * RGB;
+    out[to] = row[from] * (1 - share) + row[from + RGB] * share;
+    out[to + 1] = row[from + 1] * (1 - share) + row[from + RGB + 1] * share;
+    out[to + 2] = row[from + 2] * (1 - share) + row[from + RGB + 2] * share;
+  }
+  return out;
+}
+
+function mix(first: Float32Array, second: Float32Array, share: number, out: Float32Array): Float32Array {
+  for (let at = 0; at < out.length; at++) out[at] = first[at] * (1 - share) + second[at] * share;
+  return out;
 }
 
 /** Faces lie as in a cube map of OpenGL or WebGPU. */
 function cubeSource(faces: readonly Face[], zSign: number, decoded: Float32Array): SkySource {
-  const readRow: SkySource['readRow'] = (out, grid, row) => {
+  const addRow = (out: Float32Array, grid: SkyGrid, row: number): void => {
     const y = grid.y[row];
     for (let column = 0; column < grid.width; column++) {
       const x = grid.x[column] * grid.ring[row];
@@ -122,13 +163,20 @@ function cubeSource(faces: readonly Face[], zSign: number, decoded: Float32Array
       addBilinear(out, column * RGB, face, 0.5 + right * scale, 0.5 + down * scale, decoded);
     }
   };
-  return { width: faces[0].width * 4, readRow };
+  function* rows(grid: SkyGrid): Rows {
+    const out = new Float32Array(grid.width * RGB);
+    for (let row = 0; row < grid.height; row++) {
+      addRow(out.fill(0), grid, row);
+      yield out;
+    }
+  }
+  return { width: faces[0].width * 4, rows };
 }
 
 function addBilinear(out: Float32Array, at: number, face: Face, u: number, v: number, decoded: Float32Array): void {
   const { data, width: rowLength } = face.picture;
-  const x = Math.min(Math.max(u * face.width - 0.5, 0), face.width - 1);
-  const y = Math.min(Math.max(v * face.height - 0.5, 0), face.height - 1);
+  const x = texelAt(u, face.width);
+  const y = texelAt(v, face.height);
   const across = x - (x | 0);
   const down = y - (y | 0);
   const first = ((face.top + (y | 0)) * rowLength + face.left + (x | 0)) * 4;

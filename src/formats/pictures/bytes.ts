@@ -27,10 +27,15 @@ export class ByteReader {
     return value >>> 0;
   }
 
-  take(length: number): Uint8Array {
+  /** Moves past some bytes, and returns where they start. */
+  pass(length: number): number {
     if (this.at + length > this.bytes.length) throw this.cutShort();
     this.at += length;
-    return this.bytes.subarray(this.at - length, this.at);
+    return this.at - length;
+  }
+
+  take(length: number): Uint8Array {
+    return this.bytes.subarray(this.pass(length), this.at);
   }
 
   fault(cause: string): CatchlightError {

@@ -10,6 +10,10 @@ const CODED_ROW = 2;
 const RUN_FLAG = 128;
 /** The exponent's bias, and the eight bits of each mantissa. */
 const EXPONENT_OFFSET = 128 + 8;
+/** What a mantissa of 1 stands for, by exponent. */
+const SCALES = /* @__PURE__ */ Float32Array.from({ length: 256 }, (_, exponent) =>
+  exponent ? 2 ** (exponent - EXPONENT_OFFSET) : 0,
+);
 /** Two bytes give 127 values of one channel. */
 const MOST_PIXELS_PER_BYTE = 16;
 
@@ -23,40 +27,46 @@ export function decodeRadiance(bytes: Uint8Array, name: string): HdrPicture {
   const reader = new ByteReader(bytes, name, match.index + match[0].length);
   checkSize(size, reader, MOST_PIXELS_PER_BYTE);
 
-  const scales = Float32Array.from({ length: 256 }, (_, exponent) =>
-    exponent ? 2 ** (exponent - EXPONENT_OFFSET) : 0,
-  );
   const data = new Float32Array(size.width * size.height * 4);
-  const row = new Uint8Array(size.width * 4);
+  const rowLength = size.width * 4;
+  const unpacked = new Uint8Array(rowLength);
   for (let y = 0; y < size.height; y++) {
-    readRow(reader, row);
-    const rowStart = (ySign === '-' ? y : size.height - 1 - y) * size.width;
-    for (let x = 0; x < size.width; x++) {
-      const at = (rowStart + (xSign === '+' ? x : size.width - 1 - x)) * 4;
-      for (let channel = 0; channel < 3; channel++) data[at + channel] = row[x * 4 + channel] * scales[row[x * 4 + 3]];
-      data[at + 3] = 1;
-    }
+    const start = (ySign === '-' ? y : size.height - 1 - y) * rowLength;
+    toFloats(readRow(reader, unpacked), data.subarray(start, start + rowLength), xSign === '-');
   }
   return { ...size, data };
 }
 
-function readRow(reader: ByteReader, row: Uint8Array): void {
+function toFloats(rgbe: Uint8Array, rgba: Float32Array, isMirrored: boolean): void {
+  const step = isMirrored ? -4 : 4;
+  for (let from = 0, to = isMirrored ? rgba.length - 4 : 0; from < rgbe.length; from += 4, to += step) {
+    const scale = SCALES[rgbe[from + 3]];
+    rgba[to] = rgbe[from] * scale;
+    rgba[to + 1] = rgbe[from + 1] * scale;
+    rgba[to + 2] = rgbe[from + 2] * scale;
+    rgba[to + 3] = 1;
+  }
+}
+
+/** A row that is coded is unpacked into `row`. */
+function readRow(reader: ByteReader, row: Uint8Array): Uint8Array {
   const [first, second, high, low] = reader.take(4);
   if (first === CODED_ROW && second === CODED_ROW && high * 256 + low === row.length / 4) {
     for (let channel = 0; channel < 4; channel++) readChannel(reader, row, channel);
-    return;
+    return row;
   }
   reader.at -= 4;
-  row.set(reader.take(row.length));
+  return reader.take(row.length);
 }
 
 function readChannel(reader: ByteReader, row: Uint8Array, channel: number): void {
+  const { bytes } = reader;
   for (let at = channel; at < row.length; ) {
     const code = reader.byte();
     const isRun = code > RUN_FLAG;
     const end = at + (isRun ? code - RUN_FLAG : code) * 4;
     if (code === 0 || end > row.length + channel) throw reader.fault('a run does not fit its row');
-    const repeated = isRun ? reader.byte() : 0;
-    for (; at < end; at += 4) row[at] = isRun ? repeated : reader.byte();
+    const step = isRun ? 0 : 1;
+    for (let from = reader.pass(isRun ? 1 : code); at < end; at += 4, from += step) row[at] = bytes[from];
   }
 }
