@@ -1,4 +1,5 @@
 // Files on the web. A model may come from a stranger, so what it names is kept to its own origin and `root`.
+import { Chunks } from '../formats/chunks.ts';
 import type { SourceFile } from '../formats/context.ts';
 import { printable } from '../formats/faults.ts';
 import { forbidden, notFound, resolvePath } from '../formats/locate.ts';
@@ -25,7 +26,7 @@ function nameOf(url: URL): string {
   return printable(name || url.href);
 }
 
-async function download(url: URL, name: string, options: LoadOptions): Promise<Blob> {
+async function download(url: URL, name: string, options: LoadOptions): Promise<Chunks> {
   try {
     const response = await fetch(url, { signal: options.signal });
     if (!response.ok) {
@@ -34,7 +35,7 @@ async function download(url: URL, name: string, options: LoadOptions): Promise<B
     }
     const expectedBytes = Number(response.headers.get('Content-Length'));
     checkLimit('inputBytes', expectedBytes, `the size of ${name} in bytes`);
-    return response.body ? await drain(response.body, name, options, expectedBytes) : new Blob();
+    return response.body ? await drain(response.body, name, options, expectedBytes) : new Chunks();
   } catch (cause) {
     if (cause instanceof CatchlightError || options.signal?.aborted) throw cause;
     throw new CatchlightError('io', `${name}: it could not be fetched from ${url.origin} (network or CORS)`, { cause });

@@ -1,17 +1,22 @@
 // Sources that are not on a disk or a server: bytes, blobs, streams and dropped folders.
 import { CatchlightError, invalid } from '../scene/errors.ts';
 import { checkLimit } from '../scene/limits.ts';
+import { Chunks } from './chunks.ts';
 import type { SourceFile } from './context.ts';
 import { messageOf } from './faults.ts';
 import { type Entry, type FileTree, isWithin, locate, notFound, type Path, resolvePath } from './locate.ts';
 import type { Companions, Contents, LoadOptions, Source } from './options.ts';
 
-type Held = Uint8Array | Blob;
+type Held = Uint8Array | Blob | Chunks;
 export type Identity = Pick<SourceFile, 'name' | 'key' | 'sibling'>;
 
 export function memoryFile(held: Held, identity: Identity): SourceFile {
   const size = held instanceof Uint8Array ? held.length : held.size;
   checkLimit('inputBytes', size, `the size of ${identity.name} in bytes`);
+  if (held instanceof Chunks) {
+    const read = async (target: Uint8Array, position: number): Promise<void> => held.copyTo(target, position);
+    return { ...identity, size, bytes: async () => held.joined(), read };
+  }
   const slice = async (start: number, end: number): Promise<Uint8Array> =>
     held instanceof Uint8Array ? held.subarray(start, end) : new Uint8Array(await held.slice(start, end).arrayBuffer());
   return {
@@ -28,18 +33,20 @@ export async function drain(
   name: string,
   { signal, onProgress }: LoadOptions,
   expectedBytes = 0,
-): Promise<Blob> {
-  const parts: Blob[] = [];
-  let size = 0;
+): Promise<Chunks> {
+  const chunks = new Chunks();
   for await (const chunk of 'getReader' in stream ? chunksOf(stream) : stream) {
     signal?.throwIfAborted();
-    const part = new Blob([chunk as Uint8Array<ArrayBuffer>]);
-    parts.push(part);
-    size += part.size;
-    checkLimit('inputBytes', size, `the size of ${name} in bytes`);
-    onProgress?.(size, size <= expectedBytes ? expectedBytes : 0);
+    chunks.add(copyOf(chunk));
+    checkLimit('inputBytes', chunks.size, `the size of ${name} in bytes`);
+    onProgress?.(chunks.size, chunks.size <= expectedBytes ? expectedBytes : 0);
   }
-  return new Blob(parts);
+  return chunks;
+}
+
+/** A stream may fill the same array again, and one of Node's that has an encoding gives text. */
+function copyOf(chunk: Uint8Array | string): Uint8Array {
+  return typeof chunk === 'string' ? new TextEncoder().encode(chunk) : new Uint8Array(chunk);
 }
 
 /** Safari's streams cannot be iterated. */
