@@ -32,7 +32,7 @@ export function positionsInUse(mesh: Mesh): Float32Array {
   const cached = usedCache.get(mesh);
   if (cached?.version === mesh.version) return cached.positions;
   const used = markUsed(mesh.indices, mesh.vertexCount);
-  const positions = used.includes(0) ? mesh.positions.filter((_, i) => used[(i / 3) | 0]) : mesh.positions;
+  const positions = used.includes(0) ? chosenPoints(mesh.positions, used) : mesh.positions;
   usedCache.set(mesh, { version: mesh.version, positions });
   return positions;
 }
@@ -41,6 +41,15 @@ function markUsed(indices: Uint32Array, vertexCount: number): Uint8Array {
   const used = new Uint8Array(vertexCount);
   for (let i = 0; i < indices.length; i++) used[indices[i]] = 1;
   return used;
+}
+
+function chosenPoints(points: Float32Array, isChosen: Uint8Array): Float32Array {
+  const chosen = new Float32Array(points.length);
+  let length = 0;
+  for (let point = 0; point < isChosen.length; point++) {
+    if (isChosen[point]) for (let axis = 0; axis < 3; axis++) chosen[length++] = points[3 * point + axis];
+  }
+  return chosen.subarray(0, length);
 }
 
 /** Counts and bounds of what is visible at or below a node. */
