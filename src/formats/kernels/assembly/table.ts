@@ -1,88 +1,104 @@
-// A hash table of triples of 32-bit words, which finds the points that are the same.
+// A hash table of triples of 32-bit words, which finds the points that are the same. It takes them in batches: staging
+// a triple starts to fetch its slot, and those fetches overlap, where look-ups would wait for one another.
 import { STL_COLOR_OFFSET, STL_CORNERS_OFFSET, STL_RECORD_BYTES } from '../layouts';
-import { none, Span } from './memory';
+import { none, nth, Span, structs } from './memory';
+
+@unmanaged
+class Triple {
+  /** The first two words. */
+  pair: u64 = 0;
+  third: u32 = 0;
+}
+
+@unmanaged
+class Key extends Triple {
+  hash: u32 = 0;
+}
 
 // Odd multipliers that spread each word over the top bits of the hash.
-const SPREAD_A: u64 = 0x9e3779b97f4a7c15;
-const SPREAD_B: u64 = 0xc2b2ae3d27d4eb4f;
-const SPREAD_C: u64 = 0xd6e8feb86659fd93;
-const FEWEST_ENTRIES: u32 = 64;
-/** Triangles or vertices whose slots are fetched together. */
-const BATCH: u32 = 64;
-const POINT_BYTES = 12;
+const SPREAD_PAIR: u64 = 0x9e3779b97f4a7c15;
+const SPREAD_THIRD: u64 = 0xd6e8feb86659fd93;
+const BATCH_TRIANGLES: u32 = 64;
+const BATCH: u32 = 3 * BATCH_TRIANGLES;
 const EMPTY = u32.MAX_VALUE;
 
-let triples = none<Span<u32>>();
+const batch = changetype<Key>(memory.data(BATCH * offsetof<Key>()));
+let triples = none<Triple>();
 let count: u32 = 0;
 let capacity: u32 = 0;
 /** Open addressing, at most half full. A slot holds the place of a triple, and in the bits above that some of its hash. */
 let slots = none<Span<u32>>();
-let shift: u64 = 0;
+let slotBits: u32 = 0;
 /** Exported only so that the loads which fill it are not optimised away. */
 export let prefetched: u32 = 0;
 
 function makeSlots(entries: u32): void {
-  const bits = 32 - clz(max(entries, FEWEST_ENTRIES) - 1);
-  capacity = 1 << bits;
-  shift = 63 - bits;
+  slotBits = 33 - clz(max(entries, BATCH) - 1);
+  capacity = 1 << (slotBits - 1);
   slots = Span.filled<u32>(capacity * 2, 0xff);
 }
 
 /** @inline */
-function hashOf(a: u32, b: u32, c: u32): u64 {
-  return SPREAD_A * a + SPREAD_B * b + SPREAD_C * c;
+function stage(index: u32, pair: u64, third: u32): void {
+  const key = nth(batch, index);
+  const hash = u32((SPREAD_PAIR * pair + SPREAD_THIRD * third) >> 32);
+  key.pair = pair;
+  key.third = third;
+  key.hash = hash;
+  prefetched |= slots[hash >> (32 - slotBits)];
+}
+
+/** Adding 0 turns -0 into 0, and changes nothing else. @inline */
+function stagePoint(index: u32, x: f32, y: f32, z: f32): void {
+  const pair = u64(reinterpret<u32>(x + 0)) | (u64(reinterpret<u32>(y + 0)) << 32);
+  stage(index, pair, reinterpret<u32>(z + 0));
 }
 
 /** The place of an equal triple. Where there is none, `place` is noted for this one and returned. @inline */
-function findOrNote(a: u32, b: u32, c: u32, place: u32): u32 {
-  const hash = hashOf(a, b, c);
+function findOrNote(key: Key, place: u32): u32 {
   const placeBits = capacity * 2 - 1;
   // Comparing these first spares a cache miss for each other triple on the way.
-  const tag = u32(hash >> (shift - 32)) & ~placeBits;
-  let slot = u32(hash >> shift);
+  const tag = key.hash << slotBits;
+  let slot = key.hash >> (32 - slotBits);
   for (let held = slots[slot]; held !== EMPTY; held = slots[slot]) {
-    const at = (held & placeBits) * 3;
-    const isEqual = (held & ~placeBits) === tag && triples[at] === a && triples[at + 1] === b && triples[at + 2] === c;
-    if (isEqual) return held & placeBits;
+    const found = held ^ tag;
+    const other = nth(triples, found);
+    if (found <= placeBits && other.pair === key.pair && other.third === key.third) return found;
     slot = (slot + 1) & placeBits;
   }
   slots[slot] = tag | place;
   return place;
 }
 
-/** Starts fetching a point's slot. Several fetches overlap, where those of look-ups wait for one another. @inline */
-function prefetch(point: Span<f32>): void {
-  prefetched |= slots[u32(hashOf(bitsOf(point[0]), bitsOf(point[1]), bitsOf(point[2])) >> shift)];
+/** @inline */
+function keep(key: Key, place: u32): void {
+  nth(triples, place).pair = key.pair;
+  nth(triples, place).third = key.third;
 }
 
-/** Numbers distinct triples in the order of their first appearance. @inline */
-function numberOf(a: u32, b: u32, c: u32): u32 {
-  const entry = findOrNote(a, b, c, count);
-  if (entry < count) return entry;
-  triples[entry * 3] = a;
-  triples[entry * 3 + 1] = b;
-  triples[entry * 3 + 2] = c;
-  if (++count === capacity) grow();
-  return entry;
+/** Numbers the staged triples, from `numbers[start]` on. Distinct ones count up in the order of their first appearance. */
+function numberBatch(length: u32, numbers: Span<u32>, start: u32): void {
+  for (let i: u32 = 0; i < length; i++) {
+    const number = findOrNote(nth(batch, i), count);
+    if (number === count) keep(nth(batch, i), count++);
+    numbers[start + i] = number;
+  }
+  if (count + BATCH > capacity) grow();
 }
 
 function grow(): void {
   const old = triples;
   makeSlots(capacity * 2);
-  triples = Span.of<u32>(capacity * 3);
-  memory.copy(changetype<usize>(triples), changetype<usize>(old), count * POINT_BYTES);
-  for (let entry: u32 = 0; entry < count; entry++)
-    findOrNote(old[entry * 3], old[entry * 3 + 1], old[entry * 3 + 2], entry);
-}
-
-/** A float's bits, which are the same for 0 and -0. @inline */
-function bitsOf(value: f32): u32 {
-  return select(0, reinterpret<u32>(value), value === 0);
+  triples = structs<Triple>(capacity);
+  for (let place: u32 = 0; place < count; place++) {
+    stage(0, nth(old, place).pair, nth(old, place).third);
+    keep(batch, findOrNote(batch, place));
+  }
 }
 
 export function beginTable(expected: u32): void {
-  makeSlots(expected);
-  triples = Span.of<u32>(capacity * 3);
+  makeSlots(expected + BATCH);
+  triples = structs<Triple>(capacity);
   count = 0;
 }
 
@@ -90,70 +106,76 @@ export function tableCount(): u32 {
   return count;
 }
 
-export function tableTriples(): Span<u32> {
+export function tableTriples(): Triple {
   return triples;
 }
 
 /** Overwrites the start of `words` with the number of each triple in it. */
 export function numberTriples(words: Span<u32>, total: u32): void {
-  for (let i: u32 = 0; i < total; i++) words[i] = numberOf(words[i * 3], words[i * 3 + 1], words[i * 3 + 2]);
+  for (let from: u32 = 0; from < total; from += BATCH) {
+    const length = min(BATCH, total - from);
+    const given = nth(changetype<Triple>(words), from);
+    for (let i: u32 = 0; i < length; i++) stage(i, nth(given, i).pair, nth(given, i).third);
+    numberBatch(length, words, from);
+  }
 }
 
 /** Numbers the corners of binary STL records by their places. Returns whether any record has a colour. */
 export function weldRecords(records: usize, triangles: u32, indices: Span<u32>, colors: Span<u16>): bool {
   let allColors: u32 = 0;
-  for (let from: u32 = 0; from < triangles; from += BATCH) {
-    allColors |= weldBatch(records, from, min(from + BATCH, triangles), indices, colors);
+  for (let from: u32 = 0; from < triangles; from += BATCH_TRIANGLES) {
+    const length = min(BATCH_TRIANGLES, triangles - from);
+    allColors |= stageRecords(records, from, length, colors);
+    numberBatch(length * 3, indices, from * 3);
   }
   return allColors !== 0;
 }
 
-/** @inline */
-function cornerOf(records: usize, triangle: u32, side: u32): Span<f32> {
-  return changetype<Span<f32>>(records + triangle * STL_RECORD_BYTES + STL_CORNERS_OFFSET + side * POINT_BYTES);
-}
-
-function weldBatch(records: usize, from: u32, to: u32, indices: Span<u32>, colors: Span<u16>): u32 {
-  for (let triangle = from; triangle < to; triangle++) {
-    for (let side: u32 = 0; side < 3; side++) prefetch(cornerOf(records, triangle, side));
-  }
+/** Also copies out their colours, and returns all the bits of those. */
+function stageRecords(records: usize, from: u32, length: u32, colors: Span<u16>): u32 {
   let allColors: u32 = 0;
-  for (let triangle = from; triangle < to; triangle++) {
-    for (let side: u32 = 0; side < 3; side++) {
-      const point = cornerOf(records, triangle, side);
-      indices[triangle * 3 + side] = numberOf(bitsOf(point[0]), bitsOf(point[1]), bitsOf(point[2]));
-    }
-    colors[triangle] = load<u16>(records + triangle * STL_RECORD_BYTES + STL_COLOR_OFFSET);
-    allColors |= colors[triangle];
+  for (let i: u32 = 0; i < length; i++) {
+    const record = records + (from + i) * STL_RECORD_BYTES;
+    const corners = changetype<Span<f32>>(record + STL_CORNERS_OFFSET);
+    stagePoint(i * 3, corners[0], corners[1], corners[2]);
+    stagePoint(i * 3 + 1, corners[3], corners[4], corners[5]);
+    stagePoint(i * 3 + 2, corners[6], corners[7], corners[8]);
+    const color = load<u16>(record + STL_COLOR_OFFSET);
+    colors[from + i] = color;
+    allColors |= color;
   }
   return allColors;
 }
 
 /** Numbers points by their places, once an origin has been taken from them. */
 export function weldPoints(points: Span<f64>, total: u32, x: f64, y: f64, z: f64, indices: Span<u32>): void {
-  for (let i: u32 = 0; i < total; i++) {
-    const a = bitsOf(f32(points[i * 3] - x));
-    const b = bitsOf(f32(points[i * 3 + 1] - y));
-    indices[i] = numberOf(a, b, bitsOf(f32(points[i * 3 + 2] - z)));
+  for (let from: u32 = 0; from < total; from += BATCH) {
+    const length = min(BATCH, total - from);
+    for (let i: u32 = 0, at = from * 3; i < length; i++, at += 3) {
+      stagePoint(i, f32(points[at] - x), f32(points[at + 1] - y), f32(points[at + 2] - z));
+    }
+    numberBatch(length, indices, from);
   }
 }
 
 /** Makes a table over positions that are already there, for `findFirstAtPlace`. */
 export function beginPlaces(positions: Span<f32>, vertexCount: u32): void {
   makeSlots(vertexCount);
-  triples = changetype<Span<u32>>(positions);
+  triples = changetype<Triple>(positions);
 }
 
 /** Notes, for each of some vertices, the first so far that is where it is. */
 export function findFirstAtPlace(from: u32, to: u32, firsts: Span<u32>): void {
-  for (let start = from; start < to; start += BATCH) placeBatch(start, min(start + BATCH, to), firsts);
+  for (let start = from; start < to; start += BATCH) placeBatch(start, min(BATCH, to - start), firsts);
 }
 
-function placeBatch(from: u32, to: u32, firsts: Span<u32>): void {
-  for (let at = from * 3; at < to * 3; at++) triples[at] = bitsOf(reinterpret<f32>(triples[at]));
-  for (let vertex = from; vertex < to; vertex++)
-    prefetch(changetype<Span<f32>>(changetype<usize>(triples) + vertex * POINT_BYTES));
-  for (let vertex = from; vertex < to; vertex++) {
-    firsts[vertex] = findOrNote(triples[vertex * 3], triples[vertex * 3 + 1], triples[vertex * 3 + 2], vertex);
+function placeBatch(from: u32, length: u32, firsts: Span<u32>): void {
+  for (let i: u32 = 0; i < length; i++) {
+    const point = changetype<Span<f32>>(nth(triples, from + i));
+    stagePoint(i, point[0], point[1], point[2]);
+  }
+  for (let i: u32 = 0; i < length; i++) {
+    keep(nth(batch, i), from + i);
+    firsts[from + i] = findOrNote(nth(batch, i), from + i);
   }
 }
