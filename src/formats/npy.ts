@@ -5,8 +5,19 @@ const PREAMBLE = '\x93NUMPY\x01\x00';
 const HEADER_START = PREAMBLE.length + 2;
 const ALIGNMENT = 64;
 
+type Values = Float32Array | Float64Array | Uint32Array;
+
 /** NumPy's .npy file of an array whose last axis varies fastest. */
-export function encodeNpy(values: Float32Array | Float64Array | Uint32Array, shape: readonly number[]): Uint8Array {
+export function encodeNpy(values: Values, shape: readonly number[]): Uint8Array {
+  const [header, body] = npyParts(values, shape);
+  const bytes = new Uint8Array(header.length + body.length);
+  bytes.set(header);
+  bytes.set(body, header.length);
+  return bytes;
+}
+
+/** The file's header, and a view of the values as the bytes that follow it. */
+export function npyParts(values: Values, shape: readonly number[]): [header: Uint8Array, body: Uint8Array] {
   const count = shape.reduce((product, length) => product * length, 1);
   if (count !== values.length) invalid('shape', `lengths whose product is ${values.length}`, shape);
   const type = `<${values instanceof Uint32Array ? 'u' : 'f'}${values.BYTES_PER_ELEMENT}`;
@@ -15,8 +26,8 @@ export function encodeNpy(values: Float32Array | Float64Array | Uint32Array, sha
   const headerLength = dataStart - HEADER_START;
   const header = `${PREAMBLE}${String.fromCharCode(headerLength & 0xff, headerLength >> 8)}${description}`;
 
-  const bytes = new Uint8Array(dataStart + values.byteLength);
-  bytes.set(Array.from(`${header.padEnd(dataStart - 1)}\n`, (character) => character.charCodeAt(0)));
-  bytes.set(new Uint8Array(values.buffer, values.byteOffset, values.byteLength), dataStart);
-  return bytes;
+  return [
+    Uint8Array.from(`${header.padEnd(dataStart - 1)}\n`, (character) => character.charCodeAt(0)),
+    new Uint8Array(values.buffer, values.byteOffset, values.byteLength),
+  ];
 }

@@ -44,43 +44,46 @@ export function describeData({ camera, ids, nodes }: SceneData): DataDescription
 /** One channel as an 8-bit picture, with nothing blended at edges, and black where nothing is drawn. */
 export function dataPicture(data: SceneData, channel: DataChannel): Picture<Uint8Array> {
   const { width, height, ids } = data;
-  const rgba = new Uint8ClampedArray(width * height * 4);
-  for (let alpha = 3; alpha < rgba.length; alpha += 4) rgba[alpha] = 255;
+  const pixels = new Int32Array(width * height);
   if (channel === 'ids') {
-    paintIds(rgba, ids);
+    paintIds(pixels, ids);
   } else if (channel === 'normals') {
-    paintRamp(rgba, ids, data.normals, [-1, -1, -1], 255 / 2);
+    paintRamp(pixels, ids, data.normals, [-1, -1, -1], 255 / 2);
   } else if (channel === 'positions') {
     const spans = [0, 1, 2].map((axis) => spanOfSeen(ids, data.positions, axis));
     const longest = Math.max(...spans.map(([least, greatest]) => greatest - least)) || 1;
-    paintRamp(rgba, ids, data.positions, [spans[0][0], spans[1][0], spans[2][0]], 255 / longest);
+    paintRamp(pixels, ids, data.positions, [spans[0][0], spans[1][0], spans[2][0]], 255 / longest);
   } else {
     const [nearest, farthest] = spanOfSeen(ids, data.depth, 0);
     const scale = (DARKEST_DEPTH - 255) / (farthest - nearest || 1);
-    paintRamp(rgba, ids, data.depth, [nearest - 255 / scale], scale);
+    const black = nearest - 255 / scale;
+    paintRamp(pixels, ids, data.depth, [black, black, black], scale);
   }
-  return { width, height, data: new Uint8Array(rgba.buffer) };
+  return { width, height, data: new Uint8Array(pixels.buffer) };
 }
 
 type Values = Float32Array | Float64Array;
 
-/** Paints (value - black) * scale. With one value to a pixel, and one level of black, that makes a grey. */
-function paintRamp(rgba: Uint8ClampedArray, ids: Uint32Array, values: Values, black: number[], scale: number): void {
-  const size = black.length;
-  for (let component = 0; component < 3; component++) {
-    const offset = component % size;
-    const zero = black[offset];
-    for (let pixel = 0; pixel < ids.length; pixel++) {
-      if (ids[pixel] !== 0) rgba[pixel * 4 + component] = (values[pixel * size + offset] - zero) * scale;
-    }
+/** A pixel as one word, with red in the lowest byte. */
+const OPAQUE_BLACK = 0xff000000 | 0;
+
+/** Paints (value - black) * scale, which must lie from 0 to 255. With one value to a pixel, that makes a grey. */
+function paintRamp(pixels: Int32Array, ids: Uint32Array, values: Values, black: Vector3, scale: number): void {
+  const size = values.length / ids.length;
+  const next = size > 1 ? 1 : 0;
+  const [noRed, noGreen, noBlue] = black;
+  pixels.fill(OPAQUE_BLACK);
+  for (let pixel = 0, at = 0; pixel < ids.length; pixel++, at += size) {
+    if (ids[pixel] === 0) continue;
+    const red = (values[at] - noRed) * scale + 0.5;
+    const green = (values[at + next] - noGreen) * scale + 0.5;
+    const blue = (values[at + 2 * next] - noBlue) * scale + 0.5;
+    pixels[pixel] = OPAQUE_BLACK | red | (green << 8) | (blue << 16);
   }
 }
 
-function paintIds(rgba: Uint8ClampedArray, ids: Uint32Array): void {
-  for (let pixel = 0; pixel < ids.length; pixel++) {
-    for (let component = 0; component < 3; component++)
-      rgba[pixel * 4 + component] = componentOfId(ids[pixel], component);
-  }
+function paintIds(pixels: Int32Array, ids: Uint32Array): void {
+  for (let pixel = 0; pixel < ids.length; pixel++) pixels[pixel] = OPAQUE_BLACK | scrambled(ids[pixel]);
 }
 
 function spanOfSeen(ids: Uint32Array, values: Values, component: number): [least: number, greatest: number] {
@@ -96,10 +99,12 @@ function spanOfSeen(ids: Uint32Array, values: Values, component: number): [least
   return [least, greatest];
 }
 
-function componentOfId(id: number, component: number): number {
-  return (Math.imul(id, ID_SCRAMBLE) >> (8 * component)) & 255;
+/** Its low three bytes are the id's colour. */
+function scrambled(id: number): number {
+  return Math.imul(id, ID_SCRAMBLE);
 }
 
 function colorOfId(id: number): Vector3 {
-  return [componentOfId(id, 0), componentOfId(id, 1), componentOfId(id, 2)];
+  const word = scrambled(id);
+  return [word & 255, (word >> 8) & 255, (word >> 16) & 255];
 }

@@ -1,4 +1,14 @@
-import { mkdirSync, readdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { crc32 } from 'node:zlib';
@@ -11,24 +21,32 @@ const PARTIAL_NAME = /^\.catchlight-(\w+)-\w+\.part$/;
  * Writes a whole file or none of it, and makes its folder. It is synchronous, as for one picture that is quicker than
  * the four trips to the thread pool would be.
  */
-export function writeAtomically(path: string, bytes: Uint8Array | string): void {
+export function writeAtomically(path: string, ...parts: (Uint8Array | string)[]): void {
   let partial: string | undefined;
   try {
     const existing = statSync(path, { throwIfNoEntry: false });
     // Renaming would replace a device or a pipe, and not write to it.
     if (existing && !existing.isFile()) {
-      writeFileSync(path, bytes);
+      writeParts(openSync(path, 'w'), parts);
       return;
     }
     const target = existing ? realpathSync(path) : path;
     if (!existing) mkdirSync(dirname(target), { recursive: true });
     const unique = Math.random().toString(36).slice(2);
     partial = join(dirname(target), `.catchlight-${tagOf(target)}-${unique}.part`);
-    writeFileSync(partial, bytes, { flag: 'wx', mode: existing?.mode });
+    writeParts(openSync(partial, 'wx', existing?.mode), parts);
     renameSync(partial, target);
   } catch (cause) {
     if (partial) rmSync(partial, { force: true });
     throw fileError(`cannot write ${path}`, cause);
+  }
+}
+
+function writeParts(descriptor: number, parts: readonly (Uint8Array | string)[]): void {
+  try {
+    for (const part of parts) writeFileSync(descriptor, part);
+  } finally {
+    closeSync(descriptor);
   }
 }
 

@@ -1,7 +1,7 @@
 import { messageOf } from '../../formats/faults.ts';
-import { encodeNpy } from '../../formats/npy.ts';
+import { npyParts } from '../../formats/npy.ts';
 import type { LoadOptions, LoadSceneOptions } from '../../formats/options.ts';
-import { dataPicture, describeData } from '../../look/data-set.ts';
+import { type DataChannel, dataPicture, describeData } from '../../look/data-set.ts';
 import { applyLook } from '../../look/look.ts';
 import { framesPerSecond, type Shot, shotsOf } from '../../look/shots.ts';
 import { renderSupersampled } from '../../look/supersample.ts';
@@ -128,12 +128,14 @@ async function takeShots(
 async function writeData(data: SceneData, stem: string, channels: NonNullable<JobOptions['data']>): Promise<void> {
   const { width, height } = data;
   writeAtomically(cameraFile(stem), `${JSON.stringify(describeData(data))}\n`);
-  for (const channel of channels) {
+  // A picture is compressed on the thread pool while the next channel is written.
+  const writeChannel = async (channel: DataChannel): Promise<void> => {
     const [array, picture] = channelFiles(stem, channel);
     const shape = data[channel].length > width * height ? [height, width, 3] : [height, width];
-    writeAtomically(array, encodeNpy(data[channel], shape));
+    writeAtomically(array, ...npyParts(data[channel], shape));
     writeAtomically(picture, await encodePng(dataPicture(data, channel)));
-  }
+  };
+  await Promise.all(channels.map(writeChannel));
 }
 
 async function writeOutput(path: string, bytes: Uint8Array): Promise<void> {
