@@ -1,6 +1,8 @@
-// Builds the command so that it starts soon: CommonJS, which Node loads sooner than modules, in chunks read on demand.
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { build, transform } from 'esbuild';
+// Builds the command so that it starts soon: CommonJS, which Node loads sooner than modules, with all that every call
+// needs in one file, and the rest in chunks that are read on demand.
+import { rmSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { build } from 'rolldown';
 
 /** Node 22 can keep compiled code between runs, for the files that are loaded after it is asked to. */
 const LAUNCHER = `#!/usr/bin/env node
@@ -11,53 +13,52 @@ require('./main.cjs');
 /** commander wants child_process only for subcommands that are programs, and that would load Node's network stack. */
 const withoutChildProcess = {
   name: 'without-child-process',
-  setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
-      /node_modules.commander/.test(importer) ? { path, namespace: 'unused' } : undefined,
-    );
-    onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: '' }));
+  transform: {
+    filter: { id: /node_modules.commander/ },
+    handler: (code) => code.replace(`require('node:child_process')`, 'undefined'),
   },
 };
 
-const AS_COMMON_JS = {
-  format: 'cjs',
-  platform: 'node',
-  minify: true,
-  // Turns import() into require(), which needs no module loader.
-  supported: { 'dynamic-import': false },
-  define: { 'import.meta.url': 'importMetaUrl' },
+/** Lists of bytes compress well for a page. Node has a decoder for base64, which is several times as quick. */
+const bytesAsBase64 = {
+  name: 'bytes-as-base64',
+  transform: (code) =>
+    code.replace(
+      /new Uint8Array\(JSON\.parse\('(\[[\d,]+\])'\)\)/,
+      (_, list) => `Buffer.from('${Buffer.from(JSON.parse(list)).toString('base64')}', 'base64')`,
+    ),
 };
-const IMPORT_META_URL = `const importMetaUrl = require('node:url').pathToFileURL(__filename).href;`;
-/** These exist only as modules, which some supported versions of Node cannot require. */
-const IMPORT_OF_MODULE = /\bimport\((?="(#codecs\/|webgpu"))/g;
-const IMPORT_MODULE = 'const importModule = (name) => import(name);';
 
-async function toCommonJs(source) {
-  const marked = source.replace(IMPORT_OF_MODULE, 'importModule(');
-  const { code } = await transform(marked, AS_COMMON_JS);
-  const helpers = [source.includes('import.meta.url') && IMPORT_META_URL, marked !== source && IMPORT_MODULE];
-  return [`'use strict';`, ...helpers.filter(Boolean), code].join('\n');
-}
+/** Any other `import()` becomes `require()`, which needs no module loader. */
+const IMPORT_OF_MODULE = /\bimport\((?=['"](#codecs\/|webgpu))/g;
+
+/** These exist only as modules, which some supported versions of Node cannot require. */
+const keepImportsOfModules = {
+  name: 'keep-imports-of-modules',
+  transform: (code) => code.replace(IMPORT_OF_MODULE, 'importModule('),
+  intro: 'const importModule = (name) => import(name);',
+};
 
 export async function buildCommand(outdir, external, alias) {
-  // esbuild splits only modules, so each chunk is made CommonJS afterwards.
-  const { outputFiles } = await build({
-    entryPoints: ['src/cli/main.ts'],
-    outdir,
-    outExtension: { '.js': '.cjs' },
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    platform: 'node',
-    target: 'es2023',
-    external,
-    alias,
-    plugins: [withoutChildProcess],
-    write: false,
-    logLevel: 'warning',
-  });
   rmSync(outdir, { recursive: true, force: true });
-  mkdirSync(outdir, { recursive: true });
-  for (const { path, text } of outputFiles) writeFileSync(path, await toCommonJs(text));
+  await build({
+    input: 'src/cli/main.ts',
+    platform: 'node',
+    external,
+    resolve: { alias: Object.fromEntries(Object.entries(alias).map(([name, path]) => [name, resolve(path)])) },
+    transform: { target: 'es2023' },
+    plugins: [withoutChildProcess, bytesAsBase64, keepImportsOfModules],
+    checks: { ineffectiveDynamicImport: false },
+    preserveEntrySignatures: 'allow-extension',
+    output: {
+      dir: outdir,
+      format: 'cjs',
+      strict: true,
+      dynamicImportInCjs: false,
+      entryFileNames: '[name].cjs',
+      chunkFileNames: '[name]-[hash].cjs',
+      minify: true,
+    },
+  });
   writeFileSync(`${outdir}/catchlight.cjs`, LAUNCHER, { mode: 0o755 });
 }

@@ -15,5 +15,6 @@ export async function buildKernels() {
   if (sources.every((path) => modified(path) < modified(TARGET))) return;
   const wasm = await compileAssemblyScript(`${SOURCE}/assembly/index.ts`, ['--use', 'abort=']);
   mkdirSync('dist/kernels', { recursive: true });
-  writeFileSync(TARGET, `export const KERNELS_JSON = '[${[...wasm]}]';\n`);
+  // Without Node's Buffer, nothing decodes sooner than a JSON array.
+  writeFileSync(TARGET, `export const kernelBytes = () => new Uint8Array(JSON.parse('[${[...wasm]}]'));\n`);
 }

@@ -1,2 +1,2 @@
-/** The bytes of the WebAssembly that the build makes of ./assembly, as a JSON array: nothing decodes sooner. */
-export const KERNELS_JSON: string;
+/** The WebAssembly that the build makes of ./assembly. */
+export function kernelBytes(): Uint8Array<ArrayBuffer>;

@@ -1,4 +1,4 @@
-import { KERNELS_JSON } from '#kernels';
+import { kernelBytes } from '#kernels';
 import { CatchlightError } from '../../scene/errors.ts';
 
 /** A place in the kernels' memory. Those past 2 GB come back negative. */
@@ -73,7 +73,7 @@ export class Kernels {
   readonly call: Exports;
 
   constructor() {
-    compiled ??= new WebAssembly.Module(new Uint8Array(JSON.parse(KERNELS_JSON)));
+    compiled ??= new WebAssembly.Module(kernelBytes());
     this.call = new WebAssembly.Instance(compiled).exports as unknown as Exports;
   }
 
