@@ -8,7 +8,7 @@ import type { LightGrid } from './light-grid.ts';
 import { withLoopKinds } from './light-loops.ts';
 import { moreGpu } from './optional.ts';
 import { DEPTH_FORMAT, Pipelines } from './pipelines.ts';
-import { drawRecipe, type Stage } from './stages.ts';
+import { drawRecipe, type SidedDraw, type Stage } from './stages.ts';
 import { INDEX_OFFSET, Uploads } from './uploads.ts';
 import { BUFFER, TEXTURE } from './usage.ts';
 import { attributesRead } from './vertex-stage.ts';
@@ -123,16 +123,16 @@ export class Context {
     return this.scratch.texture(name, { size: [frame.width, frame.height], format, sampleCount: samples, usage }).view;
   }
 
-  /** The draws that a stage `takes`. They are recorded again only when they, or what they are bound to, change. */
+  /** The draws that `choose` gives. They are recorded again only when the frame's, their `version` or what they are bound to change. */
   bundle(
     name: string,
     { frame, frameGroup, shadowGroup, instances }: Loaded,
     stage: Stage,
-    takes: (draw: Draw) => boolean,
-    own?: GPUBindGroup,
+    choose: (draws: readonly Draw[]) => SidedDraw[],
+    { group: own, version }: { group?: GPUBindGroup; version?: string } = {},
   ): GPURenderBundle {
     const group = stage.shadows ? shadowGroup : frameGroup;
-    const inputs = [frame.draws, frame.lookKey, frame.pipeline, stage.key, group, own, instances];
+    const inputs = [frame.draws, frame.lookKey, frame.pipeline, stage.key, group, own, instances, version];
     const known = this.#bundles.get(name);
     if (known && sameItems(known.inputs, inputs)) return known.bundle;
 
@@ -145,16 +145,16 @@ export class Context {
     encoder.setBindGroup(0, group);
     encoder.setVertexBuffer(0, instances);
     if (own) encoder.setBindGroup(2, own);
-    for (const draw of frame.draws) if (takes(draw)) this.#record(encoder, frame, stage, draw);
+    for (const draw of choose(frame.draws)) this.#record(encoder, frame, stage, draw);
     const bundle = encoder.finish();
     this.#bundles.set(name, { inputs, bundle });
     return bundle;
   }
 
-  #record(encoder: GPURenderBundleEncoder, { look, lookKey }: Frame, stage: Stage, draw: Draw): void {
+  #record(encoder: GPURenderBundleEncoder, { look, lookKey }: Frame, stage: Stage, draw: SidedDraw): void {
     const { mesh, style, first, count } = draw;
     const { buffer, offsets, group } = this.#uploads.mesh(mesh);
-    const key = stage.key + lookKey + style.key + draw.mirrored;
+    const key = stage.key + lookKey + style.key + draw.mirrored + draw.culls;
     encoder.setPipeline(this.pipelines.get(key, () => drawRecipe(look, stage, draw)));
     encoder.setBindGroup(1, this.#uploads.material(look, style));
     if (group) {

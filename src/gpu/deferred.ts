@@ -168,7 +168,9 @@ export function drawDeferred(
     colorAttachments: targets.map(cleared),
     depthStencilAttachment: depthAttachment(depth, 'clear'),
   });
-  geometry.executeBundles([context.bundle('geometry', loaded, geometryStage(samples), isDeferred)]);
+  geometry.executeBundles([
+    context.bundle('geometry', loaded, geometryStage(samples), (draws) => draws.filter(isDeferred)),
+  ]);
   geometry.end();
 
   const models = MODELS.filter((name) => frame.draws.some(({ style }) => style.features.model === name));

@@ -1,60 +1,86 @@
-// Exact transparency. See-through fragments go into a list for each pixel, out of one pool that grows to fit them, and
+// Exact transparency for any shapes. See-through fragments go into a list for each pixel, out of one pool that grows to fit them, and
 // the resolve blends them in depth order for each sample.
 import { BRIGHTEST } from '../shading/color.ts';
 import { min } from '../trace/index.ts';
 import { type Binding, loadedTexture, visibleTo } from './bindings.ts';
 import type { Context, Loaded } from './context.ts';
-import { blends, type Layers } from './passes.ts';
+import { blends } from './passes.ts';
 import { type Stage, shadeForward } from './stages.ts';
 import { BUFFER, MAP_READ, STAGE } from './usage.ts';
 
 /** The nearest this many fragments of a pixel are ordered exactly, and those behind them are averaged. */
 const MOST_EXACT = 64;
-const LAYER_BYTES = 28;
+const LAYER_BYTES = 24;
 
-/** `heads[0]` counts the layers. A pixel's head, and a layer's `next`, is the number of a layer, or 0. */
+/** What the resolve needs to blend the lists. `code` defines `blendLayers(pixel, samples)`. */
+export interface Layers {
+  readonly bindings: readonly Binding[];
+  readonly code: string;
+  readonly group: GPUBindGroup;
+}
+
+/**
+ * `heads[0]` counts the layers. A pixel's head, and a layer's `next`, is the number of a layer, or 0. Colours are 16-bit
+ * floats and alpha is a 16-bit fraction. `slopes` has the upper halves of the depth's change per column and per row.
+ */
 const shared = (samples: number): string => `
-struct Layer { redGreen: u32, blueAlpha: u32, depth: f32, perColumn: f32, perRow: f32, idAndSamples: u32, next: u32 }
+struct Layer { redGreen: u32, blueAlpha: u32, depth: f32, slopes: u32, idAndSamples: u32, next: u32 }
 const SAMPLES_X = ${samples > 1 ? 'vec4f(-1, 3, -3, 1) / 8' : 'vec4f()'};
 const SAMPLES_Y = ${samples > 1 ? 'vec4f(-3, -1, 1, 3) / 8' : 'vec4f()'};
 const SAMPLE_BITS = vec4u(1, 2, 4, 8);
 fn headOf(pixel: vec2u, width: u32) -> u32 { return 1 + pixel.y * width + pixel.x; }`;
 
+// Loops have their test at the bottom, as in WgslBody.repeatWhile, and read no more of a layer than they need.
 const BLEND = `
-fn colorOf(layer: Layer) -> vec4f { return vec4f(unpack2x16float(layer.redGreen), unpack2x16float(layer.blueAlpha)); }
-fn coverageOf(layer: Layer) -> vec4f { return vec4f((vec4u(layer.idAndSamples) & SAMPLE_BITS) != vec4u()); }
-fn depthsOf(layer: Layer) -> vec4f { return layer.depth + layer.perColumn * SAMPLES_X + layer.perRow * SAMPLES_Y; }
+fn alphaOf(i: u32) -> f32 { return f32(pool[i].blueAlpha >> 16) / 0xffff; }
+fn coverageOf(idAndSamples: u32) -> vec4<bool> { return (vec4u(idAndSamples) & SAMPLE_BITS) != vec4u(); }
+fn depthsOf(i: u32, depth: f32) -> vec4f {
+  let slopes = pool[i].slopes;
+  return depth + bitcast<f32>(slopes & 0xffff0000) * SAMPLES_X + bitcast<f32>(slopes << 16) * SAMPLES_Y;
+}
 fn outer(color: vec4f, shares: vec4f) -> mat4x4f { return mat4x4f(color * shares.x, color * shares.y, color * shares.z, color * shares.w); }
 fn dimmed(colors: mat4x4f, by: vec4f) -> mat4x4f { return mat4x4f(colors[0] * by.x, colors[1] * by.y, colors[2] * by.z, colors[3] * by.w); }
 
 fn countNearer(head: u32, depth: f32) -> u32 {
   var count = 0u;
-  for (var i = head; i != 0; i = pool[i].next) { count += u32(pool[i].depth > depth); }
+  var i = head;
+  loop {
+    count += u32(pool[i].depth > depth);
+    i = pool[i].next;
+    continuing { break if i == 0; }
+  }
   return count;
 }
 
 // The farthest depth that leaves few enough layers in front, by bisection over the bits of a float.
 fn exactDownTo(head: u32) -> f32 {
-  if (countNearer(head, -1) <= ${MOST_EXACT}) { return -1; }
   var tooFar = 0u;
-  for (var bit = 1u << 29; bit != 0; bit >>= 1) {
-    if (countNearer(head, bitcast<f32>(tooFar | bit)) > ${MOST_EXACT}) { tooFar |= bit; }
+  var tried = 0u;
+  var bit = 1u << 30;
+  loop {
+    if (countNearer(head, bitcast<f32>(tried)) > ${MOST_EXACT}) { tooFar = tried; } else if (tried == 0) { return -1; }
+    bit >>= 1;
+    tried = tooFar | bit;
+    continuing { break if bit == 0; }
   }
   return bitcast<f32>(tooFar + 1);
 }
 
 // Each layer shows by as much as those in front of it let through. At equal depth, the later node is in front.
-fn throughTo(index: u32, layer: Layer, head: u32, cutoff: f32) -> vec4f {
-  let depths = depthsOf(layer);
-  let id = layer.idAndSamples >> 4;
+fn throughTo(index: u32, after: u32, id: u32, depths: vec4f, head: u32, cutoff: f32) -> vec4f {
   var through = vec4f(1);
-  for (var i = head; i != 0; i = pool[i].next) {
-    if (i == index) { continue; }
-    let other = pool[i];
-    let otherId = other.idAndSamples >> 4;
-    let later = otherId > id || (otherId == id && i > index);
-    let inFront = select(depthsOf(other) > depths, depthsOf(other) >= depths, later) & vec4(other.depth > cutoff);
-    through *= 1 - colorOf(other).a * coverageOf(other) * vec4f(inFront);
+  var i = select(head, after, head == index);
+  if (i == 0) { return through; }
+  loop {
+    let depth = pool[i].depth;
+    let idAndSamples = pool[i].idAndSamples;
+    let later = (idAndSamples >> 4) + u32(i > index) > id;
+    let others = depthsOf(i, depth);
+    let inFront = ((others > depths) | ((others == depths) & vec4(later))) & vec4(depth > cutoff);
+    through = select(through, through * (1 - alphaOf(i)), inFront & coverageOf(idAndSamples));
+    i = pool[i].next;
+    i = select(i, after, i == index);
+    continuing { break if i == 0; }
   }
   return through;
 }
@@ -67,17 +93,20 @@ fn blendLayers(pixel: vec2u, opaque: mat4x4f) -> mat4x4f {
   var throughNear = vec4f(1);
   var farSum = vec4f();
   var throughFar = vec4f(1);
-  for (var i = head; i != 0; i = pool[i].next) {
+  var i = head;
+  loop {
     let layer = pool[i];
-    let color = colorOf(layer);
-    let coverage = coverageOf(layer);
+    let color = vec4f(unpack2x16float(layer.redGreen), unpack2x16float(layer.blueAlpha).x, alphaOf(i));
+    let coverage = select(vec4f(), vec4f(1), coverageOf(layer.idAndSamples));
     if (layer.depth > cutoff) {
-      near += outer(color, coverage * throughTo(i, layer, head, cutoff));
+      near += outer(color, coverage * throughTo(i, layer.next, layer.idAndSamples >> 4, depthsOf(i, layer.depth), head, cutoff));
       throughNear *= 1 - color.a * coverage;
     } else {
       farSum += color;
       throughFar *= 1 - color.a * coverage;
     }
+    i = layer.next;
+    continuing { break if i == 0; }
   }
   let far = outer(farSum / max(farSum.a, 1e-9), 1 - throughFar) + dimmed(opaque, throughFar);
   return near + dimmed(far, throughNear);
@@ -112,7 +141,9 @@ if (shown == 0 || color.a <= 0) { return; }
 let index = atomicAdd(&heads[0], 1) + 1;
 if (index >= arrayLength(&pool)) { return; }
 let next = atomicExchange(&heads[headOf(pixel, textureDimensions(opaqueDepth).x)], index);
-pool[index] = Layer(pack2x16float(color.rg), pack2x16float(color.ba), in.pixel.z, slope.x, slope.y, (u32(in.id) << 4) | shown, next);`);
+let blueAlpha = pack2x16float(vec2f(color.b, 0)) | (u32(saturate(color.a) * 0xffff + 0.5) << 16);
+let halves = (bitcast<vec2u>(slope) + 0x8000) & vec2u(0xffff0000);
+pool[index] = Layer(pack2x16float(color.rg), blueAlpha, in.pixel.z, halves.x | (halves.y >> 16), (u32(in.id) << 4) | shown, next);`);
     },
   };
 }
@@ -148,7 +179,7 @@ export async function drawLayers(
       colorAttachments: [],
       depthStencilAttachment: { view: depth, depthReadOnly: true },
     });
-    pass.executeBundles([context.bundle('layers', loaded, stage, blends, group)]);
+    pass.executeBundles([context.bundle('layers', loaded, stage, (draws) => draws.filter(blends), { group })]);
     pass.end();
     encoder.copyBufferToBuffer(heads, 0, counter, 0, 4);
     device.queue.submit([encoder.finish()]);

@@ -6,7 +6,7 @@ import { FRAME } from '../shading/layouts.ts';
 import type { Context, Loaded } from './context.ts';
 import { moreGpu } from './optional.ts';
 import { DEPTH_FORMAT } from './pipelines.ts';
-import { averageRecipe, type Blending, resolveBindings, resolveRecipe, skyRecipe } from './screen-passes.ts';
+import { averageRecipe, resolveBindings, skyRecipe } from './screen-passes.ts';
 import { colorStage } from './stages.ts';
 
 /** Where the picture goes. */
@@ -17,13 +17,6 @@ export interface Output {
   texture(): GPUTexture;
 }
 
-/** Blending, with what it is bound to. */
-export interface Layers extends Blending {
-  readonly group: GPUBindGroup;
-}
-
-const LIGHT_FORMAT = 'rgba16float';
-
 export const blends = ({ style }: Draw): boolean => style.features.alpha === 'blend';
 
 export function depthAttachment(view: GPUTextureView, depthLoadOp: GPULoadOp): GPURenderPassDepthStencilAttachment {
@@ -32,35 +25,16 @@ export function depthAttachment(view: GPUTextureView, depthLoadOp: GPULoadOp): G
 
 /** Gives the encoder that holds the last of the frame's passes. */
 export async function encodeFrame(context: Context, loaded: Loaded, output: Output): Promise<GPUCommandEncoder> {
-  const { frame } = loaded;
-  const { look } = frame;
-  const deferred = frame.pipeline === 'deferred' && look.view === 'lit' ? await import('./deferred.ts') : undefined;
-  const layered = frame.draws.some(blends) ? await import('./layers.ts') : undefined;
-  let encoder = context.device.createCommandEncoder();
+  const { look, pipeline, draws, shadows } = loaded.frame;
+  const encoder = context.device.createCommandEncoder();
   const depth = context.target(loaded, 'the picture', DEPTH_FORMAT);
-  if (frame.shadows.count > 0) moreGpu.code.drawShadowMaps(context, loaded, encoder);
-  if (look.view === 'data' || !(deferred || layered || look.transparent)) {
-    drawStraight(context, loaded, encoder, depth, output);
-    return encoder;
+  if (shadows.count > 0) moreGpu.code.drawShadowMaps(context, loaded, encoder);
+  const deferred = pipeline === 'deferred' && look.view === 'lit';
+  if (look.view !== 'data' && (deferred || look.transparent || draws.some(blends))) {
+    const { drawInLinearLight } = await import('./linear-light.ts');
+    return drawInLinearLight(context, loaded, encoder, { depth, output, deferred });
   }
-
-  const light = context.target(loaded, "the picture's light", LIGHT_FORMAT);
-  deferred?.drawDeferred(context, loaded, encoder, { light, depth });
-  const loadOp = deferred ? 'load' : 'clear';
-  const pass = encoder.beginRenderPass({
-    colorAttachments: [{ view: light, loadOp, storeOp: 'store' }],
-    depthStencilAttachment: depthAttachment(depth, loadOp),
-  });
-  drawOpaque(context, loaded, pass, LIGHT_FORMAT, deferred?.isDeferred);
-  let layers: Layers | undefined;
-  if (layered) {
-    layers = await layered.drawLayers(context, loaded, encoder, depth);
-    encoder = context.device.createCommandEncoder();
-  }
-  const { format, premultiplied } = output;
-  const key = `resolve${format}${loaded.samples}${premultiplied}${!!layers}${frame.lookKey}`;
-  const pipeline = context.pipelines.get(key, () => resolveRecipe(look, format, loaded.samples, premultiplied, layers));
-  resolve(context, loaded, encoder, { pipeline, light, output, layers });
+  drawStraight(context, loaded, encoder, depth, output);
   return encoder;
 }
 
@@ -74,11 +48,8 @@ function drawStraight(
 ): void {
   const { look, uniforms } = loaded.frame;
   const { format } = output;
-  const background = present(
-    look,
-    FRAME.read((offset) => uniforms[offset]),
-    [0, 0, 0, 0],
-  ) as readonly number[];
+  const [red, green, blue] = uniforms.subarray(FRAME.at.background);
+  const background = present(look, { background: [red, green, blue] }, [0, 0, 0, 0]) as readonly number[];
   const light = loaded.samples > 1 ? context.target(loaded, "the picture's light", format) : undefined;
   const resolveTarget = light && !look.encodes ? output.texture().createView() : undefined;
   const pass = encoder.beginRenderPass({
@@ -94,6 +65,7 @@ function drawStraight(
     depthStencilAttachment: { ...depthAttachment(depth, 'clear'), depthStoreOp: 'discard' },
   });
   drawOpaque(context, loaded, pass, format);
+  pass.end();
   if (!light || resolveTarget) return;
   resolve(context, loaded, encoder, {
     pipeline: context.pipelines.get(`average${format}`, () => averageRecipe(format)),
@@ -102,8 +74,8 @@ function drawStraight(
   });
 }
 
-/** Draws what does not blend and has not been drawn, and then the sky. Ends the pass. */
-function drawOpaque(
+/** Draws what does not blend and has not been drawn, and then the sky. */
+export function drawOpaque(
   context: Context,
   loaded: Loaded,
   pass: GPURenderPassEncoder,
@@ -112,7 +84,9 @@ function drawOpaque(
 ): void {
   const { frame, samples } = loaded;
   pass.executeBundles([
-    context.bundle('opaque', loaded, colorStage(format, samples), (draw) => !blends(draw) && !drawn?.(draw)),
+    context.bundle('opaque', loaded, colorStage(format, samples), (draws) =>
+      draws.filter((draw) => !blends(draw) && !drawn?.(draw)),
+    ),
   ]);
   if (frame.showsSky) {
     pass.setPipeline(
@@ -121,17 +95,17 @@ function drawOpaque(
     pass.setBindGroup(0, loaded.frameGroup);
     pass.draw(3);
   }
-  pass.end();
 }
 
 interface Resolve {
   readonly pipeline: GPURenderPipeline;
   readonly light: GPUTextureView;
   readonly output: Output;
-  readonly layers?: Layers;
+  /** What the pipeline blends. */
+  readonly layers?: GPUBindGroup;
 }
 
-function resolve(
+export function resolve(
   { pipelines, scratch }: Context,
   loaded: Loaded,
   encoder: GPUCommandEncoder,
@@ -143,7 +117,7 @@ function resolve(
   pass.setPipeline(pipeline);
   pass.setBindGroup(0, loaded.frameGroup);
   pass.setBindGroup(1, scratch.group('resolve', pipelines.layout(resolveBindings(loaded.samples)), [light]));
-  if (layers) pass.setBindGroup(2, layers.group);
+  if (layers) pass.setBindGroup(2, layers);
   pass.draw(3);
   pass.end();
 }

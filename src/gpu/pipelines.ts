@@ -6,6 +6,7 @@ export interface Recipe {
   readonly code: string;
   readonly buffers?: GPUVertexBufferLayout[];
   readonly targets?: readonly GPUTextureFormat[];
+  readonly blend?: GPUBlendState;
   readonly samples?: number;
   readonly depth?: Omit<GPUDepthStencilState, 'format'>;
   readonly primitive?: GPUPrimitiveState;
@@ -44,13 +45,13 @@ export class Pipelines {
     return pipeline;
   }
 
-  #create({ groups, code, buffers, targets, samples, depth, primitive }: Recipe): GPURenderPipeline {
+  #create({ groups, code, buffers, targets, blend, samples, depth, primitive }: Recipe): GPURenderPipeline {
     const device = this.#device;
     const module = device.createShaderModule({ code: `${declare(groups)}\n${code}` });
     return device.createRenderPipeline({
       layout: device.createPipelineLayout({ bindGroupLayouts: groups.map((group) => this.layout(group)) }),
       vertex: { module, buffers },
-      fragment: targets && { module, targets: targets.map((format) => ({ format })) },
+      fragment: targets && { module, targets: targets.map((format) => ({ format, blend })) },
       depthStencil: depth && { format: DEPTH_FORMAT, ...depth },
       multisample: { count: samples },
       primitive,

@@ -1,9 +1,9 @@
 // The pipelines that cover the whole target: the sky, the resolve, and one level of a mipmap.
 
-import { decodeSrgb, encodeSrgb, present, toneMap } from '../shading/color.ts';
+import { decodeSrgb, encodeSrgb } from '../shading/color.ts';
 import { moreShading } from '../shading/optional.ts';
 import type { Look } from '../shading/shader.ts';
-import { add, each, mul, type Vec4, when, xyz } from '../trace/index.ts';
+import { add, each, mul, type Vec4, when } from '../trace/index.ts';
 import { WgslBody, wgsl } from '../trace/wgsl.ts';
 import { type Binding, FRAME_BINDINGS, loadedTexture } from './bindings.ts';
 import { frameShader, parts } from './fetches.ts';
@@ -27,42 +27,8 @@ export function skyRecipe(look: Look, format: GPUTextureFormat, samples: number)
   return { groups: [FRAME_BINDINGS], code: screenShader(new WgslBody(), color), targets: [format], samples, depth };
 }
 
-/** What the resolve adds where there are see-through surfaces. It defines `blendLayers(pixel, samples)`. */
-export interface Blending {
-  readonly bindings: readonly Binding[];
-  readonly code: string;
-}
-
 export function resolveBindings(samples: number): Binding[] {
   return [loadedTexture('light', 'f32', samples > 1)];
-}
-
-/** Blends, tone-maps each sample, averages them and encodes. A canvas takes premultiplied alpha. */
-export function resolveRecipe(
-  look: Look,
-  format: GPUTextureFormat,
-  samples: number,
-  premultiplied: boolean,
-  blending?: Blending,
-): Recipe {
-  const body = new WgslBody();
-  const loads = [0, 1, 2, 3].map((sample) => (sample < samples ? `textureLoad(light, pixel, ${sample})` : 'vec4f()'));
-  body.line('let pixel = vec2u(in.pixel.xy);');
-  body.line(`let colors = ${blending ? 'blendLayers(pixel, ' : '('}mat4x4f(${loads}));`);
-  const mapped = Array.from({ length: samples }, (_, sample) => toneMap(look, parts(`colors[${sample}]`, 4)));
-  const color = present(
-    look,
-    frameShader(look).frame,
-    mul(
-      mapped.reduce((sum, next) => add(sum, next)),
-      1 / samples,
-    ),
-  );
-  return {
-    groups: [FRAME_BINDINGS, resolveBindings(samples), blending?.bindings ?? []],
-    code: screenShader(body, premultiplied ? [...mul(xyz(color), color[3]), color[3]] : color, blending?.code),
-    targets: [format],
-  };
 }
 
 /** Averages four finished samples in linear light. Hardware would average them encoded, which darkens edges. */

@@ -38,7 +38,9 @@ export function drawShadowMaps(context: Context, loaded: Loaded, encoder: GPUCom
       colorAttachments: [],
       depthStencilAttachment: depthAttachment(view, 'clear'),
     });
-    pass.executeBundles([context.bundle('shadow', loaded, SHADOW_STAGE, (draw) => draw.castsShadow)]);
+    pass.executeBundles([
+      context.bundle('shadow', loaded, SHADOW_STAGE, (draws) => draws.filter((draw) => draw.castsShadow)),
+    ]);
     pass.end();
   }
 }

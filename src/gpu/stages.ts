@@ -20,6 +20,7 @@ export interface Stage {
   /** Shadow maps take both sides of everything, and only depth. */
   readonly shadows?: boolean;
   readonly readsDepth?: boolean;
+  readonly blend?: GPUBlendState;
   /** Bound after the frame and the material. */
   readonly bindings?: readonly Binding[];
   /** WGSL that the fragment shader needs, its further parameters, and what follows its `)`. */
@@ -27,6 +28,11 @@ export interface Stage {
   readonly parameters?: string;
   readonly returns?: string;
   writeFragment(body: WgslBody, shader: Shader, surface: Surface): void;
+}
+
+/** A draw that may be of one side alone. */
+export interface SidedDraw extends Draw {
+  readonly culls?: GPUCullMode;
 }
 
 /** The fragment's colour, premultiplied, under all lights. */
@@ -62,7 +68,7 @@ export function colorStage(format: GPUTextureFormat, samples: number): Stage {
   };
 }
 
-export function drawRecipe(look: Look, stage: Stage, { style, mirrored }: Draw): Recipe {
+export function drawRecipe(look: Look, stage: Stage, { style, mirrored, culls }: SidedDraw): Recipe {
   const { features } = style;
   const triangles = features.topology === 'triangles';
   const shader = shaderFor(look, stage.shadows ? { ...features, shading: 'pixel' } : features);
@@ -78,10 +84,11 @@ export function drawRecipe(look: Look, stage: Stage, { style, mirrored }: Draw):
     buffers: vertexBuffers(features),
     targets: depthOnly ? undefined : stage.targets,
     samples: stage.samples,
-    depth: { depthWriteEnabled: !stage.readsDepth, depthCompare: 'greater' },
+    blend: stage.blend,
+    depth: { depthWriteEnabled: !stage.readsDepth && !stage.blend, depthCompare: 'greater' },
     primitive: {
       frontFace: mirrored ? 'cw' : 'ccw',
-      cullMode: triangles && !features.doubleSided && !stage.shadows ? 'back' : 'none',
+      cullMode: culls ?? (triangles && !features.doubleSided && !stage.shadows ? 'back' : 'none'),
     },
   };
 }

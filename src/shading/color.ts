@@ -60,7 +60,7 @@ function neutral(color: Vec3): Vec3 {
 }
 
 /** A pixel's tone-mapped and averaged samples over the background, encoded, with straight alpha. */
-export function present(look: Look, frame: FrameFields, average: Vec4): Vec4 {
+export function present(look: Look, frame: Pick<FrameFields, 'background'>, average: Vec4): Vec4 {
   const alpha = average[3];
   const straight = look.transparent
     ? mul(xyz(average), div(1, max(alpha, 1e-6)))
