@@ -87,7 +87,7 @@ export class Context {
 
     const depths = (name: string, size: number[]): Target =>
       scratch.texture(name, { size, format: DEPTH_FORMAT, usage: TEXTURE.sampled | TEXTURE.attachment }, '2d-array');
-    const noMaps = depths('no shadow maps', [1, 1, 1]);
+
     const shadowMaps = depths('a shadow map', shadows.count ? [shadows.size, shadows.size, shadows.count] : [1, 1, 1]);
     const noSky = { size: [1, 1], format: 'rgba8unorm', usage: TEXTURE.sampled } satisfies GPUTextureDescriptor;
     const sky = [
@@ -102,9 +102,12 @@ export class Context {
     ];
     const group = (name: string, own: GPUBuffer, maps: Target): GPUBindGroup =>
       scratch.group(name, this.#frameLayout, [own, ...buffers, maps.view, this.#shadowSampler, ...sky]);
-    const frameGroup = group('frame', scratch.upload('the frame', uniforms, BUFFER.uniform), shadowMaps);
-    const shadowUniforms = scratch.upload('the shadow frame', uniforms, BUFFER.uniform);
-    const shadowGroup = group('shadow', shadowUniforms, noMaps);
+    const frameUniforms = scratch.upload('the frame', uniforms, BUFFER.uniform);
+    const frameGroup = group('frame', frameUniforms, shadowMaps);
+    const shadowUniforms = shadows.count ? scratch.upload('the shadow frame', uniforms, BUFFER.uniform) : frameUniforms;
+    const shadowGroup = shadows.count
+      ? group('shadow', shadowUniforms, depths('no shadow maps', [1, 1, 1]))
+      : frameGroup;
     return {
       frame: withLoopKinds(frame, grid.shared),
       instances: this.#uploadInstances(frame),

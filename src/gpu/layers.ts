@@ -1,7 +1,7 @@
 // Exact transparency for any shapes. See-through fragments go into a list for each pixel, out of one pool that grows to fit them, and
 // the resolve blends them in depth order for each sample.
 import { BRIGHTEST } from '../shading/color.ts';
-import { min } from '../trace/index.ts';
+import { div, min, project } from '../trace/index.ts';
 import { type Binding, loadedTexture, visibleTo } from './bindings.ts';
 import type { Context, Loaded } from './context.ts';
 import { blends } from './passes.ts';
@@ -131,11 +131,15 @@ function layerStage(samples: number): Stage & { bindings: Binding[] } {
     parameters: '@builtin(sample_mask) covered: u32',
     writeFragment(body, shader, lit) {
       const color = body.vector(min(shadeForward(body, shader, lit), BRIGHTEST));
+      // Under anti-aliasing, some adapters give the depth at the first sample in place of that at the pixel's centre.
+      const [, , z, w] = project(shader.frame.viewProjection, lit.position);
+      const depth = samples > 1 && shader.features.topology === 'triangles' ? body.value(div(z, w)) : 'in.pixel.z';
       body.line(`
 let color = ${color};
+let depth = ${depth};
 let pixel = vec2u(in.pixel.xy);
 let slope = vec2f(dpdxFine(in.pixel.z), dpdyFine(in.pixel.z));
-let inFront = in.pixel.z + slope.x * SAMPLES_X + slope.y * SAMPLES_Y > vec4f(${opaque});
+let inFront = depth + slope.x * SAMPLES_X + slope.y * SAMPLES_Y > vec4f(${opaque});
 let shown = covered & dot(vec4u(inFront), SAMPLE_BITS);
 if (shown == 0 || color.a <= 0) { return; }
 let index = atomicAdd(&heads[0], 1) + 1;
@@ -143,7 +147,7 @@ if (index >= arrayLength(&pool)) { return; }
 let next = atomicExchange(&heads[headOf(pixel, textureDimensions(opaqueDepth).x)], index);
 let blueAlpha = pack2x16float(vec2f(color.b, 0)) | (u32(saturate(color.a) * 0xffff + 0.5) << 16);
 let halves = (bitcast<vec2u>(slope) + 0x8000) & vec2u(0xffff0000);
-pool[index] = Layer(pack2x16float(color.rg), blueAlpha, in.pixel.z, halves.x | (halves.y >> 16), (u32(in.id) << 4) | shown, next);`);
+pool[index] = Layer(pack2x16float(color.rg), blueAlpha, depth, halves.x | (halves.y >> 16), (u32(in.id) << 4) | shown, next);`);
     },
   };
 }

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { box, Sky, Texture } from '../../src/node/index.ts';
+import { box, Material, Sky, Texture, torus } from '../../src/node/index.ts';
 import { drawsAsRayCast, onEachBackend } from './support/backends.ts';
 import { expectNear, expectPicture, paint, pixelAt, pixelsOf } from './support/pictures.ts';
 import { rayCaster } from './support/ray-caster.ts';
@@ -25,6 +25,34 @@ drawsAsRayCast('nested shells among solid things', () => {
   const shells = PRIMARIES.map((diffuse, i) => shown(ball(1.3 - i * 0.3), { ...GLOSSY, diffuse, opacity: 0.3 }));
   const pane = shown(box(), { opacity: 0.5, doubleSided: false }, { position: [-1, 0.6, 1] });
   return stage([...shells, pane, ...stillLife(), sun(), lamp({ range: 8 })], { settings: { colorSpace: 'srgb' } });
+});
+
+/** Glass balls in a lattice, made in no order. Every other one is mirrored. */
+function lattice(camera) {
+  const [mesh, random] = [ball(0.5), seeded(8)];
+  const materials = PRIMARIES.map((diffuse) => new Material({ ...GLOSSY, diffuse, opacity: 0.5 }));
+  const balls = Array.from({ length: 18 }, (_, i) => ({ i, rank: random() }))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ i }, made) =>
+      shown(mesh, materials[made % 3], {
+        position: mul([(i % 3) - 1, Math.floor(i / 9) - 0.5, (Math.floor(i / 3) % 3) - 1], 1.1),
+        scale: [i % 2 ? -1 : 1, 1, 1],
+      }),
+    );
+  return stage([...balls, sun()], { camera });
+}
+
+for (const [name, camera] of Object.entries({
+  'from the front': { position: [0.3, 0.2, 4] },
+  'from behind and below': { position: [-2, -1.5, -3] },
+  'from inside one': { position: [0.1, 0.6, 1.2], target: [0.4, 0, -1], fov: 100 },
+  'along parallel rays': { projection: 'orthographic', height: 4, position: [0.4, -2, 4], target: [0.9, 0, 0] },
+}))
+  drawsAsRayCast(`balls that stand apart, ${name}`, () => lattice(camera));
+
+drawsAsRayCast('a ring that is seen through itself', () => {
+  const ring = torus({ radius: 1, tube: 0.4, segments: 16 });
+  return stage([shown(ring, { ...GLOSSY, opacity: 0.6 }), sun()], { camera: { position: [0.3, 0.5, -4] } });
 });
 
 const alphas = (values) => paint(3, 2, (x, y) => [250, 80 * x, 200 * y, values[y * 3 + x]]);
@@ -81,6 +109,16 @@ onEachBackend(({ render }) => {
     expectNear(await middle([pane([1, 0, 0], 0.5, 0), pane([0, 1, 0], 0.5, 0)]), [64, 128, 64], 1);
   });
 
+  it('changes the order as the camera and the panes move', async () => {
+    const [red, green] = [pane([1, 0, 0], 0.25, 1), pane([0, 1, 0], 0.5, 0)];
+    const scene = stage([red, green], { camera: HEAD_ON, background: [0, 0, 1] });
+    expectNear(pixelAt(await render(scene), 30, 20), [64, 96, 96], 1);
+    scene.camera.position = [0, 0, -5];
+    expectNear(pixelAt(await render(scene), 30, 20), [32, 128, 96], 1);
+    red.position = [0, 0, -1];
+    expectNear(pixelAt(await render(scene), 30, 20), [64, 96, 96], 1);
+  });
+
   it('blends over the sky', async () => {
     const sky = new Sky({ picture: paint(8, 4, () => [0, 204, 0]) });
     expectNear(await middle([pane([1, 0, 0], 0.25, 0)], { sky }), [64, 153, 0], 1);
@@ -96,10 +134,10 @@ onEachBackend(({ render }) => {
     await expectPicture(await render(scene), rayCaster(scene).picture(), { tolerance: 4, share: 0.01 });
   });
 
-  it('grows its pool of fragments and loses none', async () => {
+  it.each([0, 5])('loses none of 60 faint panes that are tilted by %d degrees', async (tilt) => {
     const mesh = square();
     const layers = Array.from({ length: 60 }, (_, i) =>
-      shown(mesh, unlit(grey(1), { opacity: 0.02 }), { position: [0, 0, i / 60] }),
+      shown(mesh, unlit(grey(1), { opacity: 0.02 }), { position: [0, 0, i / 60], rotation: [tilt, 0, 0], scale: 2 }),
     );
     const scene = stage(layers, {
       camera: HEAD_ON,
