@@ -124,8 +124,15 @@ function schedule(outputs: readonly Output[], known: Places): Step[] {
     const inputs = inputsOf(value).filter(needsStep);
     // A traced loop is never cut, and a branch on a uniform is never guessed wrong.
     const apart = region?.kind === 'when' && (region.control as Traced).varying ? region : undefined;
-    const unplaced = { loop: 0, chain: 0, lastUse: Infinity, readApart: false };
-    steps.set(region ?? value, { values: [value], inputs, apart, ...unplaced });
+    steps.set(region ?? value, {
+      values: [value],
+      inputs,
+      apart,
+      loop: 0,
+      chain: 0,
+      lastUse: Infinity,
+      readApart: false,
+    });
     inputs.forEach(collect);
   };
   const results = outputs.map(({ value }) => value).filter(needsStep);
@@ -134,10 +141,13 @@ function schedule(outputs: readonly Output[], known: Places): Step[] {
 
   const latestFirst = [...steps.values()].sort((a, b) => b.values[0].serial - a.values[0].serial);
   for (const step of latestFirst) {
-    const [{ operation, region }] = step.values;
+    const { operation, region } = step.values[0];
     const cycles = step.apart ? 0 : region ? LONGEST_CHAIN / 2 : (CYCLES.get(operation) ?? USUAL_CYCLES);
     step.chain += cycles;
-    if (step.apart || step.chain > LONGEST_CHAIN) [step.loop, step.chain] = [step.loop + 1, cycles];
+    if (step.apart || step.chain > LONGEST_CHAIN) {
+      step.loop++;
+      step.chain = cycles;
+    }
     for (const input of step.inputs) feeds(stepOf(input), step);
     if (step.apart) for (const input of inputsOfBody(step.apart).filter(needsStep)) stepOf(input).readApart = true;
   }
@@ -150,7 +160,9 @@ function inputsOfBody({ next, firstSerial }: Region): Traced[] {
 
 function feeds(input: Step, { loop, chain }: Step): void {
   input.lastUse = Math.min(input.lastUse, loop);
-  if (loop > input.loop || (loop === input.loop && chain > input.chain)) [input.loop, input.chain] = [loop, chain];
+  if (loop < input.loop || (loop === input.loop && chain <= input.chain)) return;
+  input.loop = loop;
+  input.chain = chain;
 }
 
 /** Addresses, and what is read straight from them, are cheaper to get again than to hand on. */

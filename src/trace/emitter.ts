@@ -16,7 +16,7 @@ import {
  * `Ref` is how the target language names a value.
  */
 export abstract class Emitter<Ref> {
-  readonly #scopes = [new Map<Traced | Region, Ref | undefined>()];
+  #names = new Map<Traced | Region, Ref>();
 
   protected abstract constant(value: number | boolean, type: Type): Ref;
   /** Emits an operation and names its result. `undefined` means that the target has no instruction for it. */
@@ -34,20 +34,21 @@ export abstract class Emitter<Ref> {
   /** Emits whatever `value` still needs, and names it. */
   value(value: Value, type: Type = 'float'): Ref {
     if (!isTraced(value)) return this.constant(value, type);
-    return this.#scopes.find((scope) => scope.has(value))?.get(value) ?? this.bind(value, this.#define(value));
+    return this.#names.get(value) ?? this.bind(value, this.#define(value));
   }
 
   /** Gives a value its name, until the current block ends. */
   bind(value: Traced | Region, ref: Ref): Ref {
-    this.#scopes[this.#scopes.length - 1].set(value, ref);
+    this.#names.set(value, ref);
     return ref;
   }
 
   /** Runs `body` in a block of its own. */
   protected scoped(body: () => void): void {
-    this.#scopes.push(new Map());
+    const outer = this.#names;
+    this.#names = new Map(outer);
     body();
-    this.#scopes.pop();
+    this.#names = outer;
   }
 
   /** Emits now what `results` need of the values made before `firstSerial`, so that a block does not repeat it. */
@@ -59,17 +60,13 @@ export abstract class Emitter<Ref> {
   emitInOrder(results: readonly Value[]): void {
     const needed = new Set<Traced>();
     const visit = (value: Value): void => {
-      if (!isTraced(value) || needed.has(value) || this.#has(value)) return;
+      if (!isTraced(value) || needed.has(value) || this.#names.has(value)) return;
       needed.add(value);
       if (!value.region) value.args.forEach(visit);
-      else if (!this.#has(value.region)) inputsOf(value).forEach(visit);
+      else if (!this.#names.has(value.region)) inputsOf(value).forEach(visit);
     };
     results.forEach(visit);
     for (const value of [...needed].sort((a, b) => a.serial - b.serial)) this.value(value);
-  }
-
-  #has(key: Traced | Region): boolean {
-    return this.#scopes.some((scope) => scope.has(key));
   }
 
   #define({ operation, args, region }: Traced): Ref {
@@ -77,7 +74,7 @@ export abstract class Emitter<Ref> {
       const [held] = args as Region['variables'];
       if (region.kind === 'when' && !this.branches(region))
         return this.value(region.next[region.variables.indexOf(held)]);
-      if (!this.#has(region)) this.#emitRegion(region);
+      if (!this.#names.has(region)) this.#emitRegion(region);
       return this.value(held);
     }
     const refs = args.map((arg, i) => this.value(arg, operation.inputs[i]));

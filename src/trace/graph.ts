@@ -4,8 +4,8 @@
  */
 export type Type = 'float' | 'int' | 'mask' | 'index' | 'opaque';
 
-/** Bytes of WebAssembly. */
-export type Code = readonly number[];
+/** Bytes of WebAssembly, nested as they were put together, which saves copying them at each step. */
+export type Code = readonly (number | Code)[];
 
 /** An operation's type and meanings. One that only a single backend uses has only that backend's meaning. */
 export interface Operation {

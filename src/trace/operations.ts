@@ -4,8 +4,7 @@ import { apply, type Code, type Float, type Operation, type Type } from './graph
 
 /** A SIMD instruction after its operands. Opcodes from 128 up take two bytes. */
 export function simd(opcode: number, ...operands: Code[]): Code {
-  const instruction = opcode < 128 ? [0xfd, opcode] : [0xfd, opcode, 1];
-  return ([] as number[]).concat(...operands, instruction);
+  return opcode < 128 ? [operands, 0xfd, opcode] : [operands, 0xfd, opcode, 1];
 }
 
 const instruction =
@@ -117,17 +116,17 @@ export const OPERATIONS = {
   addIndex: define(['index', 'index', 'index'], {
     evaluate: (a: N, b: N) => a + b,
     wgsl: infix('+'),
-    wasm: (a, b) => [...a, ...b, 0x6a],
+    wasm: (a, b) => [a, b, 0x6a],
   }),
   /** A whole number that is the same in every pixel, such as a uniform, as an index. */
   toIndex: define(['float', 'index'], {
     evaluate: Math.trunc,
     wgsl: call('i32'),
-    wasm: (a) => [...simd(0x1f, a), 0, 0xfc, 0],
+    wasm: (a) => [simd(0x1f, a), 0, 0xfc, 0],
   }),
   fromIndex: define(['index', 'float'], {
     evaluate: (a: N) => a,
     wgsl: call('f32'),
-    wasm: (a) => simd(0x13, [...a, 0xb2]),
+    wasm: (a) => simd(0x13, [a, 0xb2]),
   }),
 } satisfies Record<string, Operation>;

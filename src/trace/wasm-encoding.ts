@@ -38,16 +38,30 @@ export const MAX_PAGES = 65_536;
 
 /** LEB128. */
 export function unsigned(value: number): Code {
-  return value < 128 ? [value] : [(value & 127) | 128, ...unsigned(value >>> 7)];
+  return value < 128 ? [value] : [(value & 127) | 128, unsigned(value >>> 7)];
 }
 
 export function signed(value: number): Code {
-  return value >= -64 && value < 64 ? [value & 127] : [(value & 127) | 128, ...signed(value >> 7)];
+  return value >= -64 && value < 64 ? [value & 127] : [(value & 127) | 128, signed(value >> 7)];
 }
 
 /** What follows a load or a store: it claims four-byte alignment, and adds a constant offset. */
 export function memoryAt(offset: number): Code {
-  return [2, ...unsigned(offset)];
+  return [2, unsigned(offset)];
+}
+
+export function littleEndian(word: number): Code {
+  return [word & 255, (word >> 8) & 255, (word >> 16) & 255, word >>> 24];
+}
+
+/** Appends code to `bytes`, and gives them. */
+export function flatten(code: Code, bytes: number[] = []): number[] {
+  for (let i = 0; i < code.length; i++) {
+    const part = code[i];
+    if (typeof part === 'number') bytes.push(part);
+    else flatten(part, bytes);
+  }
+  return bytes;
 }
 
 type Bytes = ArrayLike<number>;
@@ -62,8 +76,8 @@ function join(parts: readonly Bytes[]): Uint8Array<ArrayBuffer> {
   return joined;
 }
 
-const list = (items: readonly Bytes[]): Uint8Array => join([unsigned(items.length), ...items]);
-const sized = (bytes: Bytes): Uint8Array => join([unsigned(bytes.length), bytes]);
+const list = (items: readonly Bytes[]): Uint8Array => join([flatten(unsigned(items.length)), ...items]);
+const sized = (bytes: Bytes): Uint8Array => join([flatten(unsigned(bytes.length)), bytes]);
 const name = (ascii: string): Uint8Array => sized(Array.from(ascii, (letter) => letter.charCodeAt(0)));
 const section = (id: number, items: readonly Bytes[]): Uint8Array => join([[id], sized(list(items))]);
 
@@ -74,19 +88,26 @@ const KIND = { function: 0, memory: 2 } as const;
 const SHARED_WITH_MAXIMUM = 3;
 
 export interface FunctionBody {
-  /** The types of the locals after the parameters. */
+  /** The locals after the parameters, each as a count of 1 and a type. */
   readonly locals: readonly number[];
-  readonly code: Code;
+  readonly code: readonly number[];
 }
 
 /** A module that imports `env.memory`, shared, and exports functions of two addresses under the names "0", "1"... */
 export function encodeModule(functions: readonly FunctionBody[]): Uint8Array<ArrayBuffer> {
   const signature = [FUNCTION_TYPE, ...list([[VALUE_TYPE.i32], [VALUE_TYPE.i32]]), ...list([])];
-  const memory = [...name('env'), ...name('memory'), KIND.memory, SHARED_WITH_MAXIMUM, 1, ...unsigned(MAX_PAGES)];
+  const memory = [
+    ...name('env'),
+    ...name('memory'),
+    KIND.memory,
+    SHARED_WITH_MAXIMUM,
+    1,
+    ...flatten(unsigned(MAX_PAGES)),
+  ];
   const signatureIndices = functions.map(() => [0]);
-  const exported = functions.map((_, i) => [...name(`${i}`), KIND.function, ...unsigned(i)]);
+  const exported = functions.map((_, i) => [...name(`${i}`), KIND.function, ...flatten(unsigned(i))]);
   const bodies = functions.map(({ locals, code }) =>
-    sized(join([unsigned(locals.length), locals.flatMap((type) => [1, type]), code, [OP.end]])),
+    sized(join([flatten(unsigned(locals.length / 2)), locals, code, [OP.end]])),
   );
   return join([
     MAGIC_AND_VERSION,

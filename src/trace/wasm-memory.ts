@@ -14,31 +14,31 @@ function instruction<T extends Type>(
 
 /** One value for each lane, from four neighbouring words. */
 export function loadLanes<T extends Type>(type: T, address: Index, offset: number): Traced<T> {
-  return instruction(type, ['index'], (at) => [...simd(SIMD.load, at), ...memoryAt(offset)], address);
+  return instruction(type, ['index'], (at) => [simd(SIMD.load, at), memoryAt(offset)], address);
 }
 
 /** One word, in every lane. */
 export function loadUniform<T extends Type>(type: T, address: Index, offset: number): Traced<T> {
-  return instruction(type, ['index'], (at) => [...simd(SIMD.loadSplat, at), ...memoryAt(offset)], address);
+  return instruction(type, ['index'], (at) => [simd(SIMD.loadSplat, at), memoryAt(offset)], address);
 }
 
 export function loadIndex(address: Index, offset: number): Traced<'index'> {
-  return instruction('index', ['index'], (at) => [...at, OP.loadI32, ...memoryAt(offset)], address);
+  return instruction('index', ['index'], (at) => [at, OP.loadI32, memoryAt(offset)], address);
 }
 
 export function mulIndex(a: Index, b: Index): Index {
-  return instruction('index', ['index', 'index'], (x, y) => [...x, ...y, OP.mulI32], a, b);
+  return instruction('index', ['index', 'index'], (x, y) => [x, y, OP.mulI32], a, b);
 }
 
 function laneOf(addresses: Code, lane: number): Code {
-  return [...simd(SIMD.extractInt, addresses), lane];
+  return [simd(SIMD.extractInt, addresses), lane];
 }
 
 /** The word at each lane's own address. */
 export function gather<T extends Type>(type: T, addresses: Int, offset = 0): Traced<T> {
   const wasm = (at: Code): Code => {
-    let lanes = [...simd(SIMD.loadFirstLane, laneOf(at, 0)), ...memoryAt(offset)];
-    for (const lane of [1, 2, 3]) lanes = [...simd(SIMD.loadLane, laneOf(at, lane), lanes), ...memoryAt(offset), lane];
+    let lanes: Code = [simd(SIMD.loadFirstLane, laneOf(at, 0)), memoryAt(offset)];
+    for (const lane of [1, 2, 3]) lanes = [simd(SIMD.loadLane, laneOf(at, lane), lanes), memoryAt(offset), lane];
     return lanes;
   };
   return instruction(type, ['int'], wasm, addresses);
@@ -47,7 +47,7 @@ export function gather<T extends Type>(type: T, addresses: Int, offset = 0): Tra
 /** Picks four of the eight words of `a` and `b`. */
 function shuffle<T extends Type>(type: T, a: Value, b: Value, words: number[]): Traced<T> {
   const bytes = words.flatMap((word) => [word * 4, word * 4 + 1, word * 4 + 2, word * 4 + 3]);
-  return instruction(type, [type, type], (x, y) => [...simd(SIMD.shuffle, x, y), ...bytes], a, b);
+  return instruction(type, [type, type], (x, y) => [simd(SIMD.shuffle, x, y), bytes], a, b);
 }
 
 /** Turns four rows, one for each lane, into four values. */
@@ -65,7 +65,7 @@ export function transpose<T extends Type>(type: T, [a, b, c, d]: readonly Value[
 /** The four words from each lane's own address on: four loads and a transpose. */
 export function gatherRow<T extends Type>(type: T, addresses: Int): Traced<T>[] {
   const row = (lane: number): Traced =>
-    instruction(type, ['int'], (at) => [...simd(SIMD.load, laneOf(at, lane)), ...memoryAt(0)], addresses);
+    instruction(type, ['int'], (at) => [simd(SIMD.load, laneOf(at, lane)), memoryAt(0)], addresses);
   return transpose(type, [0, 1, 2, 3].map(row));
 }
 

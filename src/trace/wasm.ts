@@ -1,9 +1,19 @@
 import { Emitter } from './emitter.ts';
 import { type Code, frontier, type Index, type Operation, type Traced, type Type, type Value } from './graph.ts';
 import { simd } from './operations.ts';
-import { type FunctionBody, memoryAt, OP, SIMD, signed, unsigned, VALUE_TYPE } from './wasm-encoding.ts';
+import { bitsOf } from './scalar.ts';
+import {
+  type FunctionBody,
+  flatten,
+  littleEndian,
+  memoryAt,
+  OP,
+  SIMD,
+  signed,
+  unsigned,
+  VALUE_TYPE,
+} from './wasm-encoding.ts';
 
-const LANES = 4;
 const PARAMETERS = 2;
 
 /** Something that a function does. It names the values that it needs, so that loops can compute them beforehand. */
@@ -72,8 +82,8 @@ class WasmBody extends Emitter<Code> implements FunctionBody {
   readonly code: number[] = [];
   readonly #selections = new Map<Selection, Code>();
 
-  push(...parts: Code[]): void {
-    for (const part of parts) for (let i = 0; i < part.length; i++) this.code.push(part[i]);
+  push(...parts: Code): void {
+    flatten(parts, this.code);
   }
 
   run(statements: readonly Statement[]): void {
@@ -85,8 +95,8 @@ class WasmBody extends Emitter<Code> implements FunctionBody {
   emitSelect(selection: Selection): void {
     const { address, offset } = selection.link;
     const [at, last] = [this.value(address, 'index'), this.#lastOf(selection)];
-    this.push(at, last, [OP.storeI32], memoryAt(offset));
-    this.assign(last, [...at, ...last, ...simd(SIMD.anyTrue, this.value(selection.mask, 'mask')), OP.select]);
+    this.push(at, last, OP.storeI32, memoryAt(offset));
+    this.assign(last, [at, last, simd(SIMD.anyTrue, this.value(selection.mask, 'mask')), OP.select]);
   }
 
   /** The tests are at the bottom, because V8 moves invariant work out of a loop only if every turn would do it. */
@@ -95,10 +105,10 @@ class WasmBody extends Emitter<Code> implements FunctionBody {
     this.scoped(() => {
       const cursor = this.bind(address, this.#local('index', over ? this.#lastOf(over) : this.value(start, 'index')));
       if (over) {
-        this.push(cursor, [OP.if, VALUE_TYPE.none]);
+        this.push(cursor, OP.if, VALUE_TYPE.none);
         this.#emitTurn(loop);
-        this.assign(cursor, [...cursor, OP.loadI32, ...memoryAt(over.link.offset)]);
-        this.push(cursor, [OP.branchIf, 0, OP.end, OP.end]);
+        this.assign(cursor, [cursor, OP.loadI32, memoryAt(over.link.offset)]);
+        this.push(cursor, OP.branchIf, 0, OP.end, OP.end);
       } else {
         const [limit, stride] = [this.value(end, 'index'), this.value(step, 'index')];
         this.#emitTurn(loop);
@@ -112,10 +122,10 @@ class WasmBody extends Emitter<Code> implements FunctionBody {
     const needs = statements.flatMap((statement) => statement.needs);
     const inputs = frontier(needs, (value) => !value.varying || stored.has(value));
     for (const invariant of inputs.filter(({ varying }) => !varying)) this.value(invariant);
-    this.push([OP.loop, VALUE_TYPE.none]);
+    this.push(OP.loop, VALUE_TYPE.none);
     for (const value of inputs.filter(({ varying }) => varying)) {
       const { address, offset } = stored.get(value) as Place;
-      this.bind(value, [...simd(SIMD.load, this.value(address, 'index')), ...memoryAt(offset)]);
+      this.bind(value, [simd(SIMD.load, this.value(address, 'index')), memoryAt(offset)]);
     }
     this.run(statements);
   }
@@ -128,24 +138,25 @@ class WasmBody extends Emitter<Code> implements FunctionBody {
   }
 
   protected emitIf(mask: Code, body: () => void): void {
-    this.push(simd(SIMD.anyTrue, mask), [OP.if, VALUE_TYPE.none]);
+    this.push(simd(SIMD.anyTrue, mask), OP.if, VALUE_TYPE.none);
     body();
-    this.push([OP.end]);
+    this.push(OP.end);
   }
 
   protected emitLoop(count: Code, body: (counter: Code) => void): void {
     const counter = this.#local('index', this.constant(0, 'index'));
-    this.push(counter, count, [OP.lessI32, OP.if, VALUE_TYPE.none, OP.loop, VALUE_TYPE.none]);
+    this.push(counter, count, OP.lessI32, OP.if, VALUE_TYPE.none, OP.loop, VALUE_TYPE.none);
     body(counter);
     this.#repeatWhile(counter, this.constant(1, 'index'), OP.lessI32, count);
-    this.push([OP.end]);
+    this.push(OP.end);
   }
 
   protected constant(value: number | boolean, type: Type): Code {
-    if (type === 'index') return [OP.constI32, ...signed(value as number)];
-    const lanes = type === 'float' ? new Float32Array(LANES) : new Int32Array(LANES);
-    lanes.fill(type === 'mask' ? -value : (value as number));
-    return [...simd(SIMD.const), ...new Uint8Array(lanes.buffer)];
+    if (type === 'index') return [OP.constI32, signed(value as number)];
+    const word = littleEndian(
+      type === 'float' ? (bitsOf(value as number) as number) : type === 'mask' ? -value : +value,
+    );
+    return [simd(SIMD.const), word, word, word, word];
   }
 
   protected compute(operation: Operation, args: Code[]): Code | undefined {
@@ -157,17 +168,17 @@ class WasmBody extends Emitter<Code> implements FunctionBody {
   }
 
   protected assign(variable: Code, value: Code): void {
-    this.push(value, [OP.localSet], variable.slice(1));
+    this.push(value, OP.localSet, variable[1]);
   }
 
   #repeatWhile(counter: Code, step: Code, comparison: number, limit: Code): void {
-    this.assign(counter, [...counter, ...step, OP.addI32]);
-    this.push(counter, limit, [comparison, OP.branchIf, 0, OP.end]);
+    this.assign(counter, [counter, step, OP.addI32]);
+    this.push(counter, limit, comparison, OP.branchIf, 0, OP.end);
   }
 
   #newLocal(type: Type): Code {
-    this.locals.push(type === 'index' ? VALUE_TYPE.i32 : VALUE_TYPE.v128);
-    return [OP.localGet, ...unsigned(PARAMETERS + this.locals.length - 1)];
+    this.locals.push(1, type === 'index' ? VALUE_TYPE.i32 : VALUE_TYPE.v128);
+    return [OP.localGet, unsigned(PARAMETERS + this.locals.length / 2 - 1)];
   }
 
   #local(type: Type, value: Code): Code {
