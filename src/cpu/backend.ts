@@ -15,6 +15,8 @@ export interface CpuOptions {
   readonly blocking: boolean;
   /** Without shared memory there is one thread. */
   readonly sharesMemory: boolean;
+  /** How long the calling thread may draw, in all, while the workers start. It needs shared memory. */
+  readonly standInMs?: number;
   readonly startThread: StartThread;
 }
 
@@ -61,7 +63,7 @@ export class CpuBackend implements Backend {
   }
 
   #start(): { machine: Machine; pipeline: Pipeline } {
-    const { threads, blocking, sharesMemory, startThread } = this.#options;
+    const { threads, blocking, sharesMemory, standInMs, startThread } = this.#options;
     const crew = new Crew(blocking ? threads - 1 : threads, startThread);
     stages ??= new WebAssembly.Module(STAGES_WASM);
     const job = RESERVED_BYTES;
@@ -73,7 +75,7 @@ export class CpuBackend implements Backend {
       workspace: workspaceAt(index),
       index,
     }));
-    const machine = (sharesMemory ? sharedMachine : separateMachine)(crew, seats);
+    const machine = sharesMemory ? sharedMachine(crew, seats, standInMs) : separateMachine(crew, seats);
     this.#running = { machine, pipeline: new Pipeline(machine, new Heap(machine, workspaceAt(threads)), threads, job) };
     return this.#running;
   }

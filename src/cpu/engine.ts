@@ -20,9 +20,10 @@ export interface Seat {
 }
 
 const WASM_PAGE_BYTES = 65_536;
-/** Two counters at the start of memory, a cache line apart: the next ticket, and how many are done. */
+/** Counters at the start of memory, a cache line apart: the next ticket, how many are done, and the workers that are up. */
 const NEXT = 16;
 export const DONE = 32;
+export const SEATED = 48;
 export const RESERVED_BYTES = 256;
 
 export function createMemory(): WebAssembly.Memory {
@@ -38,10 +39,17 @@ export function countersOf(memory: WebAssembly.Memory): Int32Array {
   return new Int32Array(memory.buffer, 0, RESERVED_BYTES / 4);
 }
 
-/** Takes tickets and calls `each` with their items until none is left. True for the caller that finishes the last. */
-export function takeTickets(counters: Int32Array, { start, end }: Order, each: (item: number) => void): boolean {
+/** Takes tickets and calls `each` with their items while it `mayGoOn`. True for the caller that finishes the last. */
+export function takeTickets(
+  counters: Int32Array,
+  { start, end }: Order,
+  each: (item: number) => void,
+  mayGoOn = (): boolean => true,
+): boolean {
   let finished = false;
-  for (let ticket = Atomics.load(counters, NEXT); ((end - ticket) | 0) > 0; ticket = Atomics.load(counters, NEXT)) {
+  while (mayGoOn()) {
+    const ticket = Atomics.load(counters, NEXT);
+    if (((end - ticket) | 0) <= 0) break;
     if (Atomics.compareExchange(counters, NEXT, ticket, ticket + 1) !== ticket) continue;
     each((ticket - start) | 0);
     finished = ((Atomics.add(counters, DONE, 1) + 1) | 0) === end;
@@ -75,9 +83,9 @@ export class Engine {
   }
 
   /** True where this thread finished the order. */
-  work(order: Order): boolean {
+  work(order: Order, mayGoOn?: () => boolean): boolean {
     const { job, workspace, index } = this.#seat;
     this.#stages.beginTask(job, workspace, index);
-    return takeTickets(this.#counters, order, this.#stages[order.task]);
+    return takeTickets(this.#counters, order, this.#stages[order.task], mayGoOn);
   }
 }

@@ -5,6 +5,7 @@ import {
   Engine,
   growTo,
   type Order,
+  SEATED,
   type Seat,
   type Task,
   takeTickets,
@@ -64,11 +65,11 @@ export class Crew {
     for (const thread of this.threads) thread.post(command, transfer);
   }
 
+  /** Numbers a task's tickets. */
   order(task: Task, items: number): Order {
     if (this.#failure) throw this.#failure;
     const order = { task, start: this.#ticket, end: (this.#ticket + items) | 0 };
     this.#ticket = order.end;
-    this.post({ order });
     return order;
   }
 
@@ -100,12 +101,36 @@ export class Crew {
   }
 }
 
+/** The calling thread in a worker's seat, until the first worker is up or its time is spent. */
+class StandIn {
+  readonly engine: Engine;
+  #msLeft: number;
+
+  constructor(seat: Seat, ms: number) {
+    this.engine = new Engine(seat);
+    this.#msLeft = ms;
+  }
+
+  /** False where it leaves some of the order to the workers. */
+  finishes(order: Order): boolean {
+    const counters = countersOf(this.engine.memory);
+    const deadline = performance.now() + this.#msLeft;
+    const finished = this.engine.work(
+      order,
+      () => Atomics.load(counters, SEATED) === 0 && performance.now() < deadline,
+    );
+    this.#msLeft = deadline - performance.now();
+    return finished;
+  }
+}
+
 /** Threads over one shared memory. Where there is a seat more than there are workers, the calling thread takes it. */
-export function sharedMachine(crew: Crew, seats: readonly Seat[]): Machine {
+export function sharedMachine(crew: Crew, seats: readonly Seat[], standInMs = 0): Machine {
   const memory = createMemory();
   const counters = countersOf(memory);
   for (const [i, thread] of crew.threads.entries()) thread.post({ seat: { ...seats[i], memory } });
   const own = seats.length > crew.threads.length ? new Engine({ ...seats[crew.threads.length], memory }) : undefined;
+  let standIn = !own && standInMs > 0 ? new StandIn({ ...seats[0], memory }, standInMs) : undefined;
 
   const finishesHere = (engine: Engine, order: Order): boolean => {
     if (engine.work(order)) return true;
@@ -119,10 +144,13 @@ export function sharedMachine(crew: Crew, seats: readonly Seat[]): Machine {
     read: (address, into) => into.set(new Uint8Array(memory.buffer, address, into.length)),
     install(kernels) {
       crew.post({ install: kernels });
-      own?.install(kernels);
+      (own ?? standIn?.engine)?.install(kernels);
     },
     async run(task, items, signal) {
       const order = crew.order(task, items);
+      if (standIn?.finishes(order)) return;
+      standIn = undefined;
+      crew.post({ order });
       if (own && finishesHere(own, order)) return;
       const skipRest = (): void => {
         if (takeTickets(counters, order, () => {})) crew.finished(order);
@@ -149,8 +177,9 @@ export function separateMachine(crew: Crew, [seat]: readonly Seat[]): Machine {
     },
     install: (install) => crew.post({ install }),
     async run(task, items) {
-      const { end } = crew.order(task, items);
-      await crew.reply((reply) => reply === end);
+      const order = crew.order(task, items);
+      crew.post({ order });
+      await crew.reply((reply) => reply === order.end);
     },
     stop: () => crew.stop(),
   };

@@ -1,5 +1,5 @@
 // What a worker runs. The build bundles it into a string, so that no bundler or server has a file to find.
-import { Engine, growTo, type Order, type Seat } from './engine.ts';
+import { countersOf, Engine, growTo, type Order, SEATED, type Seat } from './engine.ts';
 
 export type Command =
   | { readonly seat: Seat }
@@ -21,8 +21,10 @@ export interface Port {
 export function serve(port: Port): void {
   let engine: Engine;
   port.addEventListener('message', ({ data: command }) => {
-    if ('seat' in command) engine = new Engine(command.seat);
-    else if ('install' in command) engine.install(command.install);
+    if ('seat' in command) {
+      engine = new Engine(command.seat);
+      Atomics.add(countersOf(engine.memory), SEATED, 1);
+    } else if ('install' in command) engine.install(command.install);
     else if ('grow' in command) growTo(engine.memory, command.grow);
     else if ('write' in command) new Uint8Array(engine.memory.buffer).set(command.write, command.at);
     else if ('read' in command) {

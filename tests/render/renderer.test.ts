@@ -159,6 +159,16 @@ describe("the CPU's workers", () => {
     });
   });
 
+  it('are not waited for while the calling thread stands in', () => {
+    const neverUp = () => ({ post() {}, setBusy() {}, stop() {} });
+    return expectRight(rendererOn(neverUp, { standInMs: Infinity }), textured());
+  });
+
+  it.each([1, 5, 25])('take a frame over from a thread that stands in for %d ms', async (standInMs) => {
+    const expected = await rendererOn(startThread).render(textured(), LARGE);
+    await expectSameBytes(await rendererOn(startThread, { standInMs }).render(textured(), LARGE), expected);
+  });
+
   it('draw without shared memory', () =>
     expectRight(rendererOn(startThread, { threads: 1, sharesMemory: false }), textured()));
 });
