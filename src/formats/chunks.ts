@@ -3,6 +3,10 @@ export class Chunks {
   size = 0;
   readonly #pieces: { readonly start: number; readonly bytes: Uint8Array }[] = [];
 
+  constructor(first?: Uint8Array) {
+    if (first) this.add(first);
+  }
+
   add(bytes: Uint8Array): void {
     this.#pieces.push({ start: this.size, bytes });
     this.size += bytes.length;
@@ -18,7 +22,9 @@ export class Chunks {
     }
   }
 
+  /** A lone piece is not copied. */
   joined(): Uint8Array {
+    if (this.#pieces.length === 1) return this.#pieces[0].bytes;
     const all = new Uint8Array(this.size);
     this.copyTo(all, 0);
     return all;

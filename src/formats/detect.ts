@@ -16,6 +16,7 @@ const EXTENSIONS = new Map<string, Format>([
   ['ply', 'ply'],
   ['gltf', 'gltf'],
   ['glb', 'gltf'],
+  ['json', 'scene'],
 ]);
 
 /** As it reads when taken for UTF-8. */
@@ -35,6 +36,11 @@ const JSON_END_BYTES = 2 ** 24;
 const GLTF_ASSET = /"asset"\s*:\s*\{(?:[^{}]|\{[^{}]*\}){0,4096}?"version"/;
 const OBJ_STATEMENT = /^[ \t]*(v[tn]?[ \t]+[-+.\d]|mtllib[ \t])/im;
 
+/** Only a guess, which the content may overrule. */
+export function formatByName(name: string): Format | undefined {
+  return EXTENSIONS.get(/\.(\w+)$/.exec(name)?.[1].toLowerCase() ?? '');
+}
+
 /** Tells a file's format by its content where that is certain, and otherwise by its name. */
 export async function detectFormat(file: SourceFile): Promise<Format> {
   if (file.size === 0) throw corrupt(file.name, undefined, 'the file is empty');
@@ -46,10 +52,9 @@ export async function detectFormat(file: SourceFile): Promise<Format> {
   const mistake = MISTAKES.find(([start]) => start.test(text));
   if (mistake) throw new CatchlightError('unknown-format', `${file.name}: ${mistake[1]}`);
 
-  const extension = /\.(\w+)$/.exec(file.name)?.[1].toLowerCase() ?? '';
-  const named = EXTENSIONS.get(extension);
+  const named = formatByName(file.name);
   if (named === 'gltf') return named;
-  if (/^\s*\{\s*["}]/.test(text) || extension === 'json') return (await isGltfJson(file)) ? 'gltf' : 'scene';
+  if (/^\s*\{\s*["}]/.test(text) || named === 'scene') return (await isGltfJson(file)) ? 'gltf' : 'scene';
   if (/^\s*solid\b/i.test(text)) return 'stl';
   if (OBJ_STATEMENT.test(text) && !text.includes('\0')) return 'obj';
   if (named) return named;

@@ -7,7 +7,7 @@ import { quote } from './faults.ts';
 import { isAddress, openAmong } from './memory-files.ts';
 import { type LoadOptions, type LoadSceneOptions, type Source, TO_Y_UP, UP_AXES, type UpAxis } from './options.ts';
 import { decodePicture, type PictureCodec, readPicture, readTexturePicture } from './pictures/read.ts';
-import { readModel, readModelOrScene } from './read.ts';
+import { expectFile, readModel, readModelOrScene } from './read.ts';
 
 /** What differs between Node and the browser. */
 export interface Platform {
@@ -101,6 +101,7 @@ function sceneAround(model: Model, up: UpAxis = model.up): Scene {
 }
 
 export function loadSceneOn(platform: Platform, source: Source, options: LoadSceneOptions): Promise<Scene> {
+  if (isAddress(source)) expectFile(String(source));
   return load(platform, source, options, async (file, context) => {
     const up = options.up === undefined ? undefined : oneOf(UP_AXES)(options.up, 'up');
     const loaded = await readModelOrScene(file, context, options.mergeGroups);
@@ -128,6 +129,7 @@ export function loadSceneOn(platform: Platform, source: Source, options: LoadSce
 }
 
 export function loadModelOn(platform: Platform, source: Source, options: LoadOptions): Promise<Model> {
+  if (isAddress(source)) expectFile(String(source));
   return load(platform, source, options, readModel);
 }
 

@@ -1,6 +1,7 @@
 // Sources that are not on a disk or a server: bytes, blobs, streams and dropped folders.
 import { CatchlightError, invalid } from '../scene/errors.ts';
 import { checkLimit } from '../scene/limits.ts';
+import { blobReader } from './blobs.ts';
 import { Chunks } from './chunks.ts';
 import type { SourceFile } from './context.ts';
 import { messageOf } from './faults.ts';
@@ -13,18 +14,13 @@ export type Identity = Pick<SourceFile, 'name' | 'key' | 'sibling'>;
 export function memoryFile(held: Held, identity: Identity): SourceFile {
   const size = held instanceof Uint8Array ? held.length : held.size;
   checkLimit('inputBytes', size, `the size of ${identity.name} in bytes`);
-  if (held instanceof Chunks) {
-    const read = async (target: Uint8Array, position: number): Promise<void> => held.copyTo(target, position);
-    return { ...identity, size, bytes: async () => held.joined(), read };
+  if (held instanceof Blob) {
+    const bytes = async (): Promise<Uint8Array> => new Uint8Array(await held.arrayBuffer());
+    return { ...identity, size, bytes, read: blobReader(held) };
   }
-  const slice = async (start: number, end: number): Promise<Uint8Array> =>
-    held instanceof Uint8Array ? held.subarray(start, end) : new Uint8Array(await held.slice(start, end).arrayBuffer());
-  return {
-    ...identity,
-    size,
-    bytes: () => slice(0, size),
-    read: async (target, position) => target.set(await slice(position, position + target.length)),
-  };
+  const chunks = held instanceof Chunks ? held : new Chunks(held);
+  const read = async (target: Uint8Array, position: number): Promise<void> => chunks.copyTo(target, position);
+  return { ...identity, size, bytes: async () => chunks.joined(), read };
 }
 
 /** Reads a stream to its end. */

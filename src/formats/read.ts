@@ -1,7 +1,7 @@
 // Hands a file to the reader of its format. Each reader is fetched only when a file needs it.
 import { CatchlightError, type Scene } from '../scene/index.ts';
 import type { LoadContext, Model, ModelReader, SourceFile } from './context.ts';
-import { detectFormat, type ModelFormat } from './detect.ts';
+import { detectFormat, formatByName, type ModelFormat } from './detect.ts';
 import { rememberModel } from './scene-file/sources.ts';
 
 const MODEL_READERS: Record<ModelFormat, () => Promise<ModelReader>> = {
@@ -10,6 +10,16 @@ const MODEL_READERS: Record<ModelFormat, () => Promise<ModelReader>> = {
   stl: async () => (await import('./stl/read.ts')).readStl,
   ply: async () => (await import('./ply/read.ts')).readPly,
 };
+
+const sceneReader = (): Promise<typeof import('./scene-file/read.ts')> => import('./scene-file/read.ts');
+
+/** Starts to fetch the reader that an address suggests, so that it arrives while the file does. */
+export function expectFile(address: string): void {
+  const format = formatByName(address.replace(/[?#].*/, ''));
+  const fetching = format === 'scene' ? sceneReader() : format && MODEL_READERS[format]();
+  // A failure is reported if the reader turns out to be needed.
+  fetching?.catch(() => {});
+}
 
 async function readAs(format: ModelFormat, file: SourceFile, context: LoadContext): Promise<Model> {
   const reader = await MODEL_READERS[format]();
@@ -30,5 +40,5 @@ export async function readModelOrScene(
 ): Promise<Model | Scene> {
   const format = await detectFormat(file);
   if (format !== 'scene') return readAs(format, file, { ...context, mergeGroups });
-  return (await import('./scene-file/read.ts')).readSceneFile(file, context);
+  return (await sceneReader()).readSceneFile(file, context);
 }

@@ -25,6 +25,26 @@ describe('sources', () => {
     expect(measure(await loadScene(await sourceOf(path))).triangles).toBe(2);
   });
 
+  /** Fills one array again and again. */
+  async function* inPieces(bytes: Uint8Array) {
+    const piece = new Uint8Array(100_003);
+    for (let at = 0; at < bytes.length; at += piece.length) {
+      const part = bytes.subarray(at, at + piece.length);
+      piece.set(part);
+      yield piece.subarray(0, part.length);
+    }
+  }
+
+  it.each([
+    ['a Blob', (bytes: Uint8Array<ArrayBuffer>) => new Blob([bytes])],
+    ['a stream', inPieces],
+  ])('keeps the bytes of a long file in order, from %s', async (_, sourceOf) => {
+    const shape = grid(270, (x, y) => Math.fround(Math.sin(x * y)));
+    const bytes = new Uint8Array(writeBinaryStl(shape));
+    expect(bytes.length).toBeGreaterThan(6 * 2 ** 20);
+    expect(matches((await loadModel(sourceOf(bytes))).root.mesh, shape)).toBe(true);
+  });
+
   it('loads a File among the others that were picked', async () => {
     const files = [new File([`mtllib A.mtl\nusemtl m\n${SQUARE}`], 'a.obj'), new File(['newmtl m\nKd 1 0 0'], 'a.mtl')];
     expect((await loadModel(files[0], { files })).root.children[0].material.diffuse).toEqual([1, 0, 0]);
