@@ -18,6 +18,9 @@ const WELD_TOLERANCE = 2 ** -20;
 /** Keeps facets that meet at exactly the angle, as those of a 12-sided prism do at 30 degrees, all on one side of it. */
 const ANGLE_SLACK = 0.01;
 
+/** Most edges have two faces. */
+const EDGES_PER_CORNER = 0.51;
+
 /** What the faces seen so far say about an edge. */
 const UNSEEN = 0;
 const BORDER = 1;
@@ -58,7 +61,7 @@ function creaseIndices(mesh: Mesh, degrees: number): Uint32Array {
   const indices = weldedIndices(mesh);
   const normals = faceNormals(mesh);
   const flatAbove = degrees === 0 ? Infinity : Math.cos((degrees + ANGLE_SLACK) * RADIANS_PER_DEGREE);
-  const edges = numberTriples(indices.length, (corner, ends, at) => {
+  const edges = numberTriples(indices.length, EDGES_PER_CORNER, (corner, ends, at) => {
     ends[at] = Math.min(indices[corner], indices[nextCorner(corner)]);
     ends[at + 1] = Math.max(indices[corner], indices[nextCorner(corner)]);
   });
@@ -101,14 +104,16 @@ function endsOfSharp(indices: Uint32Array, firstCorner: Uint32Array, verdicts: U
 /** The mesh's indices, with each vertex replaced by the first that lies in its place. */
 function weldedIndices({ positions, indices, vertexCount, bounds }: Mesh): Uint32Array {
   const scale = 1 / (radiusOf(bounds) * WELD_TOLERANCE);
-  const places = numberTriples(vertexCount, (vertex, cell, at) => {
+  const places = numberTriples(vertexCount, 1, (vertex, cell, at) => {
     for (let axis = 0; axis < 3; axis++) {
       cell[at + axis] = Math.round((positions[vertex * 3 + axis] - bounds.min[axis]) * scale);
     }
   });
   const firstAt = new Uint32Array(vertexCount);
   for (let vertex = vertexCount - 1; vertex >= 0; vertex--) firstAt[places[vertex]] = vertex;
-  return indices.map((vertex) => firstAt[places[vertex]]);
+  const welded = new Uint32Array(indices.length);
+  for (let corner = 0; corner < indices.length; corner++) welded[corner] = firstAt[places[indices[corner]]];
+  return welded;
 }
 
 /** Three numbers for each triangle: its unit normal, or NaN where it has no area. */

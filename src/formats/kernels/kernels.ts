@@ -117,14 +117,19 @@ function referenceTo(kernels: Kernels): (typeof idle)[number] {
   return isKept ? { deref: () => kernels } : new WeakRef(kernels);
 }
 
+function borrow(): Kernels {
+  const kernels = idle.pop()?.deref() ?? new Kernels();
+  kernels.call.reset();
+  return kernels;
+}
+
 /** Lends the kernels to a job, which must not ask for them again. What it wants to keep, it must copy out. */
 export async function withKernels<T>(job: (kernels: Kernels) => Promise<T>): Promise<T> {
   if (running === MOST_JOBS) await new Promise<void>((resolve) => waiting.push(resolve));
   else running++;
-  let kernels = idle.pop()?.deref();
+  let kernels: Kernels | undefined;
   try {
-    kernels ??= new Kernels();
-    kernels.call.reset();
+    kernels = borrow();
     return await job(kernels);
   } catch (cause) {
     const isOutOfMemory = cause instanceof WebAssembly.RuntimeError && cause.message.includes('unreachable');
@@ -135,4 +140,12 @@ export async function withKernels<T>(job: (kernels: Kernels) => Promise<T>): Pro
     if (next) next();
     else running--;
   }
+}
+
+/** For a job that never pauses, and so need not wait its turn. */
+export function withKernelsAtOnce<T>(job: (kernels: Kernels) => T): T {
+  const kernels = borrow();
+  const result = job(kernels);
+  idle.push(referenceTo(kernels));
+  return result;
 }

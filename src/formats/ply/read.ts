@@ -82,6 +82,9 @@ async function setNormals(geometry: Geometry, normals: Float32Array | undefined)
     geometry.arrays.normals = normals;
 }
 
+/** In a regular mesh of triangles. */
+const VERTICES_PER_CORNER = 1 / 6;
+
 /**
  * Each face repeats its values, here of 2 or 4 numbers each. Pointing the keys of equal ones at one entry means that
  * only the vertices on seams are copied.
@@ -92,7 +95,7 @@ function sharedKeys(values: Float32Array, size: number, keys: Uint32Array): Uint
   let numbers: Uint32Array = new Uint32Array(count);
   for (let part = 0; part < size; part += 2) {
     const soFar = numbers;
-    numbers = numberTriples(count, (entry, triple, at) => {
+    numbers = numberTriples(count, VERTICES_PER_CORNER, (entry, triple, at) => {
       triple[at] = soFar[entry];
       triple[at + 1] = bits[entry * size + part];
       triple[at + 2] = bits[entry * size + part + 1];
