@@ -137,16 +137,28 @@ export function rootsOfNodes(nodes: readonly GLTF.INode[]): number[] {
       parents.set(child, parent);
     }
   });
-  return nodes.map((_, node) => {
-    let root = node;
-    for (let depth = 0; parents.has(root); depth++) {
-      root = parents.get(root) as number;
-      if (depth < MAX_DEPTH) continue;
-      if (isAbove(root, parents.get(root), parents)) refuse(`nodes[${root}]`, IN_A_CYCLE);
+  const roots = new Array<number>(nodes.length);
+  const depths = new Int32Array(nodes.length);
+  const reached = new Set([...nodes.keys()].filter((node) => !parents.has(node)));
+  for (const node of reached) {
+    const parent = parents.get(node);
+    roots[node] = parent === undefined ? node : roots[parent];
+    depths[node] = parent === undefined ? 0 : depths[parent] + 1;
+    if (depths[node] > MAX_DEPTH)
       refuse(`nodes[${node}]`, `is nested more than ${MAX_DEPTH} deep, which is the limit`, 'limit');
-    }
-    return root;
-  });
+    for (const child of nodes[node].children ?? []) reached.add(child);
+  }
+  const stranded = nodes.findIndex((_, node) => !reached.has(node));
+  if (stranded >= 0) refuse(`nodes[${cycleAbove(stranded, parents)}]`, IN_A_CYCLE);
+  return roots;
+}
+
+/** A node of the cycle under which `start` hangs. */
+function cycleAbove(start: number, parents: ReadonlyMap<number, number>): number {
+  const passed = new Set<number>();
+  let node = start;
+  for (; !passed.has(node); node = parents.get(node) as number) passed.add(node);
+  return node;
 }
 
 const IN_A_CYCLE = 'is in a cycle: it is its own ancestor';
