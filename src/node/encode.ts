@@ -15,6 +15,8 @@ export interface EncodeOptions {
 
 const DEFAULT_QUALITY = 90;
 const DEFAULT_FPS = 25;
+/** On rendered pictures, sharp's default of 4 takes twice as long for a file that is 3 to 5% smaller. */
+const WEBP_EFFORT = 2;
 const LONGEST_WEBP_SIDE = 16_383;
 const LONGEST_WEBP_DELAY_MS = 65_535;
 
@@ -45,7 +47,7 @@ export async function encodeWebp(
   // Delays are whole milliseconds. Rounding the times, and not the delays, keeps the total right.
   const startOf = (frame: number): number => Math.round((frame * 1000) / fps);
   const delay = frames.map((_, frame) => Math.min(startOf(frame + 1) - startOf(frame), LONGEST_WEBP_DELAY_MS));
-  return image.webp({ quality, lossless: quality === 100, delay, loop: 0 }).toBuffer();
+  return image.webp({ quality, lossless: quality === 100, effort: WEBP_EFFORT, delay, loop: 0 }).toBuffer();
 }
 
 export function checkEncodeOptions({ quality, fps }: EncodeOptions): Required<EncodeOptions> {
