@@ -47,7 +47,8 @@ const span = /* @__PURE__ */ new Float64Array(2);
 
 /** The least and greatest of a x + b y + c z over packed points, where it is finite. */
 export function spanAlong(points: Float32Array, a: number, b: number, c: number): [least: number, greatest: number] {
-  span.set([Infinity, -Infinity]);
+  span[0] = Infinity;
+  span[1] = -Infinity;
   for (let start = 0; start < points.length; start += POINTS_AT_ONCE * 3) {
     widenSpan(points, start, Math.min(start + POINTS_AT_ONCE * 3, points.length), a, b, c);
   }

@@ -1,10 +1,9 @@
-import { spanAlong } from './bounds.ts';
 import { Camera, type Projection } from './camera.ts';
 import { positive, type Vector3 } from './checks.ts';
 import { RADIANS_PER_DEGREE, transformPoint } from './matrix.ts';
-import { type MeshNode, meshMatrix, meshNodes, positionsInUse } from './measure.ts';
+import { meshMatrix, meshNodes, type Span, spanOf } from './measure.ts';
 import type { Node } from './node.ts';
-import { type Axes, axesFrom, dotProduct, minus, plus, times } from './vector.ts';
+import { type Axes, axesFrom, minus, plus, times } from './vector.ts';
 
 export interface FramingOptions {
   /** Degrees around +Y, from +Z towards +X. */
@@ -26,9 +25,6 @@ const CLEARANCE = 1.1;
 /** Above this elevation, in degrees, +Y no longer tells which way is up in the picture. */
 const STEEPEST = 89;
 
-/** The least and greatest of dot(direction, point) over the subject. */
-type Span = (direction: Vector3) => [least: number, greatest: number];
-
 /** A camera that shows all of `subject`, fitted to its vertices and not to a box around them. */
 export function cameraFraming(subject: Node, options: FramingOptions = {}): Camera {
   const [width, height] = subject.scene?.settings.size ?? [4, 3];
@@ -37,7 +33,7 @@ export function cameraFraming(subject: Node, options: FramingOptions = {}): Came
   const nodes = meshNodes(subject);
   // Measuring from a point of the subject keeps precision at map coordinates.
   const anchor: Vector3 = nodes.length > 0 ? transformPoint(meshMatrix(nodes[0]), [0, 0, 0]) : [0, 0, 0];
-  const span = spanOf(nodes, anchor);
+  const span = orStandIn(spanOf(nodes, anchor));
 
   const slope = projection === 'orthographic' ? 0 : Math.tan((fov * RADIANS_PER_DEGREE) / 2) * FILL;
   const across = fitBetweenPlanes(span, axes.right, axes.back, slope * aspect);
@@ -69,17 +65,9 @@ function orbitAxes(azimuth: number, elevation: number): Axes {
 }
 
 /** Where there is no finite point, a stand-in of unit size is framed. */
-function spanOf(nodes: MeshNode[], anchor: Vector3): Span {
-  const parts = nodes.map((node) => ({ points: positionsInUse(node.mesh), m: meshMatrix(node) }));
+function orStandIn(span: Span): Span {
   return (direction) => {
-    let [least, greatest] = [Infinity, -Infinity];
-    for (const { points, m } of parts) {
-      const along = (column: number): number => dotProduct(direction, [m[column], m[column + 1], m[column + 2]]);
-      const offset = dotProduct(direction, minus([m[12], m[13], m[14]], anchor));
-      const [low, high] = spanAlong(points, along(0), along(4), along(8));
-      least = Math.min(least, low + offset);
-      greatest = Math.max(greatest, high + offset);
-    }
+    const [least, greatest] = span(direction);
     return least <= greatest ? [least, greatest] : [-1, 1];
   };
 }

@@ -1,4 +1,5 @@
-import { type Bounds, boundsOfPoints, isEmpty, spanAlong } from './bounds.ts';
+import { type Bounds, isEmpty, spanAlong } from './bounds.ts';
+import type { Vector3 } from './checks.ts';
 import { type Matrix4, transformPoint } from './matrix.ts';
 import type { Mesh } from './mesh.ts';
 import type { Node } from './node.ts';
@@ -22,7 +23,10 @@ export function meshNodes(root: Node): MeshNode[] {
 
 /** From a node's stored positions to world space. */
 export function meshMatrix(node: MeshNode): Matrix4 {
-  return [...node.worldMatrix.slice(0, 12), ...transformPoint(node.worldMatrix, node.mesh.origin), 1];
+  const matrix = node.worldMatrix.slice();
+  const { origin } = node.mesh;
+  if (origin[0] || origin[1] || origin[2]) matrix.splice(12, 3, ...transformPoint(matrix, origin));
+  return matrix;
 }
 
 const usedCache = new WeakMap<Mesh, { version: number; positions: Float32Array }>();
@@ -52,16 +56,34 @@ function chosenPoints(points: Float32Array, isChosen: Uint8Array): Float32Array 
   return chosen.subarray(0, length);
 }
 
+/** The least and greatest of dot(direction, point - anchor) over the nodes' vertices in world space. */
+export type Span = (direction: Vector3) => [least: number, greatest: number];
+
+/** Where there is no finite point, the least lies above the greatest. */
+export function spanOf(nodes: readonly MeshNode[], anchor: Vector3): Span {
+  const parts = nodes.map((node) => ({ points: positionsInUse(node.mesh), m: meshMatrix(node) }));
+  return ([x, y, z]) => {
+    let least = Infinity;
+    let greatest = -Infinity;
+    for (const { points, m } of parts) {
+      const along = (at: number): number => x * m[at] + y * m[at + 1] + z * m[at + 2];
+      const offset = x * (m[12] - anchor[0]) + y * (m[13] - anchor[1]) + z * (m[14] - anchor[2]);
+      if (!Number.isFinite(offset)) continue;
+      const span = spanAlong(points, along(0), along(4), along(8));
+      least = Math.min(least, span[0] + offset);
+      greatest = Math.max(greatest, span[1] + offset);
+    }
+    return [least, greatest];
+  };
+}
+
 /** Counts and bounds of what is visible at or below a node. */
 export function measure(root: Node): Measurements {
   const counts = { triangles: 0, lines: 0, points: 0 };
-  const extremes: number[] = [];
-  for (const node of meshNodes(root)) {
-    counts[node.mesh.topology] += node.mesh.primitiveCount;
-    const m = meshMatrix(node);
-    const spans = [0, 1, 2].map((row) => spanAlong(positionsInUse(node.mesh), m[row], m[4 + row], m[8 + row]));
-    for (const end of [0, 1]) extremes.push(...spans.map((span, row) => span[end] + m[12 + row]));
-  }
-  const bounds = boundsOfPoints(extremes);
+  const nodes = meshNodes(root);
+  for (const { mesh } of nodes) counts[mesh.topology] += mesh.primitiveCount;
+  const span = spanOf(nodes, [0, 0, 0]);
+  const [x, y, z] = [span([1, 0, 0]), span([0, 1, 0]), span([0, 0, 1])];
+  const bounds: Bounds = { min: [x[0], y[0], z[0]], max: [x[1], y[1], z[1]] };
   return { ...counts, bounds: isEmpty(bounds) ? undefined : bounds };
 }
