@@ -2,7 +2,7 @@ import { clock } from '../scene/tracked.ts';
 import type { Casting } from './casters.ts';
 import type { Batch, DrawList } from './draw-list.ts';
 import { moreFrame } from './optional.ts';
-import { type Style, type StyleContext, styleOf } from './styles.ts';
+import { materialVersion, type Style, type StyleContext, styleOf } from './styles.ts';
 
 /** A batch, with the style that it has in this frame. */
 export interface Draw extends Batch {
@@ -15,24 +15,46 @@ export interface DrawContext extends StyleContext {
   readonly floors: Casting['floors'] | undefined;
 }
 
-const latest = new WeakMap<DrawList, { batches: readonly Batch[]; madeFor: string; draws: readonly Draw[] }>();
+interface Made {
+  readonly batches: readonly Batch[];
+  readonly key: string;
+  readonly at: number;
+  /** `undefined` for a batch that is not drawn. */
+  readonly byBatch: readonly (Draw | undefined)[];
+  readonly draws: readonly Draw[];
+}
 
-/** The same array is returned until something in it changes, which tells a backend that its uploads still hold. */
+const latest = new WeakMap<DrawList, Made>();
+
+/** The array, and each draw in it, stays the same object until it changes, which tells a backend what still holds. */
 export function drawsOf(list: DrawList, context: DrawContext): readonly Draw[] {
-  const madeFor = (): string => JSON.stringify([context, clock.lastResourceChange]);
-  const known = latest.get(list);
-  if (known?.batches === list.batches && known.madeFor === madeFor()) return known.draws;
+  const { batches } = list;
+  const key = JSON.stringify(context);
+  const last = latest.get(list);
+  const known = last?.batches === batches && last.key === key ? last : undefined;
+  if (known && known.at >= clock.lastResourceChange) return known.draws;
 
-  const batches = list.batches.filter(({ mesh }) => mesh.primitiveCount > 0);
   const floors = new Set(context.floors);
-  const shown = context.wireframe ? batches.map(moreFrame.code.asWireframe) : batches;
-  const draws = [...shown, ...(context.ground ? [moreFrame.code.groundBatch(list)] : [])]
-    .filter(({ material }) => context.lit || material.model !== 'shadow-catcher')
-    .map((batch) => {
-      const style = styleOf(batch.material, batch.mesh, context);
-      const canCast = batch.mesh.topology === 'triangles' && style.features.model !== 'shadow-catcher';
-      return { ...batch, style, castsShadow: batch.castsShadow && canCast && !floors.has(batch.first) };
-    });
-  latest.set(list, { batches: list.batches, madeFor: madeFor(), draws });
+  let materialChanged = true;
+  const byBatch = (context.ground ? [...batches, moreFrame.code.groundBatch(list)] : batches).map((batch, i) => {
+    // Batches of one material follow each other.
+    if (known && batch.material !== batches[i - 1]?.material)
+      materialChanged = materialVersion(batch.material) > known.at;
+    return known && !materialChanged && batch.mesh.version <= known.at
+      ? known.byBatch[i]
+      : drawOf(batch, context, floors);
+  });
+  const unchanged = known && byBatch.every((draw, i) => draw === known.byBatch[i]);
+  const draws = unchanged ? known.draws : byBatch.filter((draw) => draw !== undefined);
+  latest.set(list, { batches, key, at: clock.now, byBatch, draws });
   return draws;
+}
+
+function drawOf(batch: Batch, context: DrawContext, floors: ReadonlySet<number>): Draw | undefined {
+  if (batch.mesh.primitiveCount === 0) return undefined;
+  const { mesh, material, mirrored, first, count } = context.wireframe ? moreFrame.code.asWireframe(batch) : batch;
+  const catches = material.model === 'shadow-catcher';
+  if (catches && !context.lit) return undefined;
+  const castsShadow = batch.castsShadow && mesh.topology === 'triangles' && !catches && !floors.has(first);
+  return { mesh, material, mirrored, castsShadow, first, count, style: styleOf(material, mesh, context) };
 }

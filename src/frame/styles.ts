@@ -24,6 +24,8 @@ export interface Style {
   readonly uniforms: Float32Array;
   /** The maps that `features` names. */
   readonly textures: Textures;
+  /** The same object in a style and in those that replace it. */
+  readonly lineage: object;
 }
 
 /** What a style takes from the frame. */
@@ -36,22 +38,27 @@ export interface StyleContext {
 /** Where surfaces do not blend, those that are clearer than this are left out. */
 const FAINTEST_OPACITY = 0.02;
 
-const styles = new WeakMap<Material, { version: number; byUse: Map<string, Style> }>();
+interface KnownStyle {
+  readonly version: number;
+  readonly style: Style;
+}
+
+const styles = new WeakMap<Material, Map<string, KnownStyle>>();
+
+/** When a material, or one of its maps, last changed. */
+export function materialVersion(material: Material): number {
+  return MAP_SLOTS.reduce((latest, slot) => Math.max(latest, textureVersion(material[slot])), material.version);
+}
 
 export function styleOf(material: Material, mesh: Mesh, context: StyleContext): Style {
-  const version = MAP_SLOTS.reduce(
-    (latest, slot) => Math.max(latest, textureVersion(material[slot])),
-    material.version,
-  );
-  let known = styles.get(material);
-  if (known?.version !== version) {
-    known = { version, byUse: new Map() };
-    styles.set(material, known);
-  }
   const arrays = `${!!mesh.normals}${!!mesh.uvs}${!!mesh.uvs2}${mesh.colors && vertexAlpha(mesh)}`;
   const use = `${mesh.topology}${arrays}${context.colorSpace}${context.lit}`;
-  const style = known.byUse.get(use) ?? createStyle(material, mesh, context);
-  known.byUse.set(use, style);
+  const version = materialVersion(material);
+  const byUse = styles.get(material) ?? new Map<string, KnownStyle>();
+  const known = byUse.get(use);
+  if (known?.version === version) return known.style;
+  const style = { ...createStyle(material, mesh, context), lineage: known?.style.lineage ?? {} };
+  styles.set(material, byUse.set(use, { version, style }));
   return style;
 }
 
@@ -59,7 +66,7 @@ function textureVersion(texture: Texture | undefined): number {
   return texture ? Math.max(texture.version, pictureVersion(texture.picture)) : 0;
 }
 
-function createStyle(material: Material, mesh: Mesh, { colorSpace, lit }: StyleContext): Style {
+function createStyle(material: Material, mesh: Mesh, { colorSpace, lit }: StyleContext): Omit<Style, 'lineage'> {
   const textures = usableTextures(material, mesh);
   const alpha = alphaOf(material, mesh, textures);
   const features = featuresOf(material, mesh, textures, alpha, lit);

@@ -1,17 +1,15 @@
-import type { Draw } from '../frame/draws.ts';
 import type { Frame } from '../frame/frame.ts';
 import { clock } from '../scene/tracked.ts';
 import { FRAME, LIGHT } from '../shading/layouts.ts';
 import { FRAME_BINDINGS, LIGHTING } from './bindings.ts';
-import { Scratch, sameItems, type Target } from './device.ts';
+import { Bundles } from './bundles.ts';
+import { Scratch, type Target } from './device.ts';
 import type { LightGrid } from './light-grid.ts';
 import { withLoopKinds } from './light-loops.ts';
 import { moreGpu } from './optional.ts';
 import { DEPTH_FORMAT, Pipelines } from './pipelines.ts';
-import { drawRecipe, type SidedDraw, type Stage } from './stages.ts';
-import { INDEX_OFFSET, Uploads } from './uploads.ts';
+import { Uploads } from './uploads.ts';
 import { BUFFER, TEXTURE } from './usage.ts';
-import { attributesRead } from './vertex-stage.ts';
 
 /** A frame whose scene is on the device. */
 export interface Loaded {
@@ -31,11 +29,11 @@ export class Context {
   readonly device: GPUDevice;
   readonly scratch: Scratch;
   readonly pipelines: Pipelines;
+  readonly bundles: Bundles;
   readonly #uploads: Uploads;
   readonly #shadowSampler: GPUSampler;
   readonly #frameLayout: GPUBindGroupLayout;
-  readonly #bundles = new Map<string, { inputs: unknown[]; bundle: GPURenderBundle }>();
-  #uploaded: unknown[] = [];
+
   #last: { frame: Frame; loaded: Loaded } | undefined;
   #instances: { source: Frame['instances']; buffer: GPUBuffer; copiedAt: number } | undefined;
 
@@ -44,6 +42,7 @@ export class Context {
     this.scratch = new Scratch(device);
     this.pipelines = new Pipelines(device);
     this.#uploads = new Uploads(device, this.pipelines);
+    this.bundles = new Bundles(device, this.pipelines, this.#uploads);
     this.#shadowSampler = device.createSampler();
     this.#frameLayout = this.pipelines.layout(FRAME_BINDINGS);
   }
@@ -60,7 +59,7 @@ export class Context {
   #load(frame: Frame): Loaded {
     const { scratch } = this;
     const { shadows, skyMap } = frame;
-    this.#uploadDraws(frame);
+    this.bundles.follow(frame);
     const culled = frame.lights.groups.find(({ kind }) => kind.culled);
     const noGrid: LightGrid = {
       lights: frame.lights.data,
@@ -124,64 +123,6 @@ export class Context {
   target({ frame, samples }: Loaded, name: string, format: GPUTextureFormat): GPUTextureView {
     const usage = TEXTURE.attachment | TEXTURE.sampled;
     return this.scratch.texture(name, { size: [frame.width, frame.height], format, sampleCount: samples, usage }).view;
-  }
-
-  /** The draws that `choose` gives. They are recorded again only when the frame's, their `version` or what they are bound to change. */
-  bundle(
-    name: string,
-    { frame, frameGroup, shadowGroup, instances }: Loaded,
-    stage: Stage,
-    choose: (draws: readonly Draw[]) => SidedDraw[],
-    { group: own, version }: { group?: GPUBindGroup; version?: string } = {},
-  ): GPURenderBundle {
-    const group = stage.shadows ? shadowGroup : frameGroup;
-    const inputs = [frame.draws, frame.lookKey, frame.pipeline, stage.key, group, own, instances, version];
-    const known = this.#bundles.get(name);
-    if (known && sameItems(known.inputs, inputs)) return known.bundle;
-
-    const encoder = this.device.createRenderBundleEncoder({
-      colorFormats: [...stage.targets],
-      depthStencilFormat: DEPTH_FORMAT,
-      depthReadOnly: stage.readsDepth,
-      sampleCount: stage.samples,
-    });
-    encoder.setBindGroup(0, group);
-    encoder.setVertexBuffer(0, instances);
-    if (own) encoder.setBindGroup(2, own);
-    for (const draw of choose(frame.draws)) this.#record(encoder, frame, stage, draw);
-    const bundle = encoder.finish();
-    this.#bundles.set(name, { inputs, bundle });
-    return bundle;
-  }
-
-  #record(encoder: GPURenderBundleEncoder, { look, lookKey }: Frame, stage: Stage, draw: SidedDraw): void {
-    const { mesh, style, first, count } = draw;
-    const { buffer, offsets, group } = this.#uploads.mesh(mesh);
-    const key = stage.key + lookKey + style.key + draw.mirrored + draw.culls;
-    encoder.setPipeline(this.pipelines.get(key, () => drawRecipe(look, stage, draw)));
-    encoder.setBindGroup(1, this.#uploads.material(look, style));
-    if (group) {
-      encoder.setBindGroup(3, group);
-      encoder.draw(mesh.primitiveCount * 6, count, 0, first);
-      return;
-    }
-    for (const [slot, name] of attributesRead(style.features).entries())
-      encoder.setVertexBuffer(1 + slot, buffer, offsets[name]);
-    encoder.setIndexBuffer(buffer, 'uint32', INDEX_OFFSET, mesh.indices.byteLength);
-    encoder.drawIndexed(mesh.indices.length, count, 0, 0, first);
-  }
-
-  #uploadDraws(frame: Frame): void {
-    const inputs = [frame.draws, frame.skyMap];
-    if (sameItems(this.#uploaded, inputs)) return;
-    this.#uploaded = [];
-    this.#bundles.clear();
-    this.#uploads.keepFor(frame);
-    for (const { mesh, style } of frame.draws) {
-      this.#uploads.mesh(mesh);
-      this.#uploads.material(frame.look, style);
-    }
-    this.#uploaded = inputs;
   }
 
   #uploadInstances({ instances: source }: Frame): GPUBuffer {

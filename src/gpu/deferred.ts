@@ -169,7 +169,11 @@ export function drawDeferred(
     depthStencilAttachment: depthAttachment(depth, 'clear'),
   });
   geometry.executeBundles([
-    context.bundle('geometry', loaded, geometryStage(samples), (draws) => draws.filter(isDeferred)),
+    context.bundles.get(loaded, {
+      name: 'geometry',
+      stage: geometryStage(samples),
+      choose: (draws) => draws.filter(isDeferred),
+    }),
   ]);
   geometry.end();
 

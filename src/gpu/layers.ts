@@ -183,7 +183,9 @@ export async function drawLayers(
       colorAttachments: [],
       depthStencilAttachment: { view: depth, depthReadOnly: true },
     });
-    pass.executeBundles([context.bundle('layers', loaded, stage, (draws) => draws.filter(blends), { group })]);
+    pass.executeBundles([
+      context.bundles.get(loaded, { name: 'layers', stage, choose: (draws) => draws.filter(blends), group }),
+    ]);
     pass.end();
     encoder.copyBufferToBuffer(heads, 0, counter, 0, 4);
     device.queue.submit([encoder.finish()]);

@@ -66,7 +66,9 @@ function blendInOrder(context: Context, loaded: Loaded, pass: GPURenderPassEncod
         ]
       : [draw];
   const version = order.map(({ first }) => first).join();
-  pass.executeBundles([context.bundle('over', loaded, stage, () => order.flatMap(sides), { version })]);
+  pass.executeBundles([
+    context.bundles.get(loaded, { name: 'over', stage, choose: () => order.flatMap(sides), version }),
+  ]);
   return true;
 }
 

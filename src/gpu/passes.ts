@@ -83,11 +83,8 @@ export function drawOpaque(
   drawn?: (draw: Draw) => boolean,
 ): void {
   const { frame, samples } = loaded;
-  pass.executeBundles([
-    context.bundle('opaque', loaded, colorStage(format, samples), (draws) =>
-      draws.filter((draw) => !blends(draw) && !drawn?.(draw)),
-    ),
-  ]);
+  const choose = (draws: readonly Draw[]): Draw[] => draws.filter((draw) => !blends(draw) && !drawn?.(draw));
+  pass.executeBundles([context.bundles.get(loaded, { name: 'opaque', stage: colorStage(format, samples), choose })]);
   if (frame.showsSky) {
     pass.setPipeline(
       context.pipelines.get(`sky${format}${samples}${frame.lookKey}`, () => skyRecipe(frame.look, format, samples)),

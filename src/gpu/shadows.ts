@@ -1,10 +1,12 @@
 // Drawing into shadow maps, and reading them.
+
 import { FRAME, SHADOW_VIEW } from '../shading/layouts.ts';
 import { blocksLight } from '../shading/lighting.ts';
 import type { FrameFields } from '../shading/shader.ts';
 import { SHADOW_TAPS } from '../shading/shadow.ts';
 import { add, div, type Float, type Vec2, type Vec4 } from '../trace/index.ts';
 import { wgsl } from '../trace/wgsl.ts';
+import type { Recording } from './bundles.ts';
 import type { Context, Loaded } from './context.ts';
 import { parts } from './fetches.ts';
 import { depthAttachment } from './passes.ts';
@@ -20,6 +22,12 @@ const SHADOW_STAGE: Stage = {
   writeFragment(body, shader, lit) {
     body.line(`if !${body.value(blocksLight(shader, lit, parts('in.pixel', 2)), 'mask')} { discard; }`);
   },
+};
+
+const CASTERS: Recording = {
+  name: 'shadow',
+  stage: SHADOW_STAGE,
+  choose: (draws) => draws.filter((draw) => draw.castsShadow),
 };
 
 export function drawShadowMaps(context: Context, loaded: Loaded, encoder: GPUCommandEncoder): void {
@@ -38,9 +46,7 @@ export function drawShadowMaps(context: Context, loaded: Loaded, encoder: GPUCom
       colorAttachments: [],
       depthStencilAttachment: depthAttachment(view, 'clear'),
     });
-    pass.executeBundles([
-      context.bundle('shadow', loaded, SHADOW_STAGE, (draws) => draws.filter((draw) => draw.castsShadow)),
-    ]);
+    pass.executeBundles([context.bundles.get(loaded, CASTERS)]);
     pass.end();
   }
 }

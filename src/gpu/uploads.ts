@@ -6,7 +6,7 @@ import type { Style } from '../frame/styles.ts';
 import type { Mesh, Wrap } from '../scene/index.ts';
 import type { Look } from '../shading/shader.ts';
 import { MESH_BINDINGS, materialBindings } from './bindings.ts';
-import { createBuffer, createGroup, type Target, withView } from './device.ts';
+import { createBuffer, createGroup, sameItems, type Target, withView } from './device.ts';
 import { moreGpu } from './optional.ts';
 import type { Pipelines } from './pipelines.ts';
 import { BUFFER } from './usage.ts';
@@ -21,6 +21,15 @@ export interface MeshCopy {
   version: number;
 }
 
+interface MaterialCopy {
+  readonly buffer: GPUBuffer;
+  readonly group: GPUBindGroup;
+  /** The slots in use, and what is bound to them. */
+  readonly maps: readonly unknown[];
+  /** The one whose numbers the buffer holds. */
+  style?: Style;
+}
+
 export const INDEX_OFFSET = ATTRIBUTES.length * 4;
 
 const ADDRESS_MODES = { repeat: 'repeat', clamp: 'clamp-to-edge', mirror: 'mirror-repeat' } as const;
@@ -30,9 +39,7 @@ export class Uploads {
   readonly #device: GPUDevice;
   readonly #pipelines: Pipelines;
   readonly #meshes = new Residents<Mesh, MeshCopy>(({ buffer }) => buffer.destroy());
-  readonly #materials = new Residents<Style, { buffer: GPUBuffer; group: GPUBindGroup }>(({ buffer }) =>
-    buffer.destroy(),
-  );
+  readonly #materials = new Residents<Style['lineage'], MaterialCopy>(({ buffer }) => buffer.destroy());
   readonly #textures = new Residents<MapImage | SkyMap, Target>(({ texture }) => texture.destroy());
   readonly #samplers = new Map<string, GPUSampler>();
 
@@ -44,7 +51,7 @@ export class Uploads {
   /** Frees what a frame does not use. */
   keepFor(frame: Frame): void {
     this.#meshes.keepOnly(frame.draws.map(({ mesh }) => mesh));
-    this.#materials.keepOnly(frame.draws.map(({ style }) => style));
+    this.#materials.keepOnly(frame.draws.map(({ style }) => style.lineage));
     this.#textures.keepOnly(imagesOf(frame));
   }
 
@@ -63,16 +70,23 @@ export class Uploads {
   }
 
   material(look: Look, style: Style): GPUBindGroup {
-    return this.#materials.get(style, () => {
-      const maps = [...style.textures].flatMap(([slot, texture]) => [
-        this.#image(mapImage(look, style, slot)),
-        this.sampler(texture.wrapU, texture.wrapV),
-      ]);
+    const known = this.#materials.peek(style.lineage);
+    if (known?.style === style) return known.group;
+    const slots = [...style.textures.keys()];
+    const resources = [...style.textures].flatMap(([slot, texture]) => [
+      this.#image(mapImage(look, style, slot)),
+      this.sampler(texture.wrapU, texture.wrapV),
+    ]);
+    const maps = [...slots, ...resources];
+    const create = (): MaterialCopy => {
       const buffer = createBuffer(this.#device, 'a material', style.uniforms.byteLength, BUFFER.uniform);
-      this.#device.queue.writeBuffer(buffer, 0, style.uniforms);
-      const layout = this.#pipelines.layout(materialBindings(style.textures.keys()));
-      return { buffer, group: createGroup(this.#device, layout, [buffer, ...maps]) };
-    }).group;
+      const layout = this.#pipelines.layout(materialBindings(slots));
+      return { buffer, maps, group: createGroup(this.#device, layout, [buffer, ...resources]) };
+    };
+    const copy = this.#materials.get(style.lineage, create, (old) => sameItems(old.maps, maps));
+    this.#device.queue.writeBuffer(copy.buffer, 0, style.uniforms);
+    copy.style = style;
+    return copy.group;
   }
 
   sky(skyMap: SkyMap): GPUTextureView {
