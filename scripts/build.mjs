@@ -19,9 +19,13 @@ const unusedInBrowser = ['node:fs', 'node:path'];
 const alias = { '@gltf-transform/extensions': './node_modules/@gltf-transform/extensions/src/index.ts' };
 const shared = { alias, bundle: true, format: 'esm', splitting: true, target: 'es2023', logLevel: 'warning' };
 
-// A user's bundler takes a shared chunk whole. As entry points, these get chunks of their own, apart from the other
-// shapes and from animation, which it can then leave out.
-const keptApart = { 'parts/flat': 'src/scene/shapes/flat.ts', 'parts/node': 'src/scene/node.ts' };
+// A user's bundler takes a shared chunk whole. As entry points, these get chunks of their own, so that a page with a
+// box and a node does not also get the other shapes and animation.
+const keptApart = {
+  'parts/flat': 'src/scene/shapes/flat.ts',
+  'parts/node': 'src/scene/node.ts',
+  'parts/animation': 'src/scene/keyframes.ts',
+};
 
 function bundle(outdir, options) {
   rmSync(outdir, { recursive: true, force: true });
