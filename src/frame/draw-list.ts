@@ -60,7 +60,8 @@ export class DrawList {
     const { instances } = this;
     const bySlot = this.#bySlot;
     const { moved } = this.#scene;
-    for (let i = 0; i < moved.length; i++) {
+    // The last to move are the likeliest to be in the processor's cache.
+    for (let i = moved.length - 1; i >= 0; i--) {
       const node = moved[i];
       node.queued = false;
       if (bySlot[node.slot] === node && !instances.move(node.slot, node.worldInto(world))) return false;
