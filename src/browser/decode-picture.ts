@@ -35,22 +35,23 @@ async function exactPixels(bitmap: ImageBitmap): Promise<Uint8Array | undefined>
   if (typeof VideoFrame === 'undefined') return undefined;
   const frame = new VideoFrame(bitmap, { timestamp: 0 });
   try {
-    const { format } = frame;
-    if (format !== 'RGBA' && format !== 'BGRA') return undefined;
-    const data = new Uint8Array(bitmap.width * bitmap.height * 4);
-    await frame.copyTo(data);
-    if (format === 'BGRA') swapRedAndBlue(data);
-    return data;
+    const layout = /^(RGB|BGR)([AX])$/.exec(frame.format ?? '');
+    if (!layout) return undefined;
+    const pixels = new Int32Array(bitmap.width * bitmap.height);
+    await frame.copyTo(pixels);
+    if (layout[0] !== 'RGBA') toRgba(pixels, layout[1] === 'BGR', layout[2] === 'X');
+    return new Uint8Array(pixels.buffer);
   } finally {
     frame.close();
   }
 }
 
-function swapRedAndBlue(data: Uint8Array): void {
-  for (let at = 0; at < data.length; at += 4) {
-    const blue = data[at];
-    data[at] = data[at + 2];
-    data[at + 2] = blue;
+/** Each word is a pixel, with its first byte lowest. */
+function toRgba(pixels: Int32Array, isBlueFirst: boolean, lacksAlpha: boolean): void {
+  const leastAlpha = lacksAlpha ? 0xff << 24 : 0;
+  for (let i = 0; i < pixels.length; i++) {
+    const pixel = pixels[i] | leastAlpha;
+    pixels[i] = isBlueFirst ? (pixel & 0xff00ff00) | ((pixel & 0xff) << 16) | ((pixel >> 16) & 0xff) : pixel;
   }
 }
 
