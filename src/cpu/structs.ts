@@ -19,6 +19,8 @@ export const CHUNK_BYTES = 128;
 export const PAGE_BYTES = 4096;
 /** This many triangles are projected in a loop without branches, before any is looked at: one group of ids. */
 export const STAGED_TRIANGLES = 1 << ID_GROUP_SHIFT;
+/** A stack of see-through fragments is sorted in pieces of at most this many, which are then merged. */
+export const MOST_RANKED = 64;
 export const MOST_LIGHT_GROUPS = 5;
 export const MOST_MIP_LEVELS = 15;
 /** Vertex shading hands out this many vertices at a time. */
@@ -215,6 +217,11 @@ export const Workspace = new Struct({
   /** Triangles on their way through projection, and two polygons for clipping. */
   staged: STAGED_TRIANGLES * 48,
   polygons: 2 * 16 * 16,
+  /** A word for each fragment of the piece that is being sorted. */
+  unsorted: MOST_RANKED * 4,
+  sortKeys: MOST_RANKED * 4,
+  ranks: MOST_RANKED * 4,
+  sorted: MOST_RANKED * 4,
   packets: MOST_REQUESTS * Packet.bytes,
   setups: BATCH_PACKETS * MOST_RECORD_BYTES,
   records: BATCH_PACKETS * MOST_RECORD_BYTES,

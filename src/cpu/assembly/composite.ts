@@ -1,12 +1,12 @@
 // Blends a cell's see-through fragments over what lies behind them, in depth order for each sample.
 import { Fragment } from './generated/structs';
-import { add, leastLane, mul, splat, sub } from './simd';
+import { add, mul, splat, sub } from './simd';
+import { NONE, sortFarToNear } from './sort';
 
 /** Up to this many fragments are quicker to compare pair by pair than to sort. */
 const FEW = 4;
 /** The most fragments of overlapping depths that are ordered sample by sample. More go by their farthest samples. */
 const MOST_EXACT = 64;
-const NONE = changetype<Fragment>(0);
 
 /** `color` holds the four samples' red, green, blue and alpha, premultiplied. */
 export function composite(color: usize, latest: Fragment): void {
@@ -15,10 +15,6 @@ export function composite(color: usize, latest: Fragment): void {
   if (count <= FEW) {
     blendOver(color, latest, NONE);
     return;
-  }
-  for (let fragment = latest; fragment !== NONE; fragment = fragment.next) {
-    const covered = v128.bitselect(fragment.depth, splat(Infinity), f32x4.gt(fragment.depth, splat(0)));
-    fragment.farthest = f32x4.extract_lane(leastLane(covered), 0);
   }
   for (let first = sortFarToNear(latest, count); first !== NONE; ) {
     const end = endOfOverlap(first);
@@ -35,13 +31,6 @@ function endOfOverlap(first: Fragment): Fragment {
     if (!v128.any_true(f32x4.ge(nearest, splat(fragment.farthest)))) break;
     nearest = f32x4.pmax(nearest, fragment.depth);
   }
-  return fragment;
-}
-
-/** @inline */
-function skip(first: Fragment, count: i32): Fragment {
-  let fragment = first;
-  for (let i = 0; i < count && fragment !== NONE; i++) fragment = fragment.next;
   return fragment;
 }
 
@@ -76,27 +65,4 @@ function blendOver(color: usize, first: Fragment, end: Fragment): void {
   v128.store(color, add(green, mul(v128.load(color, 16), throughAll)), 16);
   v128.store(color, add(blue, mul(v128.load(color, 32), throughAll)), 32);
   v128.store(color, sub(one, mul(sub(one, v128.load(color, 48)), throughAll)), 48);
-}
-
-/** A merge sort of the first `count` fragments of a list. */
-function sortFarToNear(first: Fragment, count: i32): Fragment {
-  if (count === 1) {
-    first.next = NONE;
-    return first;
-  }
-  const middle = skip(first, count / 2);
-  let left = sortFarToNear(first, count / 2);
-  let right = sortFarToNear(middle, count - count / 2);
-  let head = NONE;
-  let tail = NONE;
-  while (left !== NONE || right !== NONE) {
-    const takesLeft = right === NONE || (left !== NONE && left.farthest <= right.farthest);
-    const taken = takesLeft ? left : right;
-    if (takesLeft) left = left.next;
-    else right = right.next;
-    if (tail === NONE) head = taken;
-    else tail.next = taken;
-    tail = taken;
-  }
-  return head;
 }

@@ -8,8 +8,10 @@ import { ALL_SAMPLES, paintSamples, spotAt } from './spots';
 import { SolidTarget } from './targets';
 import { antialias, job, threadIndex, workspace } from './thread';
 
-/** Fragments wait until there are this many. Each makes up to four requests. */
-const MOST_WAITING = 256;
+/** Fragments are shaded this many at a time. Each makes up to four requests. */
+const BATCH_BYTES: usize = 256 * Fragment.BYTES;
+/** A triangle leaves a fragment in each cell at most. */
+const MOST_TRIANGLE_BYTES: usize = TILE_CELLS * TILE_CELLS * Fragment.BYTES;
 
 let poolEnd: usize = 0;
 let firstWaiting: usize = 0;
@@ -28,58 +30,71 @@ export function beginFragments(blend: bool): void {
 @unmanaged
 export class FragmentTarget {
   /** @inline */
-  cover(cell: i32, depths: v128, id: u32): void {
-    const inFront = f32x4.gt(depths, v128.load(changetype<Workspace>(this).depths + cell));
-    if (v128.any_true(inFront)) addFragment(cell >> 4, v128.and(depths, inFront), id);
+  makeRoom(): bool {
+    if (afterWaiting - firstWaiting >= BATCH_BYTES) flushFragments();
+    const fits = afterWaiting + MOST_TRIANGLE_BYTES <= poolEnd;
+    if (!fits) job.progress.outOfFragments = 1;
+    return fits;
   }
-}
 
-function addFragment(cell: i32, depths: v128, id: u32): void {
-  if (afterWaiting + Fragment.BYTES > poolEnd) {
-    job.progress.outOfFragments = 1;
-    return;
+  /** Always writes, and moves on only where a sample shows: a branch here could not be predicted. @inline */
+  cover(cell: i32, depths: v128, id: u32): void {
+    const inFront = f32x4.gt(depths, v128.load(changetype<usize>(this) + cell, Workspace.depthsOffset));
+    const fragment = changetype<Fragment>(afterWaiting);
+    fragment.depth = v128.and(depths, inFront);
+    fragment.id = id;
+    fragment.cell = cell >> 4;
+    afterWaiting = changetype<usize>(fragment) + usize(v128.any_true(inFront)) * Fragment.BYTES;
   }
-  const fragment = changetype<Fragment>(afterWaiting);
-  afterWaiting += Fragment.BYTES;
-  clear(fragment.color, Fragment.colorBytes);
-  fragment.depth = depths;
-  fragment.id = id;
-  fragment.cell = cell;
-  if (afterWaiting - firstWaiting === MOST_WAITING * Fragment.BYTES) flushFragments();
 }
 
 export function flushFragments(): void {
-  if (afterWaiting === firstWaiting) return;
-  beginPackets();
-  packRequests(requestWaiting());
-  shadePackets<FragmentDelivery>(!blending);
-  for (let at = firstWaiting; at < afterWaiting; at += Fragment.BYTES) {
-    if (blending) link(changetype<Fragment>(at));
-    else commit(changetype<Fragment>(at));
+  const start = firstWaiting;
+  while (firstWaiting < afterWaiting) {
+    const end = firstWaiting + min<usize>(afterWaiting - firstWaiting, BATCH_BYTES);
+    beginPackets();
+    packRequests(antialias ? requestAntialiased(end) : requestPlain(end));
+    shadePackets<FragmentDelivery>(!blending);
+    for (let at = firstWaiting; at < end; at += Fragment.BYTES) {
+      if (blending) link(changetype<Fragment>(at));
+      else commit(changetype<Fragment>(at));
+    }
+    firstWaiting = end;
   }
-  if (blending) firstWaiting = afterWaiting;
-  else afterWaiting = firstWaiting;
+  if (!blending) firstWaiting = afterWaiting = start;
 }
 
-function requestWaiting(): usize {
-  let end: usize = 0;
-  for (let at = firstWaiting, number = 0; at < afterWaiting; at += Fragment.BYTES, number++) {
+/** Asks for the waiting fragments before `end` to be shaded, and returns the end of the requests. */
+function requestAntialiased(end: usize): usize {
+  let number = 0;
+  for (let at = firstWaiting; at < end; at += Fragment.BYTES, number++) {
     const fragment = changetype<Fragment>(at);
-    const x = fragment.cell & (TILE_CELLS - 1);
-    const y = fragment.cell >> TILE_SHIFT;
-    const covered = i32x4.bitmask(f32x4.gt(fragment.depth, splat(0)));
-    const tag = number << SPOT_FRAGMENT_SHIFT;
-    if (antialias) {
-      writeRequest(end, fragment.id, spotAt(x, y, covered) | tag);
-      end += 4;
-      continue;
-    }
+    const spot = spotAt(fragment.cell & (TILE_CELLS - 1), fragment.cell >> TILE_SHIFT, ALL_SAMPLES);
+    writeRequest(number * 4, fragment.id, spot | (number << SPOT_FRAGMENT_SHIFT));
+  }
+  return number * 4;
+}
+
+function requestPlain(end: usize): usize {
+  let requestsEnd: usize = 0;
+  for (let at = firstWaiting, number = 0; at < end; at += Fragment.BYTES, number++) {
+    const fragment = changetype<Fragment>(at);
+    clear(fragment.color, Fragment.colorBytes);
+    const left = (fragment.cell & (TILE_CELLS - 1)) * 2;
+    const top = (fragment.cell >> TILE_SHIFT) * 2;
+    const covered = i32x4.bitmask(coveredBy(fragment));
     for (let lane = 0; lane < 4; lane++) {
-      writeRequest(end, fragment.id, spotAt(x * 2 + (lane & 1), y * 2 + (lane >> 1), ALL_SAMPLES) | tag);
-      end += ((covered >> lane) & 1) * 4;
+      const spot = spotAt(left + (lane & 1), top + (lane >> 1), ALL_SAMPLES);
+      writeRequest(requestsEnd, fragment.id, spot | (number << SPOT_FRAGMENT_SHIFT));
+      requestsEnd += ((covered >> lane) & 1) * 4;
     }
   }
-  return end;
+  return requestsEnd;
+}
+
+/** @inline */
+function coveredBy(fragment: Fragment): v128 {
+  return f32x4.gt(fragment.depth, splat(0));
 }
 
 /** @inline */
@@ -95,6 +110,15 @@ function commit(fragment: Fragment): void {
   changetype<SolidTarget>(workspace).cover(fragment.cell << 4, v128.and(fragment.depth, there), fragment.id);
 }
 
+/** @inline */
+function paintWhole(fragment: Fragment, laneColor: usize): void {
+  const covered = coveredBy(fragment);
+  v128.store(fragment.color, v128.and(v128.load32_splat(laneColor), covered));
+  v128.store(fragment.color, v128.and(v128.load32_splat(laneColor, 16), covered), 16);
+  v128.store(fragment.color, v128.and(v128.load32_splat(laneColor, 32), covered), 32);
+  v128.store(fragment.color, v128.and(v128.load32_splat(laneColor, 48), covered), 48);
+}
+
 @unmanaged
 class FragmentDelivery {
   take(end: usize, step: u32): void {
@@ -102,7 +126,9 @@ class FragmentDelivery {
       for (let lane: usize = 0; lane < 16; lane += 4) {
         const spot = load<i32>(at + lane, Shading.spotsOffset);
         const fragment = changetype<Fragment>(firstWaiting + (spot >> SPOT_FRAGMENT_SHIFT) * Fragment.BYTES);
-        paintSamples(fragment.color, changetype<Shading>(at).color + lane, spot);
+        const laneColor = changetype<Shading>(at).color + lane;
+        if (antialias) paintWhole(fragment, laneColor);
+        else paintSamples(fragment.color, laneColor, spot);
       }
     }
   }

@@ -1,6 +1,7 @@
 // Finds the samples of a tile that a triangle covers, a cell of four at a time.
 //
-// A target has `cover(cellOffset, depths, id)`, where `depths` is 0 for the samples that are not covered.
+// A target has `makeRoom()`, which tells whether it can take one more triangle, and `cover(cellOffset, depths, id)`,
+// where `depths` is 0 for the samples that are not covered.
 
 import { edgeAt, edgeGain } from './edges';
 import { TILE_CELLS, TILE_SHIFT } from './generated/structs';
@@ -31,6 +32,8 @@ export function beginRaster(): void {
 export class Rasteriser<Target> {
   /** @inline */
   take(a: v128, b: v128, c: v128, doubleArea: i64, firstCell: v128, lastCell: v128, id: u32): void {
+    const target = changetype<Target>(this);
+    if (!target.makeRoom()) return;
     // The three edges lie in three lanes: from a to b, from b to c and from c to a.
     const zipped = zipLow(a, b);
     const x = lowHalves(zipped, zipLow(c, a));
@@ -58,7 +61,6 @@ export class Rasteriser<Target> {
     const eighth = splat(f32(1 << (cellShift - EIGHTHS_SHIFT)));
     const depthPerX = mul(weigh(perX, towardB, towardC), eighth);
     const depthPerY = mul(weigh(perY, towardB, towardC), eighth);
-    const target = changetype<Target>(this);
     scan<Target>(target, true, edges, perX, perY, depth, depthPerX, depthPerY, firstCell, lastCell, id);
   }
 

@@ -30,8 +30,13 @@ function spotLanes(spot: i32): v128 {
 /** Copies one lane of a record's colour into the lanes of a cell's colour that the spot stands for. @inline */
 export function paintSamples(cellColor: usize, laneColor: usize, spot: i32): void {
   const lanes = spotLanes(spot);
-  for (let channel: usize = 0; channel < 64; channel += 16) {
-    const painted = v128.bitselect(v128.load32_splat(laneColor + channel), v128.load(cellColor + channel), lanes);
-    v128.store(cellColor + channel, painted);
-  }
+  paintChannel(cellColor, laneColor, lanes);
+  paintChannel(cellColor + 16, laneColor + 16, lanes);
+  paintChannel(cellColor + 32, laneColor + 32, lanes);
+  paintChannel(cellColor + 48, laneColor + 48, lanes);
+}
+
+/** @inline */
+function paintChannel(samples: usize, value: usize, lanes: v128): void {
+  v128.store(samples, v128.bitselect(v128.load32_splat(value), v128.load(samples), lanes));
 }

@@ -5,6 +5,11 @@ import { Workspace } from './generated/structs';
 @unmanaged
 export class SolidTarget {
   /** @inline */
+  makeRoom(): bool {
+    return true;
+  }
+
+  /** @inline */
   cover(cell: i32, depths: v128, id: u32): void {
     const at = changetype<usize>(this) + cell;
     const before = v128.load(at, Workspace.depthsOffset);
@@ -17,6 +22,11 @@ export class SolidTarget {
 /** Keeps the nearest depth alone, for a shadow map. */
 @unmanaged
 export class DepthTarget {
+  /** @inline */
+  makeRoom(): bool {
+    return true;
+  }
+
   /** @inline */
   cover(cell: i32, depths: v128, _id: u32): void {
     const at = changetype<usize>(this) + cell;
