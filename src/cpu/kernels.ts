@@ -6,7 +6,7 @@ import { present, toneMap } from '../shading/color.ts';
 import { interpolate, setUp } from '../shading/interpolation.ts';
 import { INSTANCE, LIGHT } from '../shading/layouts.ts';
 import { addLight, blocksLight, finish, lightsPixels, type Sum, startSum } from '../shading/lighting.ts';
-import type { Features, LightFields, LightKind, Look, Shader, SurfacePoint } from '../shading/shader.ts';
+import type { Features, InstanceFields, LightFields, LightKind, Look, Shader, SurfacePoint } from '../shading/shader.ts';
 import { skyBackground } from '../shading/sky.ts';
 import { surface } from '../shading/surface.ts';
 import { unpackInstance } from '../shading/vertex.ts';
@@ -101,10 +101,14 @@ function placesOf(outputs: readonly Output[], address: Index): Map<Traced, Place
   return new Map(outputs.map(({ value, offset }) => [value as Traced, { address, offset }]));
 }
 
+function instanceOf(slot: Index): InstanceFields {
+  return unpackInstance(uniformsAt(INSTANCE, loadIndex(slot, Slot.at.instance)));
+}
+
+/** A sweep that reads vertices stays within one instance, so that the work on its transform leaves the loop. */
 function sourceOf(shader: Shader): Source {
-  const slot = loadIndex(record, Shading.at.slot);
-  const instance = unpackInstance(uniformsAt(INSTANCE, loadIndex(slot, Slot.at.instance)));
-  return { shader, slot, instance, draw: loadIndex(workspace, Workspace.at.draw) };
+  const slot = loadIndex(workspace, Workspace.at.slot);
+  return { shader, slot, instance: instanceOf(slot), draw: loadIndex(workspace, Workspace.at.draw) };
 }
 
 function laneIds(): Index[] {
@@ -139,7 +143,8 @@ function interpolated(shader: Shader): { point: SurfacePoint; pixel: Vec2; begin
       start: kernel(outputs, spareAt, placesOf(kept, loadIndex(record, Shading.at.setup))),
     };
   };
-  return { point: interpolate(setup, shader.features.topology, pixel, source.instance.id), pixel, begin };
+  const { id } = instanceOf(loadIndex(record, Shading.at.slot));
+  return { point: interpolate(setup, shader.features.topology, pixel, id), pixel, begin };
 }
 
 /** The steps of the lighting equation, on values that are all traced before it is cut. */

@@ -197,6 +197,8 @@ export const Workspace = new Struct({
   job: 'Job',
   pass: 'Pass',
   draw: 'Draw',
+  /** The instance whose vertices the next kernel reads. */
+  slot: 'Slot',
   tileX: 'f32',
   tileY: 'f32',
   /** What the next kernel sweeps over. */

@@ -1,7 +1,7 @@
 // Runs the traced kernels over packets, draw by draw, with the lights in the outer loop.
 //
 // A delivery has `take(end, step)`, which takes the colours of the records before `end` where they belong.
-import { BATCH_PACKETS, Draw, LightGroup, LightRecord, Packet, Program, Shading, Slot } from './generated/structs';
+import { BATCH_PACKETS, Draw, LightGroup, LightRecord, Packet, Program, Setup, Shading, Slot } from './generated/structs';
 import { packetsEnd } from './packets';
 import { LIGHTS_PER_MASK, measureBox, touchingBox } from './reach';
 import { allEqual } from './simd';
@@ -63,7 +63,18 @@ function setUp(program: Program, end: usize): void {
     }
     record.setup = setup;
   }
-  sweep(program.setUp, workspace.setups, setup + setupBytes, setupBytes);
+  setUpByInstance(program.setUp, setup + setupBytes, setupBytes);
+}
+
+/** Sweeps over each run of Setups that belong to one instance. @inline */
+function setUpByInstance(kernel: u32, end: usize, step: u32): void {
+  for (let start = workspace.setups, next = start; start < end; start = next) {
+    const slot = changetype<Setup>(start).slot;
+    do next += step;
+    while (next < end && changetype<Setup>(next).slot === slot);
+    workspace.slot = slot;
+    sweep(kernel, start, next, step);
+  }
 }
 
 /** Runs a program on the records before `end`. */

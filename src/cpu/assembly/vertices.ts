@@ -14,5 +14,6 @@ export function lightVertices(item: u32): void {
     const four = i32x4.add(i32x4.splat(vertex), i32x4(0, 1, 2, 3));
     beginRecord(end, run.slot, i32x4.min_u(four, i32x4.splat(afterRun - 1)), four);
   }
+  workspace.slot = run.slot;
   runProgram(draw.vertexProgram, draw, end);
 }
