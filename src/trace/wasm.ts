@@ -125,7 +125,7 @@ class WasmBody extends Emitter<Code> implements FunctionBody {
     this.push(OP.loop, VALUE_TYPE.none);
     for (const value of inputs.filter(({ varying }) => varying)) {
       const { address, offset } = stored.get(value) as Place;
-      this.bind(value, [simd(SIMD.load, this.value(address, 'index')), memoryAt(offset)]);
+      this.bind(value, this.declare([simd(SIMD.load, this.value(address, 'index')), memoryAt(offset)]));
     }
     this.run(statements);
   }
