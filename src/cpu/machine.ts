@@ -128,6 +128,7 @@ class StandIn {
 export function sharedMachine(crew: Crew, seats: readonly Seat[], standInMs = 0): Machine {
   const memory = createMemory();
   const counters = countersOf(memory);
+  let bytes = new Uint8Array(memory.buffer);
   for (const [i, thread] of crew.threads.entries()) thread.post({ seat: { ...seats[i], memory } });
   const own = seats.length > crew.threads.length ? new Engine({ ...seats[crew.threads.length], memory }) : undefined;
   let standIn = !own && standInMs > 0 ? new StandIn({ ...seats[0], memory }, standInMs) : undefined;
@@ -139,8 +140,11 @@ export function sharedMachine(crew: Crew, seats: readonly Seat[], standInMs = 0)
     return true;
   };
   return {
-    grow: (bytes) => growTo(memory, bytes),
-    write: (address, data) => new Uint8Array(memory.buffer, address, data.byteLength).set(bytesOf(data)),
+    grow(size) {
+      growTo(memory, size);
+      bytes = new Uint8Array(memory.buffer);
+    },
+    write: (address, data) => bytes.set(bytesOf(data), address),
     read: (address, into) => into.set(new Uint8Array(memory.buffer, address, into.length)),
     install(kernels) {
       crew.post({ install: kernels });

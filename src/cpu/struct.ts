@@ -27,16 +27,17 @@ export class Struct<const Fields extends Record<string, FieldKind>> {
     this.bytes = roundUp(bytes, VECTOR_BYTES);
   }
 
-  /** Records, one after the other. A block is given as a typed array, and a field that is left out is zero. */
-  pack(records: readonly { [K in keyof Fields]?: number | ArrayBufferView }[]): Uint8Array {
+  /** Records, one after the other. A block is a typed array or an array of floats. What is left out is zero. */
+  pack(records: readonly { [K in keyof Fields]?: number | readonly number[] | ArrayBufferView }[]): Uint8Array {
     const bytes = new Uint8Array(records.length * this.bytes);
     const [floats, words] = [new Float32Array(bytes.buffer), new Uint32Array(bytes.buffer)];
     for (const [i, record] of records.entries()) {
       for (const name in record) {
         const value = record[name] ?? 0;
         const at = i * this.bytes + this.at[name];
-        if (typeof value !== 'number') bytes.set(bytesOf(value), at);
-        else (this.fields[name] === 'f32' ? floats : words)[at / WORD] = value;
+        if (typeof value === 'number') (this.fields[name] === 'f32' ? floats : words)[at / WORD] = value;
+        else if (ArrayBuffer.isView(value)) bytes.set(bytesOf(value), at);
+        else floats.set(value, at / WORD);
       }
     }
     return bytes;

@@ -1,6 +1,7 @@
 // Writes a frame's draws and lights as the structs that the fixed stages walk.
 import type { Draw as FrameDraw } from '../frame/draws.ts';
 import type { Frame } from '../frame/frame.ts';
+import type { Style } from '../frame/styles.ts';
 import { CatchlightError } from '../scene/index.ts';
 import { CORNERS } from '../scene/mesh.ts';
 import { INSTANCE, LIGHT } from '../shading/layouts.ts';
@@ -50,20 +51,24 @@ export interface TableContext {
 export function writeDrawTables(frame: Frame, { heap, uploads, programs, instances }: TableContext): DrawTables {
   uploads.keepFor(frame);
   const sky = { primitiveCount: 1, pixelProgram: programs.forLook(frame).skyProgram };
+  const fieldsOf = (style: Style) => ({
+    material: uploads.material(style),
+    mipmaps: uploads.mipmaps(frame, style),
+    alpha: ALPHA_CODES[style.features.alpha],
+    ...programs.forStyle(frame, style),
+  });
+  const styles = new Map([...new Set(frame.draws.map(({ style }) => style))].map((style) => [style, fieldsOf(style)]));
   const records = frame.draws.map(({ mesh, style, mirrored, castsShadow }) => ({
-    boundsMin: Float32Array.from(mesh.bounds.min),
-    boundsMax: Float32Array.from(mesh.bounds.max),
+    boundsMin: mesh.bounds.min,
+    boundsMax: mesh.bounds.max,
     corners: CORNERS[mesh.topology],
     primitiveCount: mesh.primitiveCount,
     vertexCount: mesh.vertexCount,
-    material: uploads.material(style),
-    mipmaps: uploads.mipmaps(frame, style),
     culledSign: style.features.doubleSided || mesh.topology !== 'triangles' ? 0 : mirrored ? -1 : 1,
-    alpha: ALPHA_CODES[style.features.alpha],
     castsShadow: Number(castsShadow),
     // Spread first, they would give every record a hidden class of its own.
     ...uploads.mesh(mesh),
-    ...programs.forStyle(frame, style),
+    ...styles.get(style),
   }));
   const drawsAt = heap.put('draws', Draw.pack([sky, ...records]));
   const unmeasured = new Set(uploads.unmeasured);
