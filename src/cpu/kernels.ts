@@ -6,7 +6,15 @@ import { present, toneMap } from '../shading/color.ts';
 import { interpolate, setUp } from '../shading/interpolation.ts';
 import { INSTANCE, LIGHT } from '../shading/layouts.ts';
 import { addLight, blocksLight, finish, lightsPixels, type Sum, startSum } from '../shading/lighting.ts';
-import type { Features, InstanceFields, LightFields, LightKind, Look, Shader, SurfacePoint } from '../shading/shader.ts';
+import type {
+  Features,
+  InstanceFields,
+  LightFields,
+  LightKind,
+  Look,
+  Shader,
+  SurfacePoint,
+} from '../shading/shader.ts';
 import { skyBackground } from '../shading/sky.ts';
 import { surface } from '../shading/surface.ts';
 import { unpackInstance } from '../shading/vertex.ts';

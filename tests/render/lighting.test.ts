@@ -90,13 +90,32 @@ drawsAsRayCast('toon', ballOf({ model: 'toon' }), {
   },
 });
 
-drawsAsRayCast('Gooch', ballOf({ model: 'gooch' }), {
-  model: (surface, toLight, toEye) => {
-    const [cool, warm] = [add([0, 0, 0.2], mul(surface.diffuse, 0.1)), add([0.3, 0.24, 0], mul(surface.diffuse, 0.55))];
-    const diffuse = mix(cool, warm, (1 + dot(surface.normal, toLight)) / 2);
-    return { ...MODELS.phong(surface, toLight, toEye), diffuse };
+function gooch(surface, toLight, toEye) {
+  const [cool, warm] = [add([0, 0, 0.2], mul(surface.diffuse, 0.1)), add([0.3, 0.24, 0], mul(surface.diffuse, 0.55))];
+  const diffuse = mix(cool, warm, (1 + dot(surface.normal, toLight)) / 2);
+  return { ...MODELS.phong(surface, toLight, toEye), diffuse };
+}
+
+drawsAsRayCast('Gooch', ballOf({ model: 'gooch' }), { model: gooch });
+
+const backlit = (material, light) => () =>
+  stage([
+    shown(ball(1.4), { ...GLOSSY, doubleSided: false, ...material }),
+    lamp({ position: [2, 1, -1], range: 8, ...light }),
+  ]);
+
+drawsAsRayCast('Gooch with a ranged light behind it', backlit({ model: 'gooch' }), { model: gooch });
+drawsAsRayCast('the ambient part of a ranged light behind a ball', backlit({}, { ambient: grey(0.5) }));
+drawsAsRayCast(
+  'a model of your own with a ranged light behind it',
+  backlit({ model: ({ cosLight }) => ({ diffuse: shader.abs(cosLight), specular: 0 }) }),
+  {
+    model: ({ normal, diffuse }, toLight) => ({
+      diffuse: mul(diffuse, Math.abs(dot(normal, toLight))),
+      specular: grey(0),
+    }),
   },
-});
+);
 
 /** Pi times the BRDF of glTF's appendix B, with the exact visibility term, over a Lambertian base. */
 function microfacets({ normal, diffuse, roughness, metallic }, toLight, toEye) {

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { box, createRenderer, Mesh, Sky, sphere, Texture } from '../../src/node/index.ts';
 import { backendsAgree, drawsAsRayCast, onEachBackend } from './support/backends.ts';
 import { colorsIn, expectNear, expectPicture, expectSameBytes, paint, pixelAt, pixelsOf } from './support/pictures.ts';
-import { ball, HEAD_ON, lamp, shown, square, stage, stillLife, sun, unlit } from './support/scenes.ts';
+import { ball, GLOSSY, HEAD_ON, lamp, shown, square, stage, stillLife, sun, unlit } from './support/scenes.ts';
 import { grey, seeded } from './support/vectors.ts';
 
 /** Over black, a sample is 0 in a crack, 102 where it is drawn once, and 163 where it is drawn twice. */
@@ -99,6 +99,13 @@ describe.each([false, true])('with antialias %s', (antialias) =>
       // Where two triangles share a pixel, each is shaded at its own samples.
       await expectPicture(picture, expected, { tolerance: antialias ? 1 + 32 / Math.min(width, height) : 1, share: 0 });
     });
+  }),
+);
+
+drawsAsRayCast('a wall that fills whole tiles, and ends at the far plane', () =>
+  stage([shown(square(), GLOSSY, { position: [-9, -4, 0], rotation: [0, 30, 0], scale: 20 }), sun()], {
+    camera: { position: [0, 0, 1], target: [0, 0, 0], far: 7 },
+    settings: { size: [160, 100], antialias: true },
   }),
 );
 

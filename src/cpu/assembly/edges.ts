@@ -21,3 +21,11 @@ export function missesSquare(a: v128, b: v128, c: v128, x: i32, y: i32, side: i3
   const ca = edgeAt(c, a, x, y) + edgeGain(c, a, side);
   return (ab | bc | ca) < 0;
 }
+
+/** Whether all of a square is inside all three edges. @inline */
+export function coversSquare(a: v128, b: v128, c: v128, x: i32, y: i32, side: i32): bool {
+  const ab = edgeAt(a, b, x, y) - edgeGain(b, a, side);
+  const bc = edgeAt(b, c, x, y) - edgeGain(c, b, side);
+  const ca = edgeAt(c, a, x, y) - edgeGain(a, c, side);
+  return (ab | bc | ca) >= 0;
+}

@@ -11,6 +11,17 @@ export function requestBlock(left: i32, top: i32): void {
   packRequests(antialias ? requestAntialiased(left, top) : requestPlain(left, top));
 }
 
+/** The same for a block that shows one triangle in every sample. */
+export function requestWholeBlock(left: i32, top: i32, id: u32): void {
+  beginPackets();
+  const slot = ownerOf(id);
+  const inRow = wholePixels(spotAt(1, 0, 0), spotAt(2, 0, 0));
+  for (let y = top; y < top + BLOCK_PIXELS; y++) {
+    for (let x = left; x < left + BLOCK_PIXELS; x += 4)
+      addPacket(slot, i32x4.splat(id), i32x4.add(inRow, i32x4.splat(spotAt(x, y, 0))));
+  }
+}
+
 /** The background is shaded only where it is a sky. @inline */
 function isShaded(id: u32): bool {
   return (id | changetype<u32>(job.sky)) !== 0;

@@ -1,7 +1,17 @@
 // Runs the traced kernels over packets, draw by draw, with the lights in the outer loop.
 //
 // A delivery has `take(end, step)`, which takes the colours of the records before `end` where they belong.
-import { BATCH_PACKETS, Draw, LightGroup, LightRecord, Packet, Program, Setup, Shading, Slot } from './generated/structs';
+import {
+  BATCH_PACKETS,
+  Draw,
+  LightGroup,
+  LightRecord,
+  Packet,
+  Program,
+  Setup,
+  Shading,
+  Slot,
+} from './generated/structs';
 import { packetsEnd } from './packets';
 import { LIGHTS_PER_MASK, measureBox, touchingBox } from './reach';
 import { allEqual } from './simd';

@@ -1,11 +1,11 @@
 // One tile of the picture or of a shadow map, from its bins to its pixels.
 import { BLOCK_PIXELS, Pass, TILE_CELLS, Workspace } from './generated/structs';
 import { packetsEnd } from './packets';
-import { requestBlock } from './requests';
+import { requestBlock, requestWholeBlock } from './requests';
 import { blockHasLayers, resolveLayers, resolveOpaque } from './resolve';
 import { clear, highHalves, lowHalves } from './simd';
 import { cellPixelsShift, job, pass, sweep, usePass, workspace } from './thread';
-import { hasLayers, rasteriseTile, tileLeft, tileTop } from './visibility';
+import { backdrop, hasLayers, rasteriseTile, tileLeft, tileTop } from './visibility';
 
 /** Four pixels in `workspace.pixels`. The present kernel puts their sixteen bytes at the start. */
 const QUAD_BYTES = 64;
@@ -30,7 +30,8 @@ export function drawTile(item: u32): void {
 
 /** Returns false where the block is all background. */
 function shadeBlock(left: i32, top: i32): bool {
-  requestBlock(left, top);
+  if (backdrop) requestWholeBlock(left, top, backdrop);
+  else requestBlock(left, top);
   if (hasLayers && blockHasLayers(left, top)) resolveLayers(left, top);
   else if (packetsEnd > workspace.packets) resolveOpaque();
   else return false;

@@ -1,5 +1,6 @@
 // Fills a tile's depths, ids and layers from its bins.
 
+import { backdropOf } from './backdrop';
 import { binOf, isAtLink, skipLink } from './bin';
 import { beginFragments, FragmentTarget, flushFragments } from './fragments';
 import { BLEND, OPAQUE, Slot, TILE_CELLS, Workspace } from './generated/structs';
@@ -14,6 +15,8 @@ export let tileLeft = 0;
 export let tileTop = 0;
 /** Whether the tile has see-through surfaces, and so `workspace.layers` means something. */
 export let hasLayers = false;
+/** The triangle that fills the camera's tile alone, or 0. With one, the buffers mean nothing. */
+export let backdrop: u32 = 0;
 
 /** Returns false, and touches no buffer, where nothing was binned to the tile. */
 export function rasteriseTile(tile: i32): bool {
@@ -23,9 +26,12 @@ export function rasteriseTile(tile: i32): bool {
   workspace.tileX = f32(tileLeft);
   workspace.tileY = f32(tileTop);
   hasLayers = false;
+  backdrop = 0;
   if (isEmpty(tile)) return false;
 
   setWindow(tileLeft, tileTop, tileLeft + side, tileTop + side);
+  if (!pass.shadowMap) backdrop = backdropOf(tile, tileLeft, tileTop, side);
+  if (backdrop) return true;
   beginRaster();
   clear(workspace.depths, Workspace.depthsBytes);
   if (!pass.shadowMap) clear(workspace.ids, Workspace.idsBytes);
