@@ -2,22 +2,37 @@ import { linearToSrgb, type Picture, srgbToLinear } from '../scene/index.ts';
 import type { MapImage } from './images.ts';
 import type { SkyMap } from './sky-map.ts';
 
+/** For one call of the inner loop. V8 optimises a function better between calls than during one. */
+const BYTES_AT_ONCE = 2 ** 14;
+
 /** The bytes to store. Premultiplying is done in linear light. */
 export function texelsOf({ picture: { data }, decoded, premultiplied }: MapImage): Picture['data'] {
   if (!premultiplied) return data;
-  const productsFor = (alpha: number): Uint8ClampedArray =>
-    new Uint8ClampedArray(256).map((_, byte) =>
-      decoded ? linearToSrgb((srgbToLinear(byte / 255) * alpha) / 255) * 255 : (byte * alpha) / 255,
-    );
-  const products: Uint8ClampedArray[] = [];
   const texels = new Uint8Array(data);
+  const products = productTable(decoded);
+  for (let start = 0; start < texels.length; start += BYTES_AT_ONCE)
+    premultiply(texels.subarray(start, start + BYTES_AT_ONCE), products);
+  return texels;
+}
+
+const productTables: Uint8ClampedArray[] = [];
+
+/** Every byte times every alpha, in rows of one alpha. */
+function productTable(decoded: boolean): Uint8ClampedArray {
+  const linear = Float64Array.from({ length: 256 }, (_, byte) => (decoded ? srgbToLinear(byte / 255) : byte / 255));
+  productTables[Number(decoded)] ??= new Uint8ClampedArray(256 * 256).map((_, i) => {
+    const product = (linear[i & 255] * (i >> 8)) / 255;
+    return (decoded ? linearToSrgb(product) : product) * 255;
+  });
+  return productTables[Number(decoded)];
+}
+
+function premultiply(texels: Uint8Array, products: Uint8ClampedArray): void {
   for (let at = 0; at < texels.length; at += 4) {
     const alpha = texels[at + 3];
     if (alpha === 255) continue;
-    products[alpha] ??= productsFor(alpha);
-    for (let channel = at; channel < at + 3; channel++) texels[channel] = products[alpha][texels[channel]];
+    for (let channel = at; channel < at + 3; channel++) texels[channel] = products[alpha * 256 + texels[channel]];
   }
-  return texels;
 }
 
 export interface Size {

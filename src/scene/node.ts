@@ -170,9 +170,7 @@ export class Node extends Tracked {
   /** Makes `child` a child of this node, taking it from any other parent, and returns it. */
   add<T extends Node>(child: T): T {
     instanceOf(Node, 'a Node')(child, 'a child');
-    for (let above: Node | undefined = this; above; above = above.#parent) {
-      if (above === child) throw new CatchlightError('invalid-argument', 'a node cannot be put inside itself');
-    }
+    if (child.#holds(this)) throw new CatchlightError('invalid-argument', 'a node cannot be put inside itself');
     child.remove();
     this.#children.push(child);
     child.#attach(this);
@@ -226,6 +224,13 @@ export class Node extends Tracked {
     this.#local[at] = x;
     this.#local[at + 1] = y;
     this.#local[at + 2] = z;
+  }
+
+  #holds(node: Node): boolean {
+    // A chain that is built from the top down adds only leaves, and so takes linear time.
+    if (this.#children.length === 0) return node === this;
+    for (let above: Node | undefined = node; above; above = above.#parent) if (above === this) return true;
+    return false;
   }
 
   #restructured(): void {
