@@ -13,10 +13,15 @@ import { drawLayers, type Layers } from './layers.ts';
 import { blends, depthAttachment, drawOpaque, type Output, resolve } from './passes.ts';
 import type { Recipe } from './pipelines.ts';
 import { resolveBindings, screenShader } from './screen-passes.ts';
-import { colorStage, type SidedDraw } from './stages.ts';
+import { colorStage, type SidedDraw, type Stage } from './stages.ts';
 
 const FORMAT = 'rgba16float';
 const OVER = { dstFactor: 'one-minus-src-alpha' } as const;
+const BLENDING: Pick<Stage, 'blend' | 'depth'> = {
+  blend: { color: OVER, alpha: OVER },
+  // This is 'greater', except that it keeps the samples of a sliver whose depth an adapter has clamped to the background's.
+  depth: { depthWriteEnabled: false, depthCompare: 'greater-equal', depthBias: -1 },
+};
 
 interface Plan {
   readonly depth: GPUTextureView;
@@ -57,7 +62,7 @@ function blendInOrder(context: Context, loaded: Loaded, pass: GPURenderPassEncod
   const { frame, samples } = loaded;
   const order = backToFront(frame, frame.draws.filter(blends));
   if (!order) return false;
-  const stage = { ...colorStage(FORMAT, samples), key: `over${samples}`, blend: { color: OVER, alpha: OVER } };
+  const stage = { ...colorStage(FORMAT, samples), ...BLENDING, key: `over${samples}` };
   const sides = (draw: SidedDraw): SidedDraw[] =>
     draw.style.features.doubleSided
       ? [

@@ -20,6 +20,7 @@ export interface Stage {
   /** Shadow maps take both sides of everything, and only depth. */
   readonly shadows?: boolean;
   readonly readsDepth?: boolean;
+  readonly depth?: Recipe['depth'];
   readonly blend?: GPUBlendState;
   /** Bound after the frame and the material. */
   readonly bindings?: readonly Binding[];
@@ -85,7 +86,7 @@ export function drawRecipe(look: Look, stage: Stage, { style, mirrored, culls }:
     targets: depthOnly ? undefined : stage.targets,
     samples: stage.samples,
     blend: stage.blend,
-    depth: { depthWriteEnabled: !stage.readsDepth && !stage.blend, depthCompare: 'greater' },
+    depth: stage.depth ?? { depthWriteEnabled: !stage.readsDepth, depthCompare: 'greater' },
     primitive: {
       frontFace: mirrored ? 'cw' : 'ccw',
       cullMode: culls ?? (triangles && !features.doubleSided && !stage.shadows ? 'back' : 'none'),

@@ -109,6 +109,11 @@ onEachBackend(({ render }) => {
     expectNear(await middle([pane([1, 0, 0], 0.5, 0), pane([0, 1, 0], 0.5, 0)]), [64, 128, 64], 1);
   });
 
+  it.each([false, true])('hides a pane that lies in a solid one, with antialias %s', async (antialias) => {
+    const panes = [pane([1, 0, 0], 0.5, 0), pane([0, 1, 0], 1, 0)];
+    expectNear(await middle(panes, { settings: { antialias } }), [0, 255, 0], 0);
+  });
+
   it('changes the order as the camera and the panes move', async () => {
     const [red, green] = [pane([1, 0, 0], 0.25, 1), pane([0, 1, 0], 0.5, 0)];
     const scene = stage([red, green], { camera: HEAD_ON, background: [0, 0, 1] });
