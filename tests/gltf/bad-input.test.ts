@@ -23,6 +23,12 @@ describe('a fault is named with its file, place and cause', () => {
     ['nodes[0] is a child of both', (json) => json.nodes.push({ children: [0] }, { children: [0] })],
     ['nested more than 2000 deep', (json) => (json.nodes = chain(5000)), 'limit'],
     ['nodes[0]: position must be 3 numbers', (json) => (json.nodes[0].translation = [1, 2])],
+    ['nodes[0]: rotation must be 4 numbers', (json) => (json.nodes[0].rotation = 90)],
+    ['nodes[0]: matrix must be 16 numbers', (json) => (json.nodes[0].matrix = [1, 0, 0, 0, 1, 0, 0, 0, 1])],
+    [
+      'bufferViews[0]: mode cannot be "QUADS"',
+      ({ bufferViews: [view] }) => (view.extensions = { EXT_meshopt_compression: { ...view, mode: 'QUADS' } }),
+    ],
     [
       'meshes[0].primitives[0]: indices[5] must be below the vertex count of 3',
       (json) => (json.accessors[1].count = 3),

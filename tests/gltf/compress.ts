@@ -12,13 +12,15 @@ export function tetrahedron() {
   return file;
 }
 
-export async function compressed(method: 'draco' | 'meshopt') {
+const METHODS = { draco: KHRDracoMeshCompression, meshopt: EXTMeshoptCompression };
+
+export async function compressed(methods: keyof typeof METHODS | (keyof typeof METHODS)[], file = tetrahedron()) {
   await MeshoptEncoder.ready;
-  const extension = method === 'draco' ? KHRDracoMeshCompression : EXTMeshoptCompression;
+  const extensions = [methods].flat().map((method) => METHODS[method]);
   const io = new NodeIO()
-    .registerExtensions([extension])
+    .registerExtensions(extensions)
     .registerDependencies({ 'draco3d.encoder': await draco.createEncoderModule(), 'meshopt.encoder': MeshoptEncoder });
-  const document = await io.readBinary(new Uint8Array(tetrahedron().glb()));
-  document.createExtension(extension).setRequired(true);
+  const document = await io.readBinary(new Uint8Array(file.glb()));
+  for (const extension of extensions) document.createExtension(extension).setRequired(true);
   return Buffer.from(await io.writeBinary(document));
 }

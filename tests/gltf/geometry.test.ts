@@ -120,6 +120,15 @@ describe('compression', () => {
     await expectTetrahedron(await compressed(method));
   });
 
+  test('Draco meshes are moved by an animation that meshopt has packed', async () => {
+    const file = tetrahedron();
+    const samplers = [{ input: file.accessor('SCALAR', [0, 2]), output: file.accessor('VEC3', [0, 0, 0, 10, 0, 0]) }];
+    file.add('animations', { samplers, channels: [{ sampler: 0, target: { node: 0, path: 'translation' } }] });
+    const scene = await loadScene(await compressed(['draco', 'meshopt'], file));
+    scene.time = 1;
+    expect(rounded(measure(scene).bounds?.max, 2)).toEqual([7, 3, 4]);
+  });
+
   test('meshopt is also known by its Khronos name', async () => {
     const text = (await compressed('meshopt')).toString('latin1');
     await expectTetrahedron(Buffer.from(text.replaceAll('EXT_meshopt', 'KHR_meshopt'), 'latin1'));
@@ -163,7 +172,8 @@ describe('nodes', () => {
   test('only the default scene is drawn, without its hidden nodes', async () => {
     const file = new GltfFile().uses('KHR_node_visibility');
     file.node({ mesh: file.mesh() });
-    const shown = file.add('nodes', { mesh: 0, translation: [0, 0, 7] });
+    const unset = { KHR_node_visibility: { visible: null } };
+    const shown = file.add('nodes', { mesh: 0, translation: [0, 0, 7], extensions: unset });
     const hidden = file.add('nodes', { mesh: 0, extensions: { KHR_node_visibility: { visible: false } } });
     file.json.scene = file.add('scenes', { nodes: [shown, hidden] });
     expect(measure(await file.scene())).toMatchObject({ triangles: 1, bounds: { min: [0, 0, 7] } });

@@ -2,7 +2,7 @@
 import type { GLTF, TypedArray } from '@gltf-transform/core';
 import { KHRDracoMeshCompression } from '@gltf-transform/extensions';
 import { readLists } from './library.ts';
-import { dracoAccessors, dracoOf } from './ranges.ts';
+import { dracoAccessors, dracoOf, meshoptOf } from './ranges.ts';
 
 /** The numbers of the accessors that compressed primitives fill, by the accessors' indices. */
 export async function unpackDraco(json: GLTF.IGLTF, buffers: readonly Uint8Array[]): Promise<Map<number, TypedArray>> {
@@ -10,7 +10,8 @@ export async function unpackDraco(json: GLTF.IGLTF, buffers: readonly Uint8Array
   const primitives = (json.meshes ?? []).flatMap((mesh) => mesh.primitives).filter(dracoOf);
   const lists = {
     buffers: buffers.map(({ length }, i) => ({ uri: `${i}`, byteLength: length })),
-    bufferViews: json.bufferViews,
+    // Meshopt's views lie in a buffer that is never loaded.
+    bufferViews: json.bufferViews?.map((view) => (meshoptOf(view) ? { buffer: view.buffer, byteLength: 0 } : view)),
     // With no elements, the other accessors cost no memory.
     accessors: json.accessors?.map(({ componentType, type }) => ({ componentType, type, count: 0 })),
     meshes: [

@@ -1,4 +1,5 @@
 import { type GLTF, MathUtils, type mat4, type vec3, type vec4 } from '@gltf-transform/core';
+import { invalid } from '../../scene/errors.ts';
 import { checkLimit } from '../../scene/limits.ts';
 import { identity } from '../../scene/matrix.ts';
 import { Morph } from '../../scene/morph.ts';
@@ -109,8 +110,7 @@ function readNode(source: GLTF.INode): Node {
   if (scale !== undefined) node.scale = scale as vec3;
   // A matrix that squashes an axis to nothing has no rotation to be found in it.
   if (rotation !== undefined && !rotation.some(Number.isNaN)) node.quaternion = rotation as vec4;
-  const visible = extensionsOf(source).KHR_node_visibility?.visible;
-  if (visible !== undefined) node.visible = visible;
+  node.visible = extensionsOf(source).KHR_node_visibility?.visible ?? true;
   return node;
 }
 
@@ -118,11 +118,17 @@ type Transform = Pick<GLTF.INode, 'translation' | 'rotation' | 'scale'>;
 
 /** A quaternion that is not of unit length also stretches. Its author saw that, since viewers use it as it is. */
 function transformOf(source: GLTF.INode): Transform {
+  checkLength('rotation', source.rotation, 4);
+  checkLength('matrix', source.matrix, 16);
   const given = source.matrix === undefined ? source : decomposed(source.matrix as mat4);
   const stretches = given.rotation && Math.abs(Math.hypot(...given.rotation) - 1) > UNIT_TOLERANCE;
   if (!stretches) return given;
   const { translation = [0, 0, 0], rotation, scale = [1, 1, 1] } = given;
   return decomposed(MathUtils.compose(translation as vec3, rotation as vec4, scale as vec3, identity() as mat4));
+}
+
+function checkLength(name: string, list: readonly number[] | undefined, length: number): void {
+  if (list !== undefined && !(Array.isArray(list) && list.length === length)) invalid(name, `${length} numbers`, list);
 }
 
 function decomposed(matrix: mat4): Transform {

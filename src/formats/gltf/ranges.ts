@@ -8,6 +8,8 @@ const MAX_EXPANSION = 2048;
 /** What even the smallest file may unpack to, as sparse accessors and zeros. */
 const FREE_BYTES = 2 ** 24;
 
+const MESHOPT_MODES = ['ATTRIBUTES', 'TRIANGLES', 'INDICES'];
+
 interface Span {
   readonly buffer: number;
   readonly byteOffset?: number;
@@ -55,6 +57,7 @@ export function checkRanges(json: GLTF.IGLTF, buffers: readonly Uint8Array[], fi
     const packed = meshoptOf(view);
     checkSpan(place, packed ?? view, buffers);
     if (!packed) return view.byteLength;
+    if (!MESHOPT_MODES.includes(packed.mode)) refuse(`${place}: mode`, `cannot be ${JSON.stringify(packed.mode)}`);
     const length = whole(`${place}: count`, packed.count) * whole(`${place}: byteStride`, packed.byteStride);
     unpacked = spend(place, unpacked, length);
     return length;

@@ -144,8 +144,9 @@ export function rootsOfNodes(nodes: readonly GLTF.INode[]): number[] {
     const parent = parents.get(node);
     roots[node] = parent === undefined ? node : roots[parent];
     depths[node] = parent === undefined ? 0 : depths[parent] + 1;
-    if (depths[node] > MAX_DEPTH)
+    if (depths[node] > MAX_DEPTH) {
       refuse(`nodes[${node}]`, `is nested more than ${MAX_DEPTH} deep, which is the limit`, 'limit');
+    }
     for (const child of nodes[node].children ?? []) reached.add(child);
   }
   const stranded = nodes.findIndex((_, node) => !reached.has(node));
