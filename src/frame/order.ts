@@ -1,7 +1,7 @@
 // Finds an order of whole objects that is back to front in every pixel, where there is one that is quick to prove.
 import { radiusOf, type Vector3 } from '../scene/index.ts';
 import { times } from '../scene/vector.ts';
-import { isConvex } from './convex.ts';
+import { areConvex } from './convex.ts';
 import type { Draw } from './draws.ts';
 import type { Frame } from './frame.ts';
 import { BOX } from './instances.ts';
@@ -25,7 +25,7 @@ interface Slab {
 /** The instances of some draws, one in each, back to front. They have to be convex, and parted by planes along the axes. */
 export function backToFront({ instances, viewpoint }: Frame, draws: readonly Draw[]): Draw[] | undefined {
   const count = draws.reduce((sum, draw) => sum + draw.count, 0);
-  if (count > MOST_OBJECTS || !draws.every(({ mesh }) => isConvex(mesh))) return undefined;
+  if (count > MOST_OBJECTS || !areConvex(draws.map(({ mesh }) => mesh))) return undefined;
   const gap = radiusOf(instances.bounds) * LEAST_GAP;
   const items = draws.flatMap((draw) =>
     Array.from({ length: draw.count }, (_, i): Item => {
