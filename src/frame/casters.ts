@@ -1,6 +1,5 @@
 // Chooses the lights that cast shadows, and what they cast them of.
-
-import { boundsOfPoints, isEmpty } from '../scene/bounds.ts';
+import { isEmpty } from '../scene/bounds.ts';
 import { type Bounds, centerOf, colorToRgb, radiusOf } from '../scene/index.ts';
 import { lengthOf, minus } from '../scene/vector.ts';
 import { luminance } from '../shading/color.ts';
@@ -75,13 +74,23 @@ function floorsOf({ bounds, instances, batches }: DrawList): Floors {
   const [width, , depth] = minus(bounds.max, bounds.min);
   const height = bounds.min[Y] + Math.max(width, depth) * FLOOR_THICKNESS;
   const floors: number[] = [];
-  const raised: number[] = [];
+  const min: [number, number, number] = [Infinity, Infinity, Infinity];
+  const max: typeof min = [-Infinity, -Infinity, -Infinity];
   for (const { first, count } of batches) {
-    const box = instances.boxAround(first, first + count);
-    if (box[BOX.max + Y] > height) raised.push(...box);
-    else floors.push(first);
+    let isFloor = true;
+    // A wide floor may share its batch with small things that stand on it.
+    for (let slot = first; slot < first + count; slot++) {
+      const box = instances.boxAround(slot, slot + 1);
+      if (!(box[BOX.max + Y] > height)) continue;
+      isFloor = false;
+      for (let axis = 0; axis < 3; axis++) {
+        min[axis] = Math.min(min[axis], box[BOX.min + axis]);
+        max[axis] = Math.max(max[axis], box[BOX.max + axis]);
+      }
+    }
+    if (isFloor) floors.push(first);
   }
-  const found = { floors, raised: boundsOfPoints(raised) };
+  const found = { floors, raised: { min, max } };
   knownFloors.set(bounds, found);
   return found;
 }

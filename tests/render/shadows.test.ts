@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { box, Camera, Light, Node, plane, sphere, Texture } from '../../src/node/index.ts';
+import { box, Camera, Light, Material, Node, plane, sphere, Texture } from '../../src/node/index.ts';
 import { backendsAgree, cpu, onEachBackend } from './support/backends.ts';
 import { expectNear, expectPicture, nearBorder, paint, pixelAt, pixelsOf } from './support/pictures.ts';
 import { rayCaster } from './support/ray-caster.ts';
@@ -142,6 +142,18 @@ onEachBackend(({ render }) => {
     const expected = rayCaster(scene).picture();
     const excused = nearBorder(expected.shadows, expected, SOFT_EDGE);
     await expectPicture(await render(scene), expected, { tolerance: 8, excused });
+  });
+
+  it('is as sharp where a wide floor shares its mesh and material with the caster', async () => {
+    const [mesh, material] = [plane({ size: 1 }), new Material({ doubleSided: true })];
+    const draw = (floorMesh) => {
+      const card = shown(mesh, material, { position: [0, 0.5, 0], rotation: [50, 20, 0] });
+      const light = lamp({ position: [2, 3, 1], intensity: 12 });
+      const camera = { position: [2, 2, 3], target: [0, 0.4, 0] };
+      const settings = { size: [400, 300], shadows: true };
+      return render(stage([shown(floorMesh, material, { scale: 200 }), card, light], { camera, settings }));
+    };
+    await expectPicture(await draw(mesh), await draw(plane({ size: 1 })), { tolerance: 3, share: 0.0005 });
   });
 
   it('has a soft edge', async () => {
