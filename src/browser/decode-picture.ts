@@ -4,6 +4,11 @@ import type { Picture } from '../scene/texture.ts';
 
 const JPEG_MARKER = 0xff;
 const EXIF_SEGMENT = 0xe1;
+const PNG = { firstByte: 0x89, signatureBytes: 8 };
+/** A PNG chunk's own bytes are its length, its type and its checksum. */
+const CHUNK = { typeAt: 4, ownBytes: 12, exif: 0x65584966 };
+
+type Stretch = [start: number, end: number];
 
 /** Decodes to 8-bit RGBA, with colours as the file stores them. */
 export async function decodeInBrowser(bytes: Uint8Array, name: string): Promise<Picture> {
@@ -20,23 +25,39 @@ export async function decodeInBrowser(bytes: Uint8Array, name: string): Promise<
   }
 }
 
-/** A browser turns a JPEG as its EXIF data says. Modelling programs do not, and texture coordinates follow them. */
+/** A browser turns a picture as its EXIF data says. Modelling programs do not, and texture coordinates follow them. */
 function withoutExif(bytes: Uint8Array<ArrayBuffer>): Blob {
+  const [start, end] = exifInJpeg(bytes) ?? exifInPng(bytes) ?? [0, 0];
+  return new Blob([bytes.subarray(0, start), bytes.subarray(end)]);
+}
+
+function exifInJpeg(bytes: Uint8Array): Stretch | undefined {
   for (let at = 2; bytes[0] === JPEG_MARKER && bytes[at] === JPEG_MARKER; ) {
     const end = at + 2 + bytes[at + 2] * 256 + bytes[at + 3];
-    if (bytes[at + 1] === EXIF_SEGMENT) return new Blob([bytes.subarray(0, at), bytes.subarray(end)]);
+    if (bytes[at + 1] === EXIF_SEGMENT) return [at, end];
     at = end;
   }
-  return new Blob([bytes]);
+  return undefined;
+}
+
+function exifInPng(bytes: Uint8Array): Stretch | undefined {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  for (let at = PNG.signatureBytes; bytes[0] === PNG.firstByte && at + CHUNK.ownBytes <= bytes.length; ) {
+    const end = at + CHUNK.ownBytes + view.getUint32(at);
+    if (view.getUint32(at + CHUNK.typeAt) === CHUNK.exif) return [at, end];
+    at = end;
+  }
+  return undefined;
 }
 
 /** A video frame gives the pixels untouched, in browsers that have them. */
 async function exactPixels(bitmap: ImageBitmap): Promise<Uint8Array | undefined> {
   if (typeof VideoFrame === 'undefined') return undefined;
-  const frame = new VideoFrame(bitmap, { timestamp: 0 });
+  const frame: VideoFrame & { rotation?: number; flip?: boolean } = new VideoFrame(bitmap, { timestamp: 0 });
   try {
     const layout = /^(RGB|BGR)([AX])$/.exec(frame.format ?? '');
-    if (!layout) return undefined;
+    // An AVIF file may turn or mirror its picture, which only a canvas carries out.
+    if (!layout || frame.rotation || frame.flip) return undefined;
     const pixels = new Int32Array(bitmap.width * bitmap.height);
     await frame.copyTo(pixels);
     if (layout[0] !== 'RGBA') toRgba(pixels, layout[1] === 'BGR', layout[2] === 'X');

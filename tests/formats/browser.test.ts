@@ -73,10 +73,24 @@ describeChromium('loading in a browser', () => {
     expect(await textureFor('gone.png')).toBe('a #1.mtl names "gone.png", which was not found');
   });
 
-  it('ignores the orientation tag of a JPEG, as Node does', async () => {
-    const wide = sharp({ create: { width: 4, height: 2, channels: 3, background: '#fff' } });
-    files['/turned.jpg'] = await wide.withMetadata({ orientation: 6 }).jpeg().toBuffer();
-    expect(await page.evaluate(async () => (await library.loadPicture('turned.jpg')).width)).toBe(4);
+  /** The greys of a picture of two rows, 1 2 3 over 4 5 6, that is saved with an orientation. */
+  const turned = async (format, orientation, options = {}) => {
+    const picture = sharp(Uint8Array.of(40, 80, 120, 160, 200, 240), { raw: { width: 3, height: 2, channels: 1 } });
+    files['/turned'] = await picture.withMetadata({ orientation }).toFormat(format, options).toBuffer();
+    const reds = await page.evaluate(async () => {
+      const { data } = await library.loadPicture('turned');
+      return [...data].filter((_, i) => i % 4 === 0);
+    });
+    return reds.map((red) => Math.round(red / 40)).join('');
+  };
+
+  it('ignores the orientation tag of a JPEG or a PNG, as Node does', async () => {
+    expect([await turned('jpeg', 6, { quality: 100 }), await turned('png', 6)]).toEqual(['123456', '123456']);
+  });
+
+  it('turns and mirrors an AVIF as its container says, as Node does', async () => {
+    const lossless = { lossless: true };
+    expect([await turned('avif', 6, lossless), await turned('avif', 2, lossless)]).toEqual(['415263', '321654']);
   });
 
   it('asks another origin for nothing unless it is the root', async () => {
