@@ -21,17 +21,14 @@ import type { INSTANCE } from './layouts.ts';
 import type { FrameFields, InstanceFields } from './shader.ts';
 
 export function unpackInstance(record: Fields<typeof INSTANCE>): InstanceFields {
-  const { axisX: x, axisY: y, axisZ: z, signedId } = record;
+  const { axisX, axisY, axisZ, signedId } = record;
   const handedness = where(less(signedId, 0), -1, 1);
-  // Cofactors grow as the square of the scale, and their squares would soon leave the range of a float.
-  const factor = div(handedness, add(dot([...x, ...y, ...z], [...x, ...y, ...z]), TINY));
-  const [smallX, smallZ] = [mul(x, factor), mul(z, factor)];
-  return {
-    ...record,
-    id: abs(signedId),
-    handedness,
-    normalAxes: [cross(y, smallZ), cross(z, smallX), cross(smallX, y)],
-  };
+  // Cofactors grow as the square of the scale, and would soon leave the range of a float.
+  const size = [...axisX, ...axisY, ...axisZ].reduce((sum, part) => add(sum, abs(part)), TINY);
+  const shrinking = div(1, size);
+  const [x, y, z] = [axisX, axisY, axisZ].map((axis) => mul(axis, shrinking));
+  const cofactor = (a: Vec3, b: Vec3): Vec3 => mul(cross(a, b), handedness);
+  return { ...record, id: abs(signedId), handedness, normalAxes: [cofactor(y, z), cofactor(z, x), cofactor(x, y)] };
 }
 
 /** From a mesh's own space to frame space. */

@@ -22,7 +22,7 @@ async function ownRenderer() {
 }
 
 onEachBackend(({ name, render, edges }) => {
-  it.each([1e-15, 1e10, 1e15])('lights a node that is scaled by %d as any other', async (scale) => {
+  it.each([1e-25, 1e-15, 1e10, 1e15, 1e25])('lights a node that is scaled by %d as any other', async (scale) => {
     const sized = (by) =>
       stage([shown(ball(), GLOSSY, { scale: by }), sun()], { camera: { position: [0, by, 3 * by] } });
     await expectPicture(await render(sized(scale)), rayCaster(sized(1)).picture(), { edges });
