@@ -2,6 +2,7 @@ import type { Backend } from '../frame/backend.ts';
 import { GpuBackend } from '../gpu/backend.ts';
 import { isHardware } from '../gpu/device.ts';
 import { CatchlightError } from '../scene/index.ts';
+import { restingUntil } from './rest.ts';
 
 /** For the life of the process: Dawn crashes if an instance is collected while anything that it made is still winding down. */
 const kept = new Set<GPU>();
@@ -18,5 +19,13 @@ export async function createGpuBackend(hardwareOnly: boolean): Promise<Backend> 
   if (!adapter || (hardwareOnly && !isHardware(adapter))) {
     throw new CatchlightError('no-gpu', 'WebGPU found no adapter on this machine; the CPU backend needs none');
   }
-  return GpuBackend.create(adapter);
+  const backend = await GpuBackend.create(adapter);
+  const { name, description, lost } = backend;
+  return {
+    name,
+    description,
+    lost,
+    draw: (frame, pixels) => restingUntil(backend.draw(frame, pixels)),
+    dispose: () => backend.dispose(),
+  };
 }
