@@ -5,11 +5,12 @@ import type { SkyMap } from '../frame/sky-map.ts';
 import type { Style } from '../frame/styles.ts';
 import { mipSizes, type Size, skySizes, texelsOf } from '../frame/texels.ts';
 import { MAP_SLOTS, type Mesh } from '../scene/index.ts';
+import { ATTRIBUTES } from '../scene/mesh.ts';
 import type { Block, Heap } from './heap.ts';
 import type { Machine } from './machine.ts';
 import { CLUSTER_RUN, Cluster, ID_GROUP_SHIFT, MipLevel, Mipmap } from './structs.ts';
 
-const MESH_ARRAYS = ['indices', 'positions', 'normals', 'uvs', 'uvs2', 'colors'] as const;
+const MESH_ARRAYS = ['indices', ...ATTRIBUTES] as const;
 const TEXEL_BYTES = 4;
 
 export type MeshAddresses = Record<(typeof MESH_ARRAYS)[number] | 'clusters', number>;

@@ -5,7 +5,10 @@ import type { LoadContext, SourceFile } from './context.ts';
 import { corrupt, quote } from './faults.ts';
 import { type Kernels, Scratch } from './kernels/kernels.ts';
 import {
+  BACKSLASH,
+  LINE_FEED,
   MID_LINE,
+  RETURN,
   RUN_COLUMNS,
   RUN_FIELDS,
   RUN_FIRST_VALUE,
@@ -15,12 +18,9 @@ import {
   RUN_ROWS,
   RUN_START,
   SLASHED,
+  SPACE,
 } from './kernels/layouts.ts';
 
-const LINE_FEED = 0x0a;
-const RETURN = 0x0d;
-const SPACE = 0x20;
-const BACKSLASH = 0x5c;
 const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
 /** DOS ends a file with Ctrl-Z, and a careless C program with a zero. */
 const END_MARKS = [0x1a, 0];

@@ -1,3 +1,4 @@
+import type { Material } from '../scene/index.ts';
 import { clock } from '../scene/tracked.ts';
 import type { Casting } from './casters.ts';
 import type { Batch, DrawList } from './draw-list.ts';
@@ -35,19 +36,24 @@ export function drawsOf(list: DrawList, context: DrawContext): readonly Draw[] {
   if (known && known.at >= clock.lastResourceChange) return known.draws;
 
   const floors = new Set(context.floors);
-  let materialChanged = true;
-  const byBatch = (context.ground ? [...batches, moreFrame.code.groundBatch(list)] : batches).map((batch, i) => {
-    // Batches of one material follow each other.
-    if (known && batch.material !== batches[i - 1]?.material)
-      materialChanged = materialVersion(batch.material) > known.at;
-    return known && !materialChanged && batch.mesh.version <= known.at
-      ? known.byBatch[i]
-      : drawOf(batch, context, floors);
-  });
+  const all = context.ground ? [...batches, moreFrame.code.groundBatch(list)] : batches;
+  const changed = changedSince(known?.at ?? -1);
+  const byBatch = all.map((batch, i) => (changed(batch) ? drawOf(batch, context, floors) : known?.byBatch[i]));
   const unchanged = known && byBatch.every((draw, i) => draw === known.byBatch[i]);
   const draws = unchanged ? known.draws : byBatch.filter((draw) => draw !== undefined);
   latest.set(list, { batches, key, at: clock.now, byBatch, draws });
   return draws;
+}
+
+/** A test of whether a batch's mesh or material has changed. Batches of one material follow each other, and share its answer. */
+function changedSince(time: number): (batch: Batch) => boolean {
+  let lastMaterial: Material | undefined;
+  let materialChanged = false;
+  return ({ mesh, material }) => {
+    if (material !== lastMaterial) materialChanged = materialVersion(material) > time;
+    lastMaterial = material;
+    return materialChanged || mesh.version > time;
+  };
 }
 
 function drawOf(batch: Batch, context: DrawContext, floors: ReadonlySet<number>): Draw | undefined {

@@ -18,14 +18,23 @@ export interface Recording {
   readonly group?: GPUBindGroup;
 }
 
+/** All that the recording of one draw depends on. */
+type Bindings = readonly unknown[];
+
+interface Uploaded extends Pick<Frame, 'draws' | 'skyMap'> {
+  readonly bindings: readonly Bindings[];
+}
+
+/** A line or a point is drawn as two triangles. */
+const WIDE_VERTICES = 6;
+
 /** Recorded draws. They outlast changes to the numbers in materials, meshes and instances. */
 export class Bundles {
   readonly #device: GPUDevice;
   readonly #pipelines: Pipelines;
   readonly #uploads: Uploads;
   readonly #recorded = new Map<string, { inputs: unknown[]; bundle: GPURenderBundle }>();
-  /** The last frame's draws, and for each one all that its recording depends on. */
-  #uploaded: (Pick<Frame, 'draws' | 'skyMap'> & { bindings: unknown[][] }) | undefined;
+  #uploaded: Uploaded | undefined;
 
   constructor(device: GPUDevice, pipelines: Pipelines, uploads: Uploads) {
     this.#device = device;
@@ -35,39 +44,23 @@ export class Bundles {
 
   /** Uploads what has changed of a frame's draws, and forgets the recordings unless they still hold. */
   follow(frame: Frame): void {
-    const { draws, skyMap, look } = frame;
+    const { draws, skyMap } = frame;
     const last = this.#uploaded;
     if (last?.draws === draws && last.skyMap === skyMap) return;
     this.#uploaded = undefined;
-    const upload = ({ mesh, style, first, count, mirrored, castsShadow }: Draw): unknown[] => [
-      this.#uploads.mesh(mesh),
-      this.#uploads.material(look, style),
-      style.key,
-      first,
-      count,
-      mirrored,
-      castsShadow,
-    ];
-    const holds =
-      last?.draws.length === draws.length &&
-      last.skyMap === skyMap &&
-      draws.every(
-        (draw, i) =>
-          draw === last.draws[i] || (draw.mesh === last.draws[i].mesh && sameItems(upload(draw), last.bindings[i])),
-      );
-    if (!holds) {
-      this.#recorded.clear();
-      this.#uploads.keepFor(frame);
+    if (last && this.#updatesInPlace(frame, last)) {
+      this.#uploaded = { ...last, draws };
+      return;
     }
-    this.#uploaded = { draws, skyMap, bindings: holds ? last.bindings : draws.map(upload) };
+    this.#recorded.clear();
+    this.#uploads.keepFor(frame);
+    this.#uploaded = { draws, skyMap, bindings: draws.map((draw) => this.#upload(frame, draw)) };
   }
 
-  get(
-    { frame, frameGroup, shadowGroup, instances }: Loaded,
-    { name, stage, choose, version, group }: Recording,
-  ): GPURenderBundle {
-    const first = stage.shadows ? shadowGroup : frameGroup;
-    const inputs = [frame.lookKey, frame.pipeline, stage.key, first, group, instances, version];
+  get(loaded: Loaded, { name, stage, choose, version, group }: Recording): GPURenderBundle {
+    const { frame, instances } = loaded;
+    const frameGroup = stage.shadows ? loaded.shadowGroup : loaded.frameGroup;
+    const inputs = [frame.lookKey, frame.pipeline, stage.key, frameGroup, group, instances, version];
     const known = this.#recorded.get(name);
     if (known && sameItems(known.inputs, inputs)) return known.bundle;
 
@@ -77,11 +70,32 @@ export class Bundles {
       depthReadOnly: stage.readsDepth,
       sampleCount: stage.samples,
     });
-    encoder.setBindGroup(0, first);
+    encoder.setBindGroup(0, frameGroup);
     encoder.setVertexBuffer(0, instances);
     if (group) encoder.setBindGroup(2, group);
+    this.#record(encoder, frame, stage, choose(frame.draws));
+    const bundle = encoder.finish();
+    this.#recorded.set(name, { inputs, bundle });
+    return bundle;
+  }
+
+  /** Uploads the draws that have changed. False where one of them would now be recorded differently. */
+  #updatesInPlace(frame: Frame, last: Uploaded): boolean {
+    if (last.draws.length !== frame.draws.length || last.skyMap !== frame.skyMap) return false;
+    return frame.draws.every((draw, i) => {
+      if (draw === last.draws[i]) return true;
+      return draw.mesh === last.draws[i].mesh && sameItems(this.#upload(frame, draw), last.bindings[i]);
+    });
+  }
+
+  #upload({ look }: Frame, { mesh, style, first, count, mirrored, castsShadow }: Draw): Bindings {
+    const copies = [this.#uploads.mesh(mesh), this.#uploads.material(look, style)];
+    return [...copies, style.key, first, count, mirrored, castsShadow];
+  }
+
+  #record(encoder: GPURenderBundleEncoder, frame: Frame, stage: Stage, draws: readonly SidedDraw[]): void {
     let before: SidedDraw | undefined;
-    for (const draw of choose(frame.draws)) {
+    for (const draw of draws) {
       const { style, mirrored, culls } = draw;
       if (style.key !== before?.style.key || mirrored !== before.mirrored || culls !== before.culls) {
         const key = stage.key + frame.lookKey + style.key + mirrored + culls;
@@ -91,16 +105,13 @@ export class Bundles {
       this.#drawMesh(encoder, draw);
       before = draw;
     }
-    const bundle = encoder.finish();
-    this.#recorded.set(name, { inputs, bundle });
-    return bundle;
   }
 
   #drawMesh(encoder: GPURenderBundleEncoder, { mesh, style, first, count }: Draw): void {
     const { buffer, offsets, group } = this.#uploads.mesh(mesh);
     if (group) {
       encoder.setBindGroup(3, group);
-      encoder.draw(mesh.primitiveCount * 6, count, 0, first);
+      encoder.draw(mesh.primitiveCount * WIDE_VERTICES, count, 0, first);
       return;
     }
     for (const [slot, name] of attributesRead(style.features).entries())

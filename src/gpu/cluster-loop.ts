@@ -6,7 +6,7 @@ import { div, dot, type Index, max, sqrt } from '../trace/index.ts';
 import { type WgslBody, wgsl, wgslRead } from '../trace/wgsl.ts';
 import { GRID_PLANES, LIGHTING } from './bindings.ts';
 import { recordIn } from './fetches.ts';
-import { DEPTH, type LightGrid, RANGE_WORDS, SLABS } from './light-grid.ts';
+import { DEPTH, type LightGrid, RANGE_WORDS, SLABS, WORD_BITS } from './light-grid.ts';
 import type { AddOne, OnScreen } from './light-loops.ts';
 
 /** The place of the lowest set bit, as the exponent of a float. Some adapters spell `firstTrailingBit` out at length. */
@@ -59,7 +59,7 @@ export function sumCluster(
 
   body.repeatWhile('word < afterWords', () => {
     body.line(`var bits = ${nearby};`);
-    body.line(`let wordStart = ${firstLight} + word * 32;`);
+    body.line(`let wordStart = ${firstLight} + word * ${WORD_BITS};`);
     body.repeatWhile('bits != 0', () => {
       body.line(`let row = (wordStart + ${LOWEST_BIT}) * ${LIGHT.floats / 4};`);
       body.line('bits &= bits - 1;');

@@ -18,7 +18,7 @@ const ROWS = 1;
 export const DEPTH = 2;
 /** `masks` starts with two words for each slab of depth: its first word with a light, and the one after its last. */
 export const RANGE_WORDS = 2 * SLABS;
-const WORD_BITS = 32;
+export const WORD_BITS = 32;
 /** A light's index is below 2^16, so it shares a word with its slab of depth, and sorting the words sorts the lights. */
 const INDEX_BITS = 16;
 
@@ -68,14 +68,16 @@ export function buildLightGrid(
     for (let i = 0; i < LIGHT.floats; i++)
       lights[(first + place) * LIGHT.floats + i] = records[light * LIGHT.floats + i];
     if (axes[DEPTH].places[light] + radii[light] < lens.near) continue;
+    const word = Math.floor(place / WORD_BITS);
+    const bit = 1 << (place % WORD_BITS);
     for (let axis = 0; axis < AXES; axis++) {
       const from = slabOf(lens, axes, axis, light, -radii[light]);
       const after = slabOf(lens, axes, axis, light, radii[light]) + 1;
-      const word = RANGE_WORDS + axis * SLABS * maskWords + (place >> 5);
-      masks[word + from * maskWords] ^= 1 << (place & 31);
+      const inFirstSlab = RANGE_WORDS + axis * SLABS * maskWords + word;
+      masks[inFirstSlab + from * maskWords] ^= bit;
       // Past an axis's last slab comes the next one's first, where the bit has to end all the same.
-      masks[word + after * maskWords] ^= 1 << (place & 31);
-      if (axis === DEPTH) widenRanges(masks, from, after, place >> 5);
+      masks[inFirstSlab + after * maskWords] ^= bit;
+      if (axis === DEPTH) widenRanges(masks, from, after, word);
     }
   }
   // So far a bit marks where a light starts or ends. Carrying it along the slabs fills the stretch between.

@@ -90,14 +90,8 @@ function resolveRecipe(
   body.line('let pixel = vec2u(in.pixel.xy);');
   body.line(`let colors = ${blending ? 'blendLayers(pixel, ' : '('}mat4x4f(${loads}));`);
   const mapped = Array.from({ length: samples }, (_, sample) => toneMap(look, parts(`colors[${sample}]`, 4)));
-  const color = present(
-    look,
-    frameShader(look).frame,
-    mul(
-      mapped.reduce((sum, next) => add(sum, next)),
-      1 / samples,
-    ),
-  );
+  const total = mapped.reduce((sum, next) => add(sum, next));
+  const color = present(look, frameShader(look).frame, mul(total, 1 / samples));
   return {
     groups: [FRAME_BINDINGS, resolveBindings(samples), blending?.bindings ?? []],
     code: screenShader(body, premultiplied ? [...mul(xyz(color), color[3]), color[3]] : color, blending?.code),

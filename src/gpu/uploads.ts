@@ -4,13 +4,13 @@ import { imagesOf, type MapImage, mapImage } from '../frame/images.ts';
 import type { SkyMap } from '../frame/sky-map.ts';
 import type { Style } from '../frame/styles.ts';
 import type { Mesh, Wrap } from '../scene/index.ts';
+import { ATTRIBUTES, type Attribute } from '../scene/mesh.ts';
 import type { Look } from '../shading/shader.ts';
 import { MESH_BINDINGS, materialBindings } from './bindings.ts';
 import { createBuffer, createGroup, sameItems, type Target, withView } from './device.ts';
 import { moreGpu } from './optional.ts';
 import type { Pipelines } from './pipelines.ts';
 import { BUFFER } from './usage.ts';
-import { ATTRIBUTES, type Attribute } from './vertex-stage.ts';
 
 /** One buffer: the word at which each attribute starts, the indices, and then the attributes. */
 export interface MeshCopy {

@@ -1,4 +1,5 @@
 // The vertex shader of a style, and the varyings through which it reaches the fragment shader.
+import { ATTRIBUTE_SIZES, ATTRIBUTES, type Attribute } from '../scene/mesh.ts';
 import { INSTANCE } from '../shading/layouts.ts';
 import { moreShading } from '../shading/optional.ts';
 import type { Features, Shader, SurfacePoint } from '../shading/shader.ts';
@@ -9,11 +10,6 @@ import { WgslBody, wgsl, wgslRead } from '../trace/wgsl.ts';
 import { parts } from './fetches.ts';
 import { sumLights } from './light-loops.ts';
 import { moreGpu } from './optional.ts';
-
-/** A mesh's arrays, in the order in which they lie in its buffer, and the floats that each has for a vertex. */
-export const ATTRIBUTE_SIZES = { positions: 3, normals: 3, uvs: 2, uvs2: 2, colors: 4 } as const;
-export type Attribute = keyof typeof ATTRIBUTE_SIZES;
-export const ATTRIBUTES = Object.keys(ATTRIBUTE_SIZES) as Attribute[];
 
 export function attributesRead({ normals, uvs, colors }: Features): Attribute[] {
   const read = { positions: true, normals, uvs: uvs[0], uvs2: uvs[1], colors };

@@ -1,6 +1,7 @@
+import { ATTRIBUTE_SIZES, ATTRIBUTES } from '../scene/mesh.ts';
 import type { Shader } from '../shading/shader.ts';
 import { WgslBody } from '../trace/wgsl.ts';
-import { ATTRIBUTE_SIZES, ATTRIBUTES, attributesRead, litNames } from './vertex-stage.ts';
+import { attributesRead, litNames } from './vertex-stage.ts';
 
 /**
  * A line is a rectangle of six vertices that reaches half its width past each end, and a point is a line of no length.

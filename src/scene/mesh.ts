@@ -4,6 +4,11 @@ import { CatchlightError, invalid } from './errors.ts';
 import { checkLimit } from './limits.ts';
 import { Tracked } from './tracked.ts';
 
+/** A mesh's vertex arrays, in the order in which backends store them, and the floats that each has for a vertex. */
+export const ATTRIBUTE_SIZES = { positions: 3, normals: 3, uvs: 2, uvs2: 2, colors: 4 } as const;
+export type Attribute = keyof typeof ATTRIBUTE_SIZES;
+export const ATTRIBUTES = Object.keys(ATTRIBUTE_SIZES) as Attribute[];
+
 /** The number of vertices in each kind of primitive. */
 export const CORNERS = { triangles: 3, lines: 2, points: 1 } as const;
 export type Topology = keyof typeof CORNERS;
@@ -120,8 +125,6 @@ export class Mesh extends Tracked {
   }
 }
 
-const ATTRIBUTE_SIZES: Record<string, number> = { normals: 3, uvs: 2, uvs2: 2, colors: 4 };
-
 function toFloats(values: ArrayLike<number>): Float32Array {
   return values instanceof Float32Array ? values : new Float32Array(values);
 }
@@ -132,7 +135,7 @@ function checkAttributes(given: Partial<MeshArrays>, vertexCount: number): Recor
     if (!(name in ATTRIBUTE_SIZES)) throw new CatchlightError('invalid-argument', `a mesh has no array "${name}"`);
     if (!values) continue;
     const floats = name === 'colors' && values.length === vertexCount * 3 ? withAlpha(values) : toFloats(values);
-    const length = vertexCount * ATTRIBUTE_SIZES[name];
+    const length = vertexCount * ATTRIBUTE_SIZES[name as Attribute];
     if (floats.length !== length) invalid(`the length of ${name}`, `${length}`, floats.length);
     checked[name] = floats;
   }

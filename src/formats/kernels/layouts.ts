@@ -1,5 +1,10 @@
 // What the kernels and their callers agree on. Both TypeScript and AssemblyScript compile this file.
 
+export const LINE_FEED = 0x0a;
+export const RETURN = 0x0d;
+export const SPACE = 0x20;
+export const BACKSLASH = 0x5c;
+
 // The 32-bit fields of a run: consecutive lines with one keyword and equally many numbers.
 /** The first four letters in lower case, the first in the lowest byte; 0 where the lines start with a number. */
 export const RUN_KEYWORD = 0;

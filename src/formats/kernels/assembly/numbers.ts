@@ -1,9 +1,8 @@
 // Decimal numbers, eight digits at a time (Lemire, "Number Parsing at a Gigabyte per Second", 2021).
+import { BACKSLASH, SPACE } from '../layouts';
 
-export const SPACE = 0x20;
 export const HASH = 0x23;
 export const SLASH = 0x2f;
-export const BACKSLASH = 0x5c;
 /** Setting this bit makes a letter lower case. */
 export const LOWER_CASE = 0x20;
 const PLUS = 0x2b;

@@ -1,7 +1,10 @@
 // Splits text into statements, each a keyword and the numbers after it, and gathers like lines into runs.
 // A block ends with a line feed, so no loop here has to watch for its end.
 import {
+  BACKSLASH,
+  LINE_FEED,
   MID_LINE,
+  RETURN,
   RUN_COLUMNS,
   RUN_FIELDS,
   RUN_FIRST_VALUE,
@@ -11,13 +14,12 @@ import {
   RUN_ROWS,
   RUN_START,
   SLASHED,
+  SPACE,
 } from '../layouts';
 import { none, Span } from './memory';
-import { BACKSLASH, byteAt, HASH, LOWER_CASE, readNumber, SLASH, SPACE } from './numbers';
+import { byteAt, HASH, LOWER_CASE, readNumber, SLASH } from './numbers';
 
 const TAB = 0x09;
-const LINE_FEED = 0x0a;
-const RETURN = 0x0d;
 const VALUE_BYTES: usize = sizeof<f64>();
 const CORNER_BYTES: usize = 3 * VALUE_BYTES;
 const RUN_BYTES: usize = RUN_FIELDS * sizeof<i32>();
