@@ -1,3 +1,4 @@
+import type { LoadBudget } from '../scene/budget.ts';
 import type { Node, Picture, Scene } from '../scene/index.ts';
 
 /** A file that a reader may open. */
@@ -14,12 +15,16 @@ export interface SourceFile {
   read(target: Uint8Array, position: number): Promise<void>;
   /** The file that this one names, looked for beside it. Rejects with `not-found` or `forbidden-path`. */
   sibling(reference: string): Promise<SourceFile>;
+  /** Notes that this file names another, whether or not it is read, so that no output overwrites it. */
+  mentions?(reference: string): void;
 }
 
 /** What an entry point lends to the readers, which know nothing of Node or of browsers. */
 export interface LoadContext {
   readonly mergeGroups?: boolean;
-  /** PNG, JPEG, WebP and whatever else the platform reads. `name` is for messages. */
+  /** Readers spend from it before they allocate anything that can be far larger than the bytes that ask for it. */
+  readonly budget: LoadBudget;
+  /** PNG, JPEG, WebP and whatever else the platform reads, paid for from the budget. `name` is for messages. */
   decodePicture(bytes: Uint8Array, name: string): Promise<Picture>;
   /** Reports something that is wrong but leaves the model drawable. Throws when loading is strict. */
   warn(message: string): void;

@@ -1,4 +1,5 @@
 // Loading as users call it, on whichever platform an entry point describes.
+import { LoadBudget } from '../scene/budget.ts';
 import { oneOf } from '../scene/checks.ts';
 import { invalid } from '../scene/errors.ts';
 import { Camera, CatchlightError, type HdrPicture, Node, type Picture, Scene, Texture } from '../scene/index.ts';
@@ -20,11 +21,14 @@ export interface Platform {
 /** How long loading keeps the event loop to itself. */
 const TURN_MILLISECONDS = 12;
 
-function createContext(platform: Platform, { strict, signal, onWarning = console.warn }: LoadOptions): LoadContext {
+function createContext(platform: Platform, options: LoadOptions): LoadContext {
+  const { strict, signal, onWarning = console.warn } = options;
+  const budget = new LoadBudget(options.budget);
   const warned = new Set<string>();
   let turnStart = Date.now();
   return {
     signal,
+    budget,
     decodePicture: (bytes, name) => decodePicture(bytes, name, platform.codec),
     warn(message: string): void {
       if (strict) throw new CatchlightError('invalid-file', message);
@@ -58,6 +62,12 @@ async function openWithProgress(platform: Platform, source: Source, options: Loa
   };
 }
 
+/** Tells the budget the size of the file, and of each that is opened through it. */
+function counted(file: SourceFile, budget: LoadBudget): SourceFile {
+  budget.addInput(file.key, file.size);
+  return { ...file, sibling: async (reference) => counted(await file.sibling(reference), budget) };
+}
+
 /** Settles as `work` does, or rejects as soon as `signal` aborts, even while the work waits on a stream or a codec. */
 function untilAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
   if (!signal) return work;
@@ -75,8 +85,9 @@ async function load<T>(
   read: (file: SourceFile, context: LoadContext) => Promise<T>,
 ): Promise<T> {
   options.signal?.throwIfAborted();
+  const context = createContext(platform, options);
   const reading = openWithProgress(platform, source, options).then((file) =>
-    read(file, createContext(platform, options)),
+    read(counted(file, context.budget), context),
   );
   return untilAborted(reading, options.signal).catch((cause) => {
     const isOutOfMemory = cause instanceof RangeError && /allocat/i.test(cause.message);

@@ -1,4 +1,4 @@
-import type { Vector3 } from '../scene/index.ts';
+import type { Budget, Vector3 } from '../scene/index.ts';
 
 /** A file's contents, or a stream of them. */
 export type Contents = Uint8Array | ArrayBuffer | Blob | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array>;
@@ -31,6 +31,8 @@ export interface LoadOptions {
   root?: string | URL;
   /** The files that the source may name, such as the rest of a dropped folder. No others are then read. */
   files?: Companions;
+  /** The most that the source, with the files that it names, may ask for. The default grows with their size. */
+  budget?: Budget;
   /** Makes every warning an error. */
   strict?: boolean;
   /** Receives each distinct warning. Without it they go to `console.warn`. */

@@ -1,5 +1,6 @@
 // Hands a file to the reader of its format. Each reader is fetched only when a file needs it.
 import { CatchlightError, type Scene } from '../scene/index.ts';
+import { primitivesBelow } from '../scene/measure.ts';
 import type { LoadContext, Model, ModelReader, SourceFile } from './context.ts';
 import { detectFormat, formatByName, type ModelFormat } from './detect.ts';
 import { rememberModel } from './scene-file/sources.ts';
@@ -23,7 +24,9 @@ export function expectFile(address: string): void {
 
 async function readAs(format: ModelFormat, file: SourceFile, context: LoadContext): Promise<Model> {
   const reader = await MODEL_READERS[format]();
-  return rememberModel(await reader(file, context), file, context);
+  const model = await reader(file, context);
+  context.budget.check('triangles', primitivesBelow(model.root), `${file.name}: its meshes`);
+  return rememberModel(model, file, context);
 }
 
 export async function readModel(file: SourceFile, context: LoadContext): Promise<Model> {

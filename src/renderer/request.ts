@@ -1,20 +1,26 @@
+import { DrawList } from '../frame/draw-list.ts';
 import type { Request } from '../frame/frame.ts';
+import { type Budget, checkFrameBudget } from '../scene/budget.ts';
 import { instanceOf, oneOf, positive } from '../scene/checks.ts';
 import { invalid } from '../scene/errors.ts';
 import { Camera, CatchlightError, RenderSettings, Scene } from '../scene/index.ts';
 import { background as checkBackground } from '../scene/scene.ts';
 import type { RendererOptions, RenderOptions } from './types.ts';
 
+/** For each pixel: its colour, or the data view's four floats with the depth, normal, position and id made of them. */
+const PIXEL_BYTES = { color: 4, data: 16 + 4 + 12 + 24 + 4 };
+
 /** Lays a call's options over the scene's own settings, and checks them. */
 export function requestFor(scene: Scene, options: RenderOptions, data = false): Request {
   instanceOf(Scene, 'a Scene')(scene, 'the scene');
   if (scene.scene !== scene)
     throw new CatchlightError('invalid-argument', 'the scene is inside another: draw that one');
-  const { width, height, camera, background, time, pixelRatio = 1, into, signal, ...overrides } = options;
+  const { width, height, camera, background, time, pixelRatio = 1, into, budget, signal, ...overrides } = options;
   const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
   const settings = new RenderSettings({ ...scene.settings.values, ...Object.fromEntries(given) });
   settings.size = [width ?? settings.size[0], height ?? settings.size[1]];
   if (time !== undefined) scene.time = time;
+  checkCost(scene, settings, data, budget);
   return {
     scene,
     settings,
@@ -23,6 +29,14 @@ export function requestFor(scene: Scene, options: RenderOptions, data = false): 
     pixelRatio: positive(pixelRatio, 'pixelRatio'),
     data,
   };
+}
+
+function checkCost(scene: Scene, { size }: RenderSettings, data: boolean, budget: Budget | undefined): void {
+  const [width, height] = size;
+  const bytes = width * height * (data ? PIXEL_BYTES.data : PIXEL_BYTES.color);
+  checkFrameBudget(budget, 'memory', bytes, `the ${data ? 'data' : 'colours'} of ${width}x${height} pixels`);
+  const triangles = DrawList.of(scene).batches.reduce((sum, { mesh, count }) => sum + mesh.primitiveCount * count, 0);
+  checkFrameBudget(budget, 'triangles', triangles, "the scene's meshes");
 }
 
 const MOST_THREADS = 256;

@@ -1,4 +1,4 @@
-import type { Camera, Color, Matrix4, Node, Picture, Scene, SettingsOptions, Vector3 } from '../scene/index.ts';
+import type { Budget, Camera, Color, Matrix4, Node, Picture, Scene, SettingsOptions, Vector3 } from '../scene/index.ts';
 
 export type BackendName = 'cpu' | 'gpu';
 
@@ -28,6 +28,8 @@ export interface RenderOptions extends SettingsOptions {
   pixelRatio?: number;
   /** Pixels to draw into, of the right length, in place of new ones. */
   into?: Uint8Array;
+  /** The most that this picture may take. More is refused before anything is drawn. */
+  budget?: Budget;
   signal?: AbortSignal;
 }
 

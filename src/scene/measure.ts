@@ -21,6 +21,11 @@ export function meshNodes(root: Node): MeshNode[] {
   return root.descendants((node) => node.visible).filter((node): node is MeshNode => !!node.mesh?.primitiveCount);
 }
 
+/** Triangles, lines and points, counting each instance. Hidden nodes count too, since an animation may show them. */
+export function primitivesBelow(root: Node): number {
+  return root.descendants().reduce((sum, { mesh }) => sum + (mesh?.primitiveCount ?? 0), 0);
+}
+
 /** From a node's stored positions to world space. */
 export function meshMatrix(node: MeshNode): Matrix4 {
   const matrix = node.worldMatrix.slice();
