@@ -1,5 +1,7 @@
 import { corrupt } from '../formats/faults.ts';
-import { checkLimit } from '../scene/limits.ts';
+import { admitPicture } from '../formats/pictures/admit.ts';
+import { declaredSize } from '../formats/pictures/header.ts';
+import type { LoadBudget } from '../scene/budget.ts';
 import type { Picture } from '../scene/texture.ts';
 
 const JPEG_MARKER = 0xff;
@@ -11,14 +13,16 @@ const CHUNK = { typeAt: 4, ownBytes: 12, exif: 0x65584966 };
 type Stretch = [start: number, end: number];
 
 /** Decodes to 8-bit RGBA, with colours as the file stores them. */
-export async function decodeInBrowser(bytes: Uint8Array, name: string): Promise<Picture> {
+export async function decodeInBrowser(bytes: Uint8Array, name: string, budget: LoadBudget): Promise<Picture> {
+  const size = declaredSize(bytes);
+  if (!size) throw corrupt(name, undefined, "the picture's header has no size");
+  admitPicture(size, name, budget);
   const options = { premultiplyAlpha: 'none', colorSpaceConversion: 'none' } as const;
   const bitmap = await createImageBitmap(withoutExif(bytes as Uint8Array<ArrayBuffer>), options).catch(() => {
     throw corrupt(name, undefined, 'the browser cannot decode the picture');
   });
   try {
     const { width, height } = bitmap;
-    checkLimit('pixels', Math.max(width, height), `the longer side of ${name}`);
     return { width, height, data: (await exactPixels(bitmap)) ?? canvasPixels(bitmap, name) };
   } finally {
     bitmap.close();
@@ -28,13 +32,18 @@ export async function decodeInBrowser(bytes: Uint8Array, name: string): Promise<
 /** A browser turns a picture as its EXIF data says. Modelling programs do not, and texture coordinates follow them. */
 function withoutExif(bytes: Uint8Array<ArrayBuffer>): Blob {
   const [start, end] = exifInJpeg(bytes) ?? exifInPng(bytes) ?? [0, 0];
-  return new Blob([bytes.subarray(0, start), bytes.subarray(end)]);
+  if (start === end) return new Blob([bytes]);
+  // Firefox tells the format from a Blob's first part alone, which here may be two bytes.
+  const joined = new Uint8Array(bytes.length - (end - start));
+  joined.set(bytes.subarray(0, start));
+  joined.set(bytes.subarray(end), start);
+  return new Blob([joined]);
 }
 
 function exifInJpeg(bytes: Uint8Array): Stretch | undefined {
   for (let at = 2; bytes[0] === JPEG_MARKER && bytes[at] === JPEG_MARKER; ) {
     const end = at + 2 + bytes[at + 2] * 256 + bytes[at + 3];
-    if (bytes[at + 1] === EXIF_SEGMENT) return [at, end];
+    if (bytes[at + 1] === EXIF_SEGMENT) return [at, Math.min(end, bytes.length)];
     at = end;
   }
   return undefined;
@@ -44,7 +53,7 @@ function exifInPng(bytes: Uint8Array): Stretch | undefined {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   for (let at = PNG.signatureBytes; bytes[0] === PNG.firstByte && at + CHUNK.ownBytes <= bytes.length; ) {
     const end = at + CHUNK.ownBytes + view.getUint32(at);
-    if (view.getUint32(at + CHUNK.typeAt) === CHUNK.exif) return [at, end];
+    if (view.getUint32(at + CHUNK.typeAt) === CHUNK.exif) return [at, Math.min(end, bytes.length)];
     at = end;
   }
   return undefined;

@@ -2,13 +2,15 @@
 import { LoadBudget } from '../scene/budget.ts';
 import { oneOf } from '../scene/checks.ts';
 import { invalid } from '../scene/errors.ts';
+import { estimateFragments } from '../scene/fragments.ts';
 import { Camera, CatchlightError, type HdrPicture, Node, type Picture, Scene, Texture } from '../scene/index.ts';
 import type { LoadContext, Model, SourceFile } from './context.ts';
 import { quote } from './faults.ts';
 import { isAddress, openAmong } from './memory-files.ts';
 import { type LoadOptions, type LoadSceneOptions, type Source, TO_Y_UP, UP_AXES, type UpAxis } from './options.ts';
 import { decodePicture, type PictureCodec, readPicture, readTexturePicture } from './pictures/read.ts';
-import { expectFile, readModel, readModelOrScene } from './read.ts';
+import { expectFile, readModelOrScene } from './read.ts';
+import { readModel } from './read-model.ts';
 
 /** What differs between Node and the browser. */
 export interface Platform {
@@ -29,7 +31,7 @@ function createContext(platform: Platform, options: LoadOptions): LoadContext {
   return {
     signal,
     budget,
-    decodePicture: (bytes, name) => decodePicture(bytes, name, platform.codec),
+    decodePicture: (bytes, name) => decodePicture(bytes, name, budget, platform.codec),
     warn(message: string): void {
       if (strict) throw new CatchlightError('invalid-file', message);
       if (!warned.has(message)) onWarning(message);
@@ -135,6 +137,8 @@ export function loadSceneOn(platform: Platform, source: Source, options: LoadSce
     if (scene === loaded || options.animation !== undefined) {
       for (const animation of scene.animations) if (animation.enabled) animation.apply(scene.time);
     }
+    const fragments = estimateFragments(scene, scene.camera, scene.settings.size);
+    context.budget.check('fragments', fragments, `${file.name}: its layers and lights`);
     return scene;
   });
 }

@@ -1,8 +1,10 @@
+import { bulkOf } from '../scene/bulk.ts';
 import { Camera } from '../scene/camera.ts';
 import { positive, type Vector3 } from '../scene/checks.ts';
 import { CatchlightError, invalid } from '../scene/errors.ts';
 import { Node } from '../scene/node.ts';
 import type { Scene } from '../scene/scene.ts';
+import { sideThatShows } from '../scene/side.ts';
 import { minus, plus } from '../scene/vector.ts';
 import { countUpTo } from './checks.ts';
 import { revolved, sweptThrough } from './sweep.ts';
@@ -54,11 +56,11 @@ export function shotsOf(scene: Scene, options: ShotOptions = {}): Shot[] {
   const step = frames ? 1 / framesPerSecond(scene, frames, fps) : 0;
   const moments = Array.from({ length: count ?? 1 }, (_, frame) => time + frame * step);
   scene.time = time;
-  const subject = count ? standIn(scene, frames ? moments : [time], turntable !== undefined) : scene;
+  const subject = count ? standIn(scene, frames ? moments : [time], options) : scene;
 
   const shots = viewsOf(options).flatMap((view) => {
     const where = { ...viewpoint, view };
-    const framing = isFramed(scene, where) ? cameraFor(scene, where, subject) : undefined;
+    const framing = isFramed(scene, where) ? framingCamera(scene, where, subject) : undefined;
     const untouched = !turntable && Object.values(where).every((value) => value === undefined);
     return moments.map((moment, frame): Shot => {
       scene.time = moment;
@@ -92,10 +94,18 @@ function frameCount({ turntable, frames }: ShotOptions): number | undefined {
   return turntable ?? frames;
 }
 
+/** A stand-in has no sides, and no strays left, so the scene itself decides both. */
+function framingCamera(scene: Scene, where: Viewpoint, subject: Node): Camera {
+  if (subject === scene) return cameraFor(scene, where);
+  const hasAngles = (where.view ?? where.azimuth ?? where.elevation) !== undefined;
+  const side = hasAngles ? undefined : sideThatShows(bulkOf(scene).samples);
+  return cameraFor(scene, { ...where, ...side, whole: true }, subject);
+}
+
 /** Its mesh's origin is the scene's centre. */
-function standIn(scene: Scene, moments: readonly number[], turning: boolean): Node {
-  const swept = sweptThrough(scene, moments, centerOfSubject(scene));
-  return new Node({ mesh: turning ? revolved(swept) : swept });
+function standIn(scene: Scene, moments: readonly number[], { turntable, whole }: ShotOptions): Node {
+  const swept = sweptThrough(scene, moments, centerOfSubject(scene), whole);
+  return new Node({ mesh: turntable ? revolved(swept) : swept });
 }
 
 /** A copy of a camera that has a target, carried around the upright line through `pivot`. */

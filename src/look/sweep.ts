@@ -1,22 +1,24 @@
 // Stand-ins for everywhere that a moving subject goes, so that one camera can frame a whole sequence.
+import { boundsOfPositions, cornersOf } from '../scene/bounds.ts';
+import { bulkOf } from '../scene/bulk.ts';
 import type { Vector3 } from '../scene/checks.ts';
-import { type MeshNode, meshMatrix, meshNodes, positionsInUse } from '../scene/measure.ts';
 import { Mesh } from '../scene/mesh.ts';
 import type { Scene } from '../scene/scene.ts';
+import type { PlacedPoints } from '../scene/span.ts';
 
 /** Past this many points in all, only some of the moments are looked at. */
 const MOST_POINTS = 4_000_000;
 const RINGS = 64;
 const POINTS_PER_RING = 48;
 
-/** The scene's vertices in world space, at each of the moments. Leaves the scene at the last that it looked at. */
-export function sweptThrough(scene: Scene, moments: readonly number[], origin: Vector3): Mesh {
-  const vertexCount = meshNodes(scene).reduce((sum, node) => sum + node.mesh.vertexCount, 0);
-  const stride = Math.ceil((vertexCount * moments.length) / MOST_POINTS) || 1;
+/** The vertices of the scene's bulk in world space, at each of the moments. Leaves the scene at the last that it looked at. */
+export function sweptThrough(scene: Scene, moments: readonly number[], origin: Vector3, whole?: boolean): Mesh {
+  const pointsNow = (): readonly PlacedPoints[] => withInstancesBoxed(bulkOf(scene, whole).parts);
+  const stride = Math.ceil((pointCount(pointsNow()) * moments.length) / MOST_POINTS) || 1;
   const parts: Float32Array[] = [];
   for (let i = 0; i < moments.length; i += stride) {
     scene.time = moments[i];
-    for (const node of meshNodes(scene)) parts.push(worldPoints(node, origin));
+    for (const part of pointsNow()) parts.push(worldPoints(part, origin));
   }
   const positions = new Float32Array(parts.reduce((sum, part) => sum + part.length, 0));
   let filled = 0;
@@ -48,9 +50,22 @@ export function revolved({ positions, bounds, origin }: Mesh): Mesh {
   return new Mesh({ topology: 'points', positions: points, origin });
 }
 
-function worldPoints(node: MeshNode, origin: Vector3): Float32Array {
-  const local = positionsInUse(node.mesh);
-  const m = meshMatrix(node);
+function pointCount(parts: readonly PlacedPoints[]): number {
+  return parts.reduce((sum, { points }) => sum + points.length / 3, 0);
+}
+
+/** Where there are too many points, each instance of a mesh but the first stands for the corners of its box. */
+function withInstancesBoxed(parts: readonly PlacedPoints[]): readonly PlacedPoints[] {
+  if (pointCount(parts) <= MOST_POINTS) return parts;
+  const boxes = new Map<Float32Array, Float32Array>();
+  return parts.map(({ points, matrix }) => {
+    const box = boxes.get(points);
+    if (!box) boxes.set(points, Float32Array.from(cornersOf(boundsOfPositions(points)).flat()));
+    return { points: box ?? points, matrix };
+  });
+}
+
+function worldPoints({ points: local, matrix: m }: PlacedPoints, origin: Vector3): Float32Array {
   const world = new Float32Array(local.length);
   for (let axis = 0; axis < 3; axis++) {
     const offset = m[12 + axis] - origin[axis];

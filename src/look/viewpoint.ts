@@ -1,10 +1,10 @@
 import { centerOf } from '../scene/bounds.ts';
+import { bulkBounds } from '../scene/bulk.ts';
 import { Camera, type Projection } from '../scene/camera.ts';
 import { finite, oneOf, positive, type Vector3, vector3 } from '../scene/checks.ts';
 import { CatchlightError } from '../scene/errors.ts';
 import { cameraFraming } from '../scene/framing.ts';
 import { RADIANS_PER_DEGREE } from '../scene/matrix.ts';
-import { measure } from '../scene/measure.ts';
 import type { Node } from '../scene/node.ts';
 import type { Scene } from '../scene/scene.ts';
 import { dotProduct, lengthOf, minus, plus, times } from '../scene/vector.ts';
@@ -39,6 +39,8 @@ export interface Viewpoint {
   /** The vertical field of view, in degrees. */
   fov?: number;
   projection?: Projection;
+  /** Frames stray vertices too. */
+  whole?: boolean;
 }
 
 /** The same as that of a framing camera. */
@@ -53,23 +55,23 @@ export function isFramed(scene: Scene, { view, azimuth, elevation, position }: V
   return hasAngles || !(position || scene.camera);
 }
 
-/** A camera for a viewpoint, at the scene's size. `subject` is what a framing camera must show whole. */
+/** A camera for a viewpoint, at the scene's size. `subject` is what a framing camera must show. */
 export function cameraFor(scene: Scene, viewpoint: Viewpoint = {}, subject: Node = scene): Camera {
   return isFramed(scene, viewpoint) ? framed(scene, viewpoint, subject) : placed(scene.camera, viewpoint, subject);
 }
 
 export function centerOfSubject(subject: Node): Vector3 {
-  const { bounds } = measure(subject);
+  const bounds = bulkBounds(subject);
   return bounds ? centerOf(bounds) : [0, 0, 0];
 }
 
 function framed(scene: Scene, viewpoint: Viewpoint, subject: Node): Camera {
-  const { view, target, zoom, fov, projection } = viewpoint;
+  const { view, target, zoom, fov, projection, whole } = viewpoint;
   const angles = view && SIDE_ANGLES[oneOf(SIDES)(view, 'view')];
   const azimuth = viewpoint.azimuth === undefined ? angles?.[0] : finite(viewpoint.azimuth, 'azimuth');
   const elevation = viewpoint.elevation === undefined ? angles?.[1] : finite(viewpoint.elevation, 'elevation');
   const [width, height] = scene.settings.size;
-  const camera = cameraFraming(subject, { azimuth, elevation, zoom, fov, projection, aspect: width / height });
+  const camera = cameraFraming(subject, { azimuth, elevation, zoom, fov, projection, whole, aspect: width / height });
   if (target) {
     camera.position = plus(vector3(target, 'target'), minus(camera.position, camera.target as Vector3));
     camera.target = target;

@@ -3,6 +3,7 @@ import type { Request } from '../frame/frame.ts';
 import { type Budget, checkFrameBudget } from '../scene/budget.ts';
 import { instanceOf, oneOf, positive } from '../scene/checks.ts';
 import { invalid } from '../scene/errors.ts';
+import { estimateFragments } from '../scene/fragments.ts';
 import { Camera, CatchlightError, RenderSettings, Scene } from '../scene/index.ts';
 import { background as checkBackground } from '../scene/scene.ts';
 import type { RendererOptions, RenderOptions } from './types.ts';
@@ -20,8 +21,7 @@ export function requestFor(scene: Scene, options: RenderOptions, data = false): 
   const settings = new RenderSettings({ ...scene.settings.values, ...Object.fromEntries(given) });
   settings.size = [width ?? settings.size[0], height ?? settings.size[1]];
   if (time !== undefined) scene.time = time;
-  checkCost(scene, settings, data, budget);
-  return {
+  const request = {
     scene,
     settings,
     camera: camera ? instanceOf(Camera, 'a Camera')(camera, 'camera') : scene.camera,
@@ -29,14 +29,19 @@ export function requestFor(scene: Scene, options: RenderOptions, data = false): 
     pixelRatio: positive(pixelRatio, 'pixelRatio'),
     data,
   };
+  checkCost(request, budget);
+  return request;
 }
 
-function checkCost(scene: Scene, { size }: RenderSettings, data: boolean, budget: Budget | undefined): void {
+function checkCost({ scene, settings: { size }, camera, data }: Request, budget: Budget | undefined): void {
   const [width, height] = size;
   const bytes = width * height * (data ? PIXEL_BYTES.data : PIXEL_BYTES.color);
   checkFrameBudget(budget, 'memory', bytes, `the ${data ? 'data' : 'colours'} of ${width}x${height} pixels`);
   const triangles = DrawList.of(scene).batches.reduce((sum, { mesh, count }) => sum + mesh.primitiveCount * count, 0);
   checkFrameBudget(budget, 'triangles', triangles, "the scene's meshes");
+  // A frame has no default for these, and so is spared the estimate.
+  if (budget?.fragments === undefined) return;
+  checkFrameBudget(budget, 'fragments', estimateFragments(scene, camera, size), "the scene's layers and lights");
 }
 
 const MOST_THREADS = 256;

@@ -7,6 +7,8 @@ export interface Budget {
   memory?: number;
   /** Triangles, lines and points that are drawn, counting each instance. */
   triangles?: number;
+  /** Pixels that are shaded, counting each layer and each light. A load estimates them at the scene's own size. */
+  fragments?: number;
 }
 
 type Resource = keyof Budget;
@@ -16,11 +18,11 @@ const MIB = 2 ** 20;
 const GIB = 2 ** 30;
 
 /** What any file may ask for, however small: a few seconds' work on two cores, in under 2 GB. */
-const LOAD_BASE: Amounts = { memory: 512 * MIB, triangles: 150e6 };
+const LOAD_BASE: Amounts = { memory: 512 * MIB, triangles: 150e6, fragments: 10e9 };
 /** What each byte of input adds. Deflate, and so a PNG of one colour, expands about a thousand times. */
-const LOAD_PER_BYTE: Amounts = { memory: 1024, triangles: 100 };
+const LOAD_PER_BYTE: Amounts = { memory: 1024, triangles: 100, fragments: 10_000 };
 /** A frame draws what a program built or a load has admitted, so this only stops what could never finish. */
-const FRAME: Amounts = { memory: 4 * GIB, triangles: 20e9 };
+const FRAME: Amounts = { memory: 4 * GIB, triangles: 20e9, fragments: Infinity };
 /** The default of a load grows no further than this. */
 const LOAD_CEILING: Amounts = { ...FRAME, memory: 16 * GIB };
 

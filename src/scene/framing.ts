@@ -1,9 +1,11 @@
+import { bulkOf } from './bulk.ts';
 import { Camera, type Projection } from './camera.ts';
 import { positive, type Vector3 } from './checks.ts';
 import { RADIANS_PER_DEGREE, transformPoint } from './matrix.ts';
-import { meshMatrix, meshNodes, type Span, spanOf } from './measure.ts';
 import type { Node } from './node.ts';
-import { type Axes, axesFrom, minus, plus, times } from './vector.ts';
+import { orbitAxes, sideThatShows, THREE_QUARTER_VIEW } from './side.ts';
+import { type Span, spanOf } from './span.ts';
+import { minus, plus, times } from './vector.ts';
 
 export interface FramingOptions {
   /** Degrees around +Y, from +Z towards +X. */
@@ -16,6 +18,8 @@ export interface FramingOptions {
   zoom?: number;
   fov?: number;
   projection?: Projection;
+  /** Shows stray vertices too, however small that makes the rest. */
+  whole?: boolean;
 }
 
 /** The share of the picture's width or height that the subject fills. */
@@ -25,15 +29,20 @@ const CLEARANCE = 1.1;
 /** Above this elevation, in degrees, +Y no longer tells which way is up in the picture. */
 const STEEPEST = 89;
 
-/** A camera that shows all of `subject`, fitted to its vertices and not to a box around them. */
+/**
+ * A camera that shows `subject`, fitted to its vertices and not to a box around them. Far strays are left out.
+ * Without angles it takes a three-quarter view, from a side where a one-sided subject can be seen.
+ */
 export function cameraFraming(subject: Node, options: FramingOptions = {}): Camera {
   const [width, height] = subject.scene?.settings.size ?? [4, 3];
-  const { azimuth = 35, elevation = 25, aspect = width / height, zoom = 1, fov = 30, projection } = options;
-  const axes = orbitAxes(azimuth * RADIANS_PER_DEGREE, elevation * RADIANS_PER_DEGREE);
-  const nodes = meshNodes(subject);
+  const { aspect = width / height, zoom = 1, fov = 30, projection } = options;
+  const { parts, samples } = bulkOf(subject, options.whole);
+  const side = (options.azimuth ?? options.elevation) === undefined ? sideThatShows(samples) : THREE_QUARTER_VIEW;
+  const { azimuth = side.azimuth, elevation = side.elevation } = options;
+  const axes = orbitAxes({ azimuth, elevation });
   // Measuring from a point of the subject keeps precision at map coordinates.
-  const anchor: Vector3 = nodes.length > 0 ? transformPoint(meshMatrix(nodes[0]), [0, 0, 0]) : [0, 0, 0];
-  const span = orStandIn(spanOf(nodes, anchor));
+  const anchor: Vector3 = parts.length > 0 ? transformPoint(parts[0].matrix, [0, 0, 0]) : [0, 0, 0];
+  const span = orStandIn(spanOf(parts, anchor));
 
   const slope = projection === 'orthographic' ? 0 : Math.tan((fov * RADIANS_PER_DEGREE) / 2) * FILL;
   const across = fitBetweenPlanes(span, axes.right, axes.back, slope * aspect);
@@ -56,12 +65,6 @@ export function cameraFraming(subject: Node, options: FramingOptions = {}): Came
     projection,
     height: slope > 0 ? undefined : (2 * halfHeight || 1) / FILL / positive(zoom, 'zoom'),
   });
-}
-
-function orbitAxes(azimuth: number, elevation: number): Axes {
-  const level: Vector3 = [Math.sin(azimuth), 0, Math.cos(azimuth)];
-  const back = plus(times(level, Math.cos(elevation)), [0, Math.sin(elevation), 0]);
-  return axesFrom(back, plus(times(level, -Math.sin(elevation)), [0, Math.cos(elevation), 0]));
 }
 
 /** Where there is no finite point, a stand-in of unit size is framed. */

@@ -1,5 +1,6 @@
 export { type Bounds, centerOf, cornersOf, radiusOf } from './bounds.ts';
 export type { Budget } from './budget.ts';
+export { bulkBounds } from './bulk.ts';
 export { Camera, type CameraOptions, type Pose, PROJECTIONS, type Projection } from './camera.ts';
 export type { Quaternion, Vector2, Vector3 } from './checks.ts';
 export { type Color, type ColorSpace, colorToRgb, linearToSrgb, srgbToLinear } from './color.ts';

@@ -1,8 +1,8 @@
-import { type Bounds, isEmpty, spanAlong } from './bounds.ts';
-import type { Vector3 } from './checks.ts';
+import type { Bounds } from './bounds.ts';
 import { type Matrix4, transformPoint } from './matrix.ts';
 import type { Mesh } from './mesh.ts';
 import type { Node } from './node.ts';
+import { boundsOfParts, type PlacedPoints } from './span.ts';
 
 export type MeshNode = Node & { readonly mesh: Mesh };
 
@@ -61,25 +61,8 @@ function chosenPoints(points: Float32Array, isChosen: Uint8Array): Float32Array 
   return chosen.subarray(0, length);
 }
 
-/** The least and greatest of dot(direction, point - anchor) over the nodes' vertices in world space. */
-export type Span = (direction: Vector3) => [least: number, greatest: number];
-
-/** Where there is no finite point, the least lies above the greatest. */
-export function spanOf(nodes: readonly MeshNode[], anchor: Vector3): Span {
-  const parts = nodes.map((node) => ({ points: positionsInUse(node.mesh), m: meshMatrix(node) }));
-  return ([x, y, z]) => {
-    let least = Infinity;
-    let greatest = -Infinity;
-    for (const { points, m } of parts) {
-      const along = (at: number): number => x * m[at] + y * m[at + 1] + z * m[at + 2];
-      const offset = x * (m[12] - anchor[0]) + y * (m[13] - anchor[1]) + z * (m[14] - anchor[2]);
-      if (!Number.isFinite(offset)) continue;
-      const span = spanAlong(points, along(0), along(4), along(8));
-      least = Math.min(least, span[0] + offset);
-      greatest = Math.max(greatest, span[1] + offset);
-    }
-    return [least, greatest];
-  };
+export function placedPoints(node: MeshNode): PlacedPoints {
+  return { points: positionsInUse(node.mesh), matrix: meshMatrix(node) };
 }
 
 /** Counts and bounds of what is visible at or below a node. */
@@ -87,8 +70,5 @@ export function measure(root: Node): Measurements {
   const counts = { triangles: 0, lines: 0, points: 0 };
   const nodes = meshNodes(root);
   for (const { mesh } of nodes) counts[mesh.topology] += mesh.primitiveCount;
-  const span = spanOf(nodes, [0, 0, 0]);
-  const [x, y, z] = [span([1, 0, 0]), span([0, 1, 0]), span([0, 0, 1])];
-  const bounds: Bounds = { min: [x[0], y[0], z[0]], max: [x[1], y[1], z[1]] };
-  return { ...counts, bounds: isEmpty(bounds) ? undefined : bounds };
+  return { ...counts, bounds: boundsOfParts(nodes.map(placedPoints)) };
 }

@@ -1,5 +1,7 @@
 // Windows bitmaps: 1 to 32 bits, with masks or a palette, plain or run-length coded.
+import type { LoadBudget } from '../../scene/budget.ts';
 import type { Picture } from '../../scene/index.ts';
+import { admitPicture } from './admit.ts';
 import { ByteReader, checkSize, flipRows, MASKS_555, MASKS_888, MASKS_8888, type Masks, unpack } from './bytes.ts';
 
 const PIXELS_OFFSET_AT = 10;
@@ -15,7 +17,7 @@ const [END_OF_ROW, END_OF_PICTURE, SKIP] = [0, 1, 2];
 /** Two bytes give 255 pixels. */
 const MOST_PIXELS_PER_BYTE = 128;
 
-export function decodeBmp(bytes: Uint8Array, name: string): Picture {
+export function decodeBmp(bytes: Uint8Array, name: string, budget: LoadBudget): Picture {
   const reader = new ByteReader(bytes, name, PIXELS_OFFSET_AT);
   const [pixelsAt, infoBytes] = [reader.integer(4), reader.integer(4)];
   const isCore = infoBytes === CORE_INFO_BYTES;
@@ -31,6 +33,7 @@ export function decodeBmp(bytes: Uint8Array, name: string): Picture {
   const isCoded = coding === RUNS_8 || coding === RUNS_4;
   reader.at = pixelsAt;
   checkSize({ width, height }, reader, isCoded ? MOST_PIXELS_PER_BYTE : 8 / bits);
+  admitPicture({ width, height }, name, budget);
   const pixels = new Uint32Array(width * height);
   if (isCoded) readRuns(reader, pixels, width, coding === RUNS_8 ? 8 : 4);
   else

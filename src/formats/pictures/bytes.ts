@@ -1,7 +1,7 @@
 // What the decoders of simple picture formats share.
 import type { CatchlightError } from '../../scene/errors.ts';
-import { checkLimit } from '../../scene/limits.ts';
 import { corrupt } from '../faults.ts';
+import type { PictureSize } from './admit.ts';
 
 /** Reads through a file, and refuses to pass its end. */
 export class ByteReader {
@@ -47,14 +47,9 @@ export class ByteReader {
   }
 }
 
-/** Checks a declared size against the limit, and against what the rest of the file could hold. */
-export function checkSize(
-  { width, height }: { width: number; height: number },
-  reader: ByteReader,
-  pixelsPerByte: number,
-): void {
+/** Checks a declared size against what the rest of the file could hold. */
+export function checkSize({ width, height }: PictureSize, reader: ByteReader, pixelsPerByte: number): void {
   if (!(width > 0 && height > 0)) throw reader.fault(`a picture cannot be ${width} by ${height} pixels`);
-  checkLimit('pixels', Math.max(width, height), `the longer side of ${reader.name}`);
   if (width * height > (reader.bytes.length - reader.at) * pixelsPerByte) throw reader.cutShort();
 }
 

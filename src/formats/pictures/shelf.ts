@@ -1,12 +1,12 @@
 import { CatchlightError, type Picture } from '../../scene/index.ts';
 import type { LoadContext, SourceFile } from '../context.ts';
 
-/** Resolves as `work` does, or to `undefined` after a warning where a file is missing or bad. */
+/** Resolves as `work` does, or to `undefined` after a warning where a file is missing or bad. A limit stays an error. */
 export async function orWarn<T>(work: Promise<T>, context: LoadContext): Promise<T | undefined> {
   try {
     return await work;
   } catch (error) {
-    if (!(error instanceof CatchlightError)) throw error;
+    if (!(error instanceof CatchlightError) || error.code === 'limit') throw error;
     context.warn(error.message);
     return undefined;
   }

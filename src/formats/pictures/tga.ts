@@ -1,5 +1,7 @@
 // Truevision TGA: true colour, grey or with a palette, plain or run-length coded.
+import type { LoadBudget } from '../../scene/budget.ts';
 import type { Picture } from '../../scene/index.ts';
+import { admitPicture } from './admit.ts';
 import { ByteReader, checkSize, flipRows, MASKS_555, MASKS_888, MASKS_8888, type Masks, unpack } from './bytes.ts';
 
 const HEADER_BYTES = 18;
@@ -23,7 +25,7 @@ export function isTga(bytes: Uint8Array): boolean {
   return hasPalette <= 1 && [PALETTE, TRUE_COLOR, GREY].includes(kind & ~CODED) && [8, 15, 16, 24, 32].includes(bits);
 }
 
-export function decodeTga(bytes: Uint8Array, name: string): Picture {
+export function decodeTga(bytes: Uint8Array, name: string, budget: LoadBudget): Picture {
   const reader = new ByteReader(bytes, name);
   const fields = [1, 1, 1, 2, 2, 1, 4, 2, 2, 1, 1].map((length) => reader.integer(length));
   const [idBytes, hasPalette, coding, firstEntry, entryCount, entryBits, _origin, width, height, bits, flags] = fields;
@@ -34,6 +36,7 @@ export function decodeTga(bytes: Uint8Array, name: string): Picture {
   reader.take(idBytes);
   const palette = Array.from({ length: hasPalette ? entryCount : 0 }, () => reader.integer(entryBytes));
   checkSize({ width, height }, reader, coding & CODED ? MOST_PIXELS_PER_BYTE : 1 / pixelBytes);
+  admitPicture({ width, height }, name, budget);
 
   const pixels = new Uint32Array(width * height);
   if (coding & CODED) readPackets(reader, pixels, pixelBytes);

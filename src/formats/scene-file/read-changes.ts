@@ -1,14 +1,24 @@
 // Edits a model or a scene that has been loaded.
 import { type Node, SineWave, type SineWaveOptions, Spin } from '../../scene/index.ts';
+import { spendOnShape } from './cost.ts';
 import { within } from './parse.ts';
-import { addNodes, setNode } from './read-nodes.ts';
 import { setProperties } from './read-resources.ts';
 import { at, pick, type Reading } from './reading.ts';
 import type { ChangeJson, ChangesJson, NodeJson } from './schema.ts';
 import { isObject } from './schema-values.ts';
+import { setNode } from './set-node.ts';
 import type { Snapshot } from './snapshot.ts';
 
-export async function applyChanges(outer: Reading, known: Snapshot, json: ChangesJson, place: string): Promise<void> {
+/** Changes may add nodes, and those may name models with changes of their own. */
+type NodeAdder = (reading: Reading, parent: Node, entries: readonly NodeJson[], place: string) => Promise<void>;
+
+export async function applyChanges(
+  outer: Reading,
+  known: Snapshot,
+  json: ChangesJson,
+  place: string,
+  addNodes: NodeAdder,
+): Promise<void> {
   const reading = { ...outer, known };
   // Everything is looked up first, because a change may give a new name.
   const animations = lookUp(reading, known.animations, json.animations, `${place}.animations`);
@@ -17,7 +27,7 @@ export async function applyChanges(outer: Reading, known: Snapshot, json: Change
   const nodes = lookUp(reading, known.nodes, json.nodes, `${place}.nodes`);
   for (const [animation, enabled] of animations) animation.enabled = enabled;
   for (const [item, change, here] of [...textures, ...materials]) await setProperties(reading, item, change, here);
-  for (const [node, change, here] of nodes) await changeNode(reading, node, change, here);
+  for (const [node, change, here] of nodes) await changeNode(reading, node, change, here, addNodes);
 }
 
 function lookUp<T extends { name: string }, Change>(
@@ -32,7 +42,13 @@ function lookUp<T extends { name: string }, Change>(
   });
 }
 
-async function changeNode(reading: Reading, node: Node, json: ChangeJson, place: string): Promise<void> {
+async function changeNode(
+  reading: Reading,
+  node: Node,
+  json: ChangeJson,
+  place: string,
+  addNodes: NodeAdder,
+): Promise<void> {
   const { removed, children = [], ...properties } = json;
   if (removed) return node.remove();
   if (json.spin !== undefined) {
@@ -44,6 +60,9 @@ async function changeNode(reading: Reading, node: Node, json: ChangeJson, place:
   const wave = node.mesh;
   if (wave instanceof SineWave && isObject(json.mesh) && json.mesh.shape === 'sine-wave') {
     const { shape, name, ...options } = json.mesh;
+    at(reading, `${place}.mesh`, () =>
+      spendOnShape(reading.budget, { ...wave.options, ...options, shape: 'sine-wave' }),
+    );
     at(reading, `${place}.mesh`, () => Object.assign(wave, { options: options as SineWaveOptions }));
     properties.mesh = undefined;
   }

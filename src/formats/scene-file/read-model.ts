@@ -12,16 +12,13 @@ import {
 import { checkLimit } from '../../scene/limits.ts';
 import type { Tracked } from '../../scene/tracked.ts';
 import type { LoadContext, SourceFile } from '../context.ts';
-import { readModel } from '../index.ts';
-import { load, located, once, type Reading } from './reading.ts';
+import { readModel } from '../read-model.ts';
+import { spendOnCopy } from './cost.ts';
+import { type LoadedModel, load, located, once, type Reading } from './reading.ts';
 import { SHAPES } from './schema-resources.ts';
 import { suggestion } from './schema-values.ts';
 import { stateOf } from './snapshot.ts';
 import { type ModelSource, modelSources, rememberModel } from './sources.ts';
-
-export interface LoadedModel extends ModelSource {
-  uses: number;
-}
 
 export function loadModelOnce(reading: Reading, path: string): Promise<LoadedModel> {
   return load(reading, path, reading.models, async (file, context) => ({
@@ -42,9 +39,9 @@ export async function useModel(
     loaded.uses++;
     checkLimit('nodes', loaded.uses * loaded.snapshot.nodes.length, `the number of nodes in the copies of ${path}`);
     const { animations = [], deformers = [] } = loaded.model;
-    if (deformers.length === 0 && animations.every((animation) => animation instanceof Keyframes)) {
-      return copyOf(loaded, ownMaterials);
-    }
+    const isShared = deformers.length === 0 && animations.every((animation) => animation instanceof Keyframes);
+    if (loaded.uses > 1) spendOnCopy(reading.budget, loaded, { isShared, ownMaterials });
+    if (isShared) return copyOf(loaded, ownMaterials);
     // A skinned or morphed mesh takes the pose of its own use, so it cannot be shared.
     return loaded.uses === 1 ? loaded : await readAfresh(loaded.file, quiet(loaded.context));
   } catch (error) {

@@ -1,14 +1,15 @@
 import { Camera, LIGHT_TYPES, Light, type LightType, Node } from '../../scene/index.ts';
 import { checkLimit } from '../../scene/limits.ts';
 import { TO_Y_UP } from '../options.ts';
+import { bytesOfCopies } from './cost.ts';
 import { within } from './parse.ts';
-import { addSpin } from './read-animations.ts';
 import { applyChanges } from './read-changes.ts';
 import { loadModelOnce, useModel } from './read-model.ts';
-import { namesModel, readMaterial, setProperties } from './read-resources.ts';
+import { namesModel, readMaterial } from './read-resources.ts';
 import { at, pick, type Reading, refuse } from './reading.ts';
 import { copiesOf, countNodes } from './repeat.ts';
-import type { ChangeJson, NodeJson, PlainNodeJson, SpinJson } from './schema.ts';
+import type { ChangeJson, NodeJson, PlainNodeJson } from './schema.ts';
+import { setNode } from './set-node.ts';
 
 export function isLight(json: NodeJson): boolean {
   return LIGHT_TYPES.includes(json.type as LightType);
@@ -19,6 +20,8 @@ export function prepareNodes(reading: Reading, entries: readonly NodeJson[], pla
   at(reading, place, () => {
     checkLimit('nodes', countNodes(entries), 'the number of nodes');
     checkLimit('lights', countNodes(entries, isLight), 'the number of lights');
+    reading.budget.spendOnNodes(countNodes(entries), `${countNodes(entries)} nodes`);
+    reading.budget.spend(bytesOfCopies(entries), 'what the nodes hold');
   });
   const startLoading = ({ mesh, children = [] }: NodeJson): void => {
     // The node that uses the model reports a failure, with its place.
@@ -95,15 +98,6 @@ async function addModel(reading: Reading, parent: Node, json: PlainNodeJson, pla
     const override = await readMaterial(reading, material, `${place}.material`);
     for (const part of snapshot.nodes) if (part.mesh) part.material = override;
   }
-  if (changes) await applyChanges(reading, snapshot, changes, `${place}.changes`);
+  if (changes) await applyChanges(reading, snapshot, changes, `${place}.changes`, addNodes);
   return node;
-}
-
-export async function setNode(reading: Reading, node: Node, json: ChangeJson, place: string): Promise<void> {
-  const { spin, active, ...properties } = json;
-  if (json.rotation && json.quaternion) refuse(reading, `${place}.quaternion`, 'give either this or rotation.');
-  await setProperties(reading, node, properties, place);
-  if (spin !== undefined && spin !== null) addSpin(reading, node, spin as SpinJson, place);
-  if (!active) return;
-  reading.scene.camera = node instanceof Camera ? node : refuse(reading, `${place}.active`, 'this is no camera.');
 }

@@ -11,7 +11,6 @@ import {
   type SkyPicture,
   Texture,
 } from '../../scene/index.ts';
-import { checkLimit } from '../../scene/limits.ts';
 import {
   arrow,
   axes,
@@ -31,6 +30,7 @@ import {
 import { assign, type Tracked } from '../../scene/tracked.ts';
 import { readPicture, readTexturePicture } from '../pictures/read.ts';
 import { orWarn } from '../pictures/shelf.ts';
+import { spendOnShape } from './cost.ts';
 import { fromBase64 } from './embedded.ts';
 import { within } from './parse.ts';
 import { at, INDEX_REFERENCE, load, located, once, pick, type Reading, refuse } from './reading.ts';
@@ -119,11 +119,8 @@ function readMesh(reading: Reading, json: MeshJson | string, place: string): Mes
     return reading.library.meshes.get(json) ?? pick(reading, reading.known?.meshes ?? [], json, place);
   }
   return once(reading.built, json, () => {
+    if ('shape' in json) at(reading, place, () => spendOnShape(reading.budget, json));
     const mesh = at(reading, place, () => buildMesh(json));
-    reading.made.triangles += mesh.primitiveCount;
-    at(reading, place, () =>
-      checkLimit('triangles', reading.made.triangles, "the number of triangles in the file's meshes"),
-    );
     if (mesh instanceof SineWave) reading.scene.animations.push(mesh.animation);
     return mesh;
   });

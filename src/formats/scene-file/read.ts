@@ -1,19 +1,24 @@
 import { Camera, cameraFraming, centerOf, measure, Scene, Sky } from '../../scene/index.ts';
+import { primitivesBelow } from '../../scene/measure.ts';
 import type { LoadContext, SourceFile } from '../context.ts';
+import { spendOnPicture } from './cost.ts';
 import { withEmbedded } from './embedded.ts';
+import { pathsIn } from './mentions.ts';
 import { parseJson, validate } from './parse.ts';
 import { addKeyframes } from './read-animations.ts';
 import { applyChanges } from './read-changes.ts';
-import { addNodes, isLight, prepareNodes, setNode } from './read-nodes.ts';
+import { addNodes, isLight, prepareNodes } from './read-nodes.ts';
 import { readLibrary, setProperties } from './read-resources.ts';
 import { at, pick, type Reading, startReading } from './reading.ts';
 import { addedBy, countNodes } from './repeat.ts';
 import { type CameraJson, type SceneChangesJson, sceneChangesSchema, sceneSchema } from './schema.ts';
+import { setNode } from './set-node.ts';
 import type { Snapshot } from './snapshot.ts';
 import { sceneLibrary, sceneSources } from './sources.ts';
 
 export async function readSceneFile(given: SourceFile, context: LoadContext): Promise<Scene> {
   const json = validate(sceneSchema, parseJson(await given.bytes(), given.name), given.name);
+  for (const path of pathsIn(json)) given.mentions?.(path);
   const { title = '', description = '', lights = [], nodes = [] } = json;
   const file = json.files ? withEmbedded(given, json.files) : given;
   const scene = new Scene({ name: title });
@@ -40,10 +45,10 @@ export async function readSceneChanges(scene: Scene, known: Snapshot, given: unk
   const { time = scene.time } = json;
   const { animations, ...changes } = json.changes ?? {};
   // What has been stopped stays as it is. The rotation of a node that still spins is given for time 0.
-  await applyChanges(reading, known, { animations }, 'changes');
+  await applyChanges(reading, known, { animations }, 'changes', addNodes);
   scene.time = 0;
   await readLibrary(reading, json);
-  await applyChanges(reading, known, changes, 'changes');
+  await applyChanges(reading, known, changes, 'changes', addNodes);
   await finish(reading, { ...json, time });
 }
 
@@ -51,8 +56,10 @@ export async function readSceneChanges(scene: Scene, known: Snapshot, given: unk
 async function finish(reading: Reading, json: SceneChangesJson): Promise<void> {
   const { scene } = reading;
   const { background, ambient, rig, sky, camera, render = {}, time = 0 } = json;
+  at(reading, 'nodes', () => reading.budget.check('triangles', primitivesBelow(scene), 'their meshes'));
   await setProperties(reading, scene, { background, ambient, rig }, '');
   await setProperties(reading, scene.settings, render, 'render');
+  if (render.size) at(reading, 'render.size', () => spendOnPicture(reading.budget, scene.settings.size));
   if (sky !== undefined) scene.sky = sky ? (scene.sky ?? new Sky()) : undefined;
   if (sky && scene.sky) await setProperties(reading, scene.sky, sky, 'sky');
 

@@ -1,12 +1,16 @@
+import { LoadBudget } from '../../scene/budget.ts';
 import { CatchlightError, type Scene, type SkyPicture } from '../../scene/index.ts';
 import type { Tracked } from '../../scene/tracked.ts';
 import type { LoadContext, SourceFile } from '../context.ts';
-import type { LoadedModel } from './read-model.ts';
 import { randomNumbers } from './repeat.ts';
 import type { TrackJson } from './schema-resources.ts';
 import { quote, suggestion } from './schema-values.ts';
 import type { Snapshot } from './snapshot.ts';
-import type { SceneLibrary } from './sources.ts';
+import type { ModelSource, SceneLibrary } from './sources.ts';
+
+export interface LoadedModel extends ModelSource {
+  uses: number;
+}
 
 /** All that the parts of the reader share while one file is read. */
 export interface Reading {
@@ -28,13 +32,13 @@ export interface Reading {
   readonly skyPictures: Map<string, Promise<SkyPicture>>;
   readonly tracks: { target: Tracked; json: TrackJson; place: string }[];
   readonly random: () => number;
-  /** A few bytes can ask for a shape of millions of triangles, so all of a file's count towards one limit. */
-  readonly made: { triangles: number };
+  readonly budget: LoadBudget;
 }
 
 export function startReading(given: Pick<Reading, 'name' | 'scene' | 'source' | 'library' | 'known'>): Reading {
   const caches = { built: new Map(), files: new Map(), models: new Map(), pictures: new Map(), skyPictures: new Map() };
-  return { ...given, ...caches, tracks: [], random: randomNumbers(0), made: { triangles: 0 } };
+  const budget = given.source?.context.budget ?? new LoadBudget();
+  return { ...given, ...caches, tracks: [], random: randomNumbers(0), budget };
 }
 
 export function refuse(reading: Reading, place: string, cause: string): never {
