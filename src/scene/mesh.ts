@@ -5,9 +5,20 @@ import { checkLimit } from './limits.ts';
 import { Tracked } from './tracked.ts';
 
 /** A mesh's vertex arrays, in the order in which backends store them, and the floats that each has for a vertex. */
-export const ATTRIBUTE_SIZES = { positions: 3, normals: 3, uvs: 2, uvs2: 2, colors: 4 } as const;
+export const ATTRIBUTE_SIZES = {
+  positions: 3,
+  normals: 3,
+  tangents: 4,
+  uvs: 2,
+  uvs2: 2,
+  uvs3: 2,
+  uvs4: 2,
+  colors: 4,
+} as const;
 export type Attribute = keyof typeof ATTRIBUTE_SIZES;
 export const ATTRIBUTES = Object.keys(ATTRIBUTE_SIZES) as Attribute[];
+/** The arrays that a texture's `uvSet` chooses among. */
+export const UV_SETS = ['uvs', 'uvs2', 'uvs3', 'uvs4'] as const;
 
 /** The number of vertices in each kind of primitive. */
 export const CORNERS = { triangles: 3, lines: 2, points: 1 } as const;
@@ -19,9 +30,16 @@ export interface MeshArrays {
   positions: ArrayLike<number>;
   /** Without them, triangles are shaded flat, and lines and points are unlit. */
   normals?: ArrayLike<number>;
+  /**
+   * x, y, z towards a normal map's right, and 1 or -1 so that `cross(normal, tangent)` times it points to the map's top.
+   * Without them, they follow from the UVs.
+   */
+  tangents?: ArrayLike<number>;
   /** u, v for each vertex; (0, 0) is a picture's bottom left. */
   uvs?: ArrayLike<number>;
   uvs2?: ArrayLike<number>;
+  uvs3?: ArrayLike<number>;
+  uvs4?: ArrayLike<number>;
   /** Linear r, g, b or r, g, b, a for each vertex. */
   colors?: ArrayLike<number>;
   /** Without them, the vertices are taken in order. */
@@ -49,7 +67,7 @@ export class Mesh extends Tracked {
   #indices: Uint32Array = new Uint32Array();
   #indexed = false;
   readonly #choseOrigin: boolean;
-  #attributes: Partial<Record<'normals' | 'uvs' | 'uvs2' | 'colors', Float32Array>> = {};
+  #attributes: Partial<Record<Exclude<Attribute, 'positions'>, Float32Array>> = {};
   #bounds: Bounds | undefined;
 
   constructor({ name = '', topology = 'triangles', origin, ...arrays }: MeshOptions) {
@@ -69,11 +87,20 @@ export class Mesh extends Tracked {
   get normals(): Float32Array | undefined {
     return this.#attributes.normals;
   }
+  get tangents(): Float32Array | undefined {
+    return this.#attributes.tangents;
+  }
   get uvs(): Float32Array | undefined {
     return this.#attributes.uvs;
   }
   get uvs2(): Float32Array | undefined {
     return this.#attributes.uvs2;
+  }
+  get uvs3(): Float32Array | undefined {
+    return this.#attributes.uvs3;
+  }
+  get uvs4(): Float32Array | undefined {
+    return this.#attributes.uvs4;
   }
   /** Always four numbers to a vertex. */
   get colors(): Float32Array | undefined {

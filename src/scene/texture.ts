@@ -1,4 +1,4 @@
-import { type Check, finite, oneOf, type Vector2, vector2 } from './checks.ts';
+import { type Check, finite, flag, oneOf, type Vector2, vector2 } from './checks.ts';
 import { invalid } from './errors.ts';
 import { checkLimit } from './limits.ts';
 import { assign, clock, Tracked, track } from './tracked.ts';
@@ -36,7 +36,7 @@ export function markPictureChanged(picture: Picture | HdrPicture): void {
 }
 
 export type TextureOptions = Partial<
-  Pick<Texture, 'name' | 'wrapU' | 'wrapV' | 'filter' | 'offset' | 'scale' | 'rotation' | 'uvSet'>
+  Pick<Texture, 'name' | 'wrapU' | 'wrapV' | 'filter' | 'mipmaps' | 'offset' | 'scale' | 'rotation' | 'uvSet'>
 >;
 
 /**
@@ -50,11 +50,13 @@ export class Texture extends Tracked {
   declare wrapV: Wrap;
   /** `'linear'` is trilinear. `'nearest'` shows square texels when the picture is enlarged. */
   declare filter: 'linear' | 'nearest';
+  /** When false, the full picture is read however small it is drawn, so that no part of an atlas bleeds into another. */
+  declare mipmaps: boolean;
   declare offset: Vector2;
   declare scale: Vector2;
   /** Degrees, counter-clockwise. */
   declare rotation: number;
-  /** 0 reads the mesh's `uvs`, and 1 its `uvs2`. */
+  /** 0 reads the mesh's `uvs`, and 1 to 3 its `uvs2` to `uvs4`. */
   declare uvSet: number;
 
   constructor(picture: Picture, options: TextureOptions = {}) {
@@ -74,13 +76,15 @@ const bytePicture: Check<Picture> = (value, name) =>
     ? value
     : invalid(name, 'held in a Uint8Array or a Uint8ClampedArray', value.data.constructor.name);
 
-const uvSet: Check<number> = (value, name) => (value === 0 || value === 1 ? value : invalid(name, '0 or 1', value));
+const uvSet: Check<number> = (value, name) =>
+  [0, 1, 2, 3].includes(value) ? value : invalid(name, '0, 1, 2 or 3', value);
 
 track(Texture, {
   picture: [{ width: 1, height: 1, data: Uint8Array.of(255, 255, 255, 255) }, bytePicture],
   wrapU: ['repeat', oneOf(WRAPS)],
   wrapV: ['repeat', oneOf(WRAPS)],
   filter: ['linear', oneOf(['linear', 'nearest'])],
+  mipmaps: [true, flag],
   offset: [[0, 0], vector2],
   scale: [[1, 1], vector2],
   rotation: [0, finite],

@@ -5,7 +5,7 @@ export const plus = (a: Vector3, b: Vector3): Vector3 => [a[0] + b[0], a[1] + b[
 export const minus = (a: Vector3, b: Vector3): Vector3 => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
 export const times = (a: Vector3, factor: number): Vector3 => [a[0] * factor, a[1] * factor, a[2] * factor];
 export const dotProduct = (a: Vector3, b: Vector3): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-export const lengthOf = (a: Vector3): number => Math.sqrt(dotProduct(a, a));
+export const lengthOf = (a: Vector3): number => Math.hypot(a[0], a[1], a[2]);
 
 export function crossProduct(a: Vector3, b: Vector3): Vector3 {
   return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
@@ -25,7 +25,7 @@ export interface Axes {
 
 /** Axes with the given `back`, and `up` as near to the hint as can be. Looking straight down puts -Z at the top. */
 export function axesFrom(backward: Vector3, upHint: Vector3 = [0, 1, 0]): Axes {
-  const back: Vector3 = lengthOf(backward) > 0 ? unit(backward) : [0, 0, 1];
+  const back: Vector3 = lengthOf(unit(backward)) > 0 ? unit(backward) : [0, 0, 1];
   const hints: Vector3[] = [unit(upHint), [0, 0, -Math.sign(back[1])], [0, 1, 0]];
   const sideways = hints.map((hint) => crossProduct(hint, back)).find((side) => lengthOf(side) > 1e-9) as Vector3;
   const right = unit(sideways);
