@@ -13,11 +13,7 @@ import { writeSceneSchema } from './scene-schema.mjs';
 
 const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const external = [...Object.keys({ ...dependencies, ...peerDependencies }), '#codecs/*'];
-// glTF-Transform's NodeIO names these, and is shaken out.
-const unusedInBrowser = ['node:fs', 'node:path'];
-// Its sources shake to a third of what its one built file does.
-const alias = { '@gltf-transform/extensions': './node_modules/@gltf-transform/extensions/src/index.ts' };
-const shared = { alias, bundle: true, format: 'esm', splitting: true, target: 'es2023', logLevel: 'warning' };
+const shared = { bundle: true, format: 'esm', splitting: true, target: 'es2023', logLevel: 'warning' };
 
 // A user's bundler takes a shared chunk whole. As entry points, these get chunks of their own, so that a page with a
 // box and a node does not also get the other shapes and animation.
@@ -39,12 +35,11 @@ const steps = {
       platform: 'node',
       external,
     }),
-  cli: () => buildCommand('dist/cli', external, alias),
+  cli: () => buildCommand('dist/cli', external),
   browser: () =>
     bundle('dist/browser', {
       entryPoints: { index: 'src/browser/index.ts', ...keptApart },
       platform: 'browser',
-      external: unusedInBrowser,
     }),
   viewer: () => buildViewer(),
   schema: () => writeSceneSchema('dist/scene.schema.json'),

@@ -1,19 +1,7 @@
 // Collects the licences of the libraries that are bundled into dist/.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 
-const BUNDLED = [
-  '@gltf-transform/core',
-  '@gltf-transform/extensions',
-  'commander',
-  'earcut',
-  'gl-matrix',
-  'jsonc-parser',
-  'leven',
-  'meshoptimizer',
-  'preact',
-  'property-graph',
-  'valibot',
-];
+const BUNDLED = ['commander', 'earcut', 'gl-matrix', 'jsonc-parser', 'leven', 'meshoptimizer', 'preact', 'valibot'];
 
 /** Their packages hold no licence file of their own. */
 const APACHE = ['Draco, copyright The Draco Authors', 'Basis Universal, copyright Binomial LLC'];

@@ -1,10 +1,12 @@
 import { invert, multiply } from 'gl-matrix/esm/mat4.js';
+import type { Vector3 } from './checks.ts';
 import { takeOverMesh } from './deformed.ts';
 import { invalid } from './errors.ts';
 import { identity, type Matrix4, transformPoint } from './matrix.ts';
 import type { Mesh } from './mesh.ts';
 import type { Node } from './node.ts';
 import type { Deformer } from './scene.ts';
+import { crossProduct, dotProduct } from './vector.ts';
 
 /** Four joints for each vertex, as indices into the skin's joints, and their four weights. */
 export interface Influences {
@@ -47,6 +49,7 @@ export class Skin implements Deformer {
   readonly #inverseBinds: Matrix4[];
   readonly #bindings: Bindings;
   readonly #palette: Float64Array;
+  readonly #normalPalette: Float64Array;
   #restVersion = 0;
 
   constructor(node: Node, { joints, inverseBindMatrices, influences }: SkinOptions) {
@@ -59,6 +62,7 @@ export class Skin implements Deformer {
     ({ rest: this.rest, mesh: this.#mesh } = takeOverMesh(node));
     this.#inverseBinds = joints.map((_, j) => identity().map((own, i) => inverseBindMatrices?.[16 * j + i] ?? own));
     this.#palette = new Float64Array(joints.length * PALETTE_STRIDE);
+    this.#normalPalette = new Float64Array(this.#palette.length);
     this.update();
   }
 
@@ -67,7 +71,12 @@ export class Skin implements Deformer {
     this.#restVersion = this.rest.version;
     const [rest, posed] = [this.rest, this.#mesh];
     blend(this.#bindings, this.#palette, rest.positions, posed.positions, 1);
-    if (rest.normals && posed.normals) blend(this.#bindings, this.#palette, rest.normals, posed.normals, 0);
+    if (rest.normals && posed.normals) {
+      for (let at = 0; at < this.#palette.length; at += PALETTE_STRIDE) {
+        writeNormalMatrix(this.#palette, this.#normalPalette, at);
+      }
+      blend(this.#bindings, this.#normalPalette, rest.normals, posed.normals, 0);
+    }
     posed.changed();
   }
 
@@ -93,6 +102,19 @@ export class Skin implements Deformer {
     });
     return changed;
   }
+}
+
+/**
+ * The inverse transpose of the palette's matrix at `at`, which keeps normals upright under an uneven scale.
+ * It is scaled to the volume of that matrix, so that a joint that shrinks loses its hold on normals as it does on points.
+ */
+function writeNormalMatrix(palette: Float64Array, normalPalette: Float64Array, at: number): void {
+  const column = (start: number): Vector3 => [palette[start], palette[start + 1], palette[start + 2]];
+  const [x, y, z] = [column(at), column(at + 3), column(at + 6)];
+  const cofactors = [crossProduct(y, z), crossProduct(z, x), crossProduct(x, y)];
+  const determinant = dotProduct(x, cofactors[0]);
+  const scale = determinant === 0 ? 1 : 1 / Math.cbrt(determinant);
+  for (let i = 0; i < 9; i++) normalPalette[at + i] = cofactors[Math.floor(i / 3)][i % 3] * scale;
 }
 
 function bind(influences: readonly Influences[], vertexCount: number, jointCount: number): Bindings {

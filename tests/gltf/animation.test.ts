@@ -120,10 +120,41 @@ describe('skins', () => {
     expect(rounded(mesh.normals?.subarray(6))).toEqual([-1, 0, 0]);
   });
 
-  test("the skinned node's own transform has no effect", async () => {
+  /** The arm's unit normals in the world, which are its own through the inverse transpose of its node's scale. */
+  function worldNormals(node: ReturnType<typeof drawn>[0]) {
+    const normals = node.mesh.normals as Float32Array;
+    return [0, 3, 6].flatMap((at) => {
+      const normal = [0, 1, 2].map((axis) => normals[at + axis] / node.worldMatrix[5 * axis]);
+      return rounded(normal.map((part) => part / Math.hypot(...normal)));
+    });
+  }
+  const BENT_NORMALS = rounded([0, 1, 0, -Math.SQRT1_2, Math.SQRT1_2, 0, -1, 0, 0]);
+
+  test.each([[[3, 3, 3]], [[1, 4, 1]], [[0, 0, 0]], [[-1, 1, 1]]])(
+    "the skinned node's own scale of %j has no effect, stored or animated",
+    async (scale) => {
+      const file = arm();
+      Object.assign(file.json.nodes[2], { translation: [50, 0, 0], scale });
+      animate(file, 2, 'scale', [...scale, ...scale]);
+      const { scene } = await bent(file);
+      expect(rounded(measure(scene).bounds?.max)).toEqual([1.5, 2, 0]);
+      expect(drawn(scene)[0].scale).toEqual([1, 1, 1]);
+      expect(worldNormals(drawn(scene)[0])).toEqual(BENT_NORMALS);
+    },
+  );
+
+  test('an uneven scale above the skinned node leaves its normals as the joints turn them', async () => {
     const file = arm();
-    Object.assign(file.json.nodes[2], { translation: [50, 0, 0], scale: [3, 3, 3] });
-    expect(rounded(measure((await bent(file)).scene).bounds?.max)).toEqual([1.5, 2, 0]);
+    file.node({ children: [file.json.scenes[0].nodes.pop()], scale: [1, 4, 1] });
+    expect(worldNormals(drawn((await bent(file)).scene)[0])).toEqual(BENT_NORMALS);
+  });
+
+  test("the skinned node's transform still moves its children, which may be its joints", async () => {
+    const file = arm();
+    Object.assign(file.json.nodes[2], { name: 'arm', translation: [50, 0, 0], children: [1] });
+    const { scene, mesh } = await bent(file);
+    expect(rounded(measure(scene).bounds?.max)).toEqual([51.5, 2, 0]);
+    expect(scene.find('arm')?.mesh).toBe(mesh);
   });
 
   test('morphing comes before skinning', async () => {

@@ -31,6 +31,19 @@ describe('cameras', () => {
     expect(drawn(scene)).toHaveLength(1);
     expect(warnings).toEqual([expect.stringContaining('test.glb: nodes[0].camera: fov must be')]);
   });
+
+  test.each([
+    [{ type: 1, perspective: { yfov: 1 } }, 'cameras[0].type must be one of perspective, orthographic, not 1'],
+    [{ type: 'orthographic', perspective: { yfov: 1 } }, 'cameras[0].orthographic is missing'],
+    [
+      { type: 'perspective', perspective: { yfov: 1, zfar: null } },
+      'cameras[0].perspective.zfar must be a number, not null',
+    ],
+  ])('a camera without its lens is a warning that names the fault', async (camera, message) => {
+    const odd = new GltfFile();
+    odd.node({ mesh: odd.mesh(), camera: odd.add('cameras', camera) });
+    expect(await odd.warnings()).toEqual([`nodes[0].camera: ${message}`]);
+  });
 });
 
 describe('lights', () => {

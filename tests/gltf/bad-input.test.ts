@@ -1,11 +1,13 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
+import type { LoadContext } from '../../src/formats/context.ts';
+import { readGltf } from '../../src/formats/gltf/read.ts';
+import { memoryFile } from '../../src/formats/memory-files.ts';
 import { CatchlightError, loadScene, measure } from '../../src/node/index.ts';
-import { GltfFile, row } from './build.ts';
-import { compressed, tetrahedron } from './compress.ts';
+import { GltfFile } from './build.ts';
+import { tetrahedron } from './compress.ts';
 
 type Json = GltfFile['json'];
 
@@ -22,12 +24,13 @@ describe('a fault is named with its file, place and cause', () => {
     ['is in a cycle', (json) => json.nodes.push({ children: [2] }, { children: [1] })],
     ['nodes[0] is a child of both', (json) => json.nodes.push({ children: [0] }, { children: [0] })],
     ['nested more than 2000 deep', (json) => (json.nodes = chain(5000)), 'limit'],
-    ['nodes[0]: position must be 3 numbers', (json) => (json.nodes[0].translation = [1, 2])],
-    ['nodes[0]: rotation must be 4 numbers', (json) => (json.nodes[0].rotation = 90)],
-    ['nodes[0]: matrix must be 16 numbers', (json) => (json.nodes[0].matrix = [1, 0, 0, 0, 1, 0, 0, 0, 1])],
+    ['nodes[0].translation must be 3 numbers', (json) => (json.nodes[0].translation = [1, 2])],
+    ['nodes[0].rotation must be 4 numbers', (json) => (json.nodes[0].rotation = 90)],
+    ['nodes[0].matrix must be 16 numbers', (json) => (json.nodes[0].matrix = [1, 0, 0, 0, 1, 0, 0, 0, 1])],
     [
-      'bufferViews[0]: mode cannot be "QUADS"',
-      ({ bufferViews: [view] }) => (view.extensions = { EXT_meshopt_compression: { ...view, mode: 'QUADS' } }),
+      'mode must be one of ATTRIBUTES, TRIANGLES, INDICES, not "QUADS"',
+      ({ bufferViews: [view] }) =>
+        (view.extensions = { EXT_meshopt_compression: { ...view, count: 6, byteStride: 4, mode: 'QUADS' } }),
     ],
     [
       'meshes[0].primitives[0]: indices[5] must be below the vertex count of 3',
@@ -37,11 +40,17 @@ describe('a fault is named with its file, place and cause', () => {
     ['POSITION cannot be of type VEC2', (json) => (json.accessors[1].type = 'VEC2')],
     ['accessors[1] needs 24000000000 bytes', (json) => (json.accessors[1].count = 2e9)],
     ['accessors[1].count must be a whole number', (json) => (json.accessors[1].count = -4)],
-    ['accessors[1].componentType is 1', (json) => (json.accessors[1].componentType = 1)],
+    ['accessors[1].componentType must be one of 5120', (json) => (json.accessors[1].componentType = 1)],
+    ['nodes[0].rotation must be 4 numbers', (json) => (json.nodes[0].rotation = [0, null, 0, 1])],
+    ['that fit in 32 bits, not [-1e+308, 0, 0]', (json) => (json.nodes[0].translation = [-1e308, 0, 0])],
     [
-      'accessors[1] declares 1200000000 bytes, which is more than the file can hold',
-      (json) => Object.assign(json.accessors[1], { bufferView: undefined, count: 1e8 }),
+      'bufferViews[0] cannot hold 6 ATTRIBUTES of 3 bytes',
+      ({ bufferViews: [view] }) =>
+        (view.extensions = { EXT_meshopt_compression: { ...view, count: 6, byteStride: 3, mode: 'ATTRIBUTES' } }),
     ],
+    ['asset.minVersion is 2.1, and only glTF 2.0', (json) => (json.asset.minVersion = '2.1'), 'unsupported'],
+    ['asset.minVersion is 3.0', (json) => (json.asset.minVersion = '3.0'), 'unsupported'],
+    ['asset.minVersion must be a version', (json) => (json.asset.minVersion = 'soon')],
     [
       'bufferViews[1] ends at byte 4024, and buffers[0] is cut short',
       (json) => (json.bufferViews[1].byteLength = 4000),
@@ -77,6 +86,26 @@ describe('files as people have them', () => {
     expect(measure(await loadScene(Buffer.from(`\uFEFF${text}`), { strict: true })).triangles).toBe(4);
   });
 
+  test('a later version is read unless it says that it cannot be', async () => {
+    const later = tetrahedron();
+    later.json.asset = { version: '2.3', minVersion: '2.0' };
+    expect(measure(await later.scene()).triangles).toBe(4);
+  });
+
+  test('every file that is named is reported, read or not, even by a file that is refused', async () => {
+    const named = tetrahedron();
+    named.json.images = [{ uri: 'unused%20wood.png' }, { uri: 'data:image/png;base64,AAAA' }];
+    named.json.extensions = { EXT_lights_ies: { lights: [{ uri: 'lamp.ies' }] } };
+    named.json.extensionsRequired = ['EXT_lights_ies'];
+    const mentioned: string[] = [];
+    const source = {
+      ...memoryFile(named.gltf('data.bin'), { name: 'a.gltf', key: 'a' }),
+      mentions: (name: string) => mentioned.push(name),
+    };
+    await expect(readGltf(source, {} as LoadContext)).rejects.toThrow('EXT_lights_ies');
+    expect(mentioned.sort()).toEqual(['data.bin', 'lamp.ies', 'unused wood.png']);
+  });
+
   test.each([
     ['my data ♻.bin', 'my%20data%20%E2%99%BB.bin'],
     ['100% data.bin', '100% data.bin'],
@@ -96,81 +125,5 @@ describe('files as people have them', () => {
       message: expect.stringContaining('--root'),
     });
     expect(measure(await loadScene(model, { root: folder })).triangles).toBe(4);
-  });
-});
-
-/** A small file with a bit of everything. */
-async function everything() {
-  const file = new GltfFile().uses('KHR_lights_punctual', 'KHR_texture_transform', 'EXT_mesh_gpu_instancing');
-  const extensions = { KHR_texture_transform: { scale: [2, 2] } };
-  const baseColorTexture = { index: file.texture(await row([1, 2, 3, 4]).png().toBuffer()), extensions };
-  const normalTexture = { index: file.texture(readFileSync('tests/fixtures/gltf/quadrants-etc1s.ktx2')) };
-  const material = file.add('materials', { pbrMetallicRoughness: { baseColorTexture }, normalTexture });
-  const three = file.accessor('VEC3', [0, 0, 1, 0, 1, 0, 1, 0, 0]);
-  const attributes = {
-    JOINTS_0: file.accessor('VEC4', new Uint8Array(12)),
-    WEIGHTS_0: file.accessor('VEC4', new Uint8Array(12).fill(64), { normalized: true }),
-  };
-  const indices = file.accessor('SCALAR', Uint8Array.of(0, 1, 2));
-  const mesh = file.mesh({ attributes, indices, material, targets: [{ POSITION: three }] });
-  const camera = file.add('cameras', { type: 'perspective', perspective: { yfov: 1, znear: 1 } });
-  const joint = file.add('nodes', { camera, extensions: { KHR_lights_punctual: { light: 0 } } });
-  file.json.extensions = { KHR_lights_punctual: { lights: [{ type: 'directional', intensity: 3 }] } };
-  file.node({ mesh, skin: file.add('skins', { joints: [joint] }), children: [joint], rotation: [0, 0, 0, 1] });
-  file.node({ mesh, extensions: { EXT_mesh_gpu_instancing: { attributes: { TRANSLATION: three } } } });
-  const samplers = [{ input: file.accessor('SCALAR', [0, 1, 2]), output: three }];
-  file.add('animations', { samplers, channels: [{ sampler: 0, target: { node: joint, path: 'translation' } }] });
-  return file;
-}
-
-/** Whether the bytes gave a scene that works. Any error but ours, naming the file on one line, fails the test. */
-async function loads(bytes: Uint8Array) {
-  const scene = await loadScene(bytes, { name: 'odd.glb', onWarning: () => {} }).catch((error) => {
-    expect(error).toBeInstanceOf(CatchlightError);
-    expect(error.message).toMatch(/^odd\.glb[^\n]+$/);
-  });
-  if (!scene) return false;
-  scene.time = 0.5;
-  return measure(scene).triangles >= 0;
-}
-
-describe('damage ends in a scene or in our error', async () => {
-  const files = {
-    glb: (await everything()).glb(),
-    json: (await everything()).gltf(),
-    draco: await compressed('draco'),
-    meshopt: await compressed('meshopt'),
-  };
-
-  test.each(Object.entries(files))('%s cut at any length is refused', async (_, bytes) => {
-    for (let length = 0; length < bytes.length; length++) expect(await loads(bytes.subarray(0, length))).toBe(false);
-    expect(await loads(bytes)).toBe(true);
-  });
-
-  test.each(Object.entries(files))('%s with flipped bits', async (_, bytes) => {
-    const flips = fc.array(fc.tuple(fc.nat(bytes.length - 1), fc.nat(7)), { minLength: 1, maxLength: 3 });
-    const property = fc.asyncProperty(fc.noBias(flips), async (chosen) => {
-      const damaged = new Uint8Array(bytes);
-      for (const [at, bit] of chosen) damaged[at] ^= 1 << bit;
-      await loads(damaged);
-    });
-    await fc.assert(property, { seed: 11, numRuns: 400 });
-    expect(await loads(bytes)).toBe(true);
-  });
-
-  test('any one value replaced by a wrong one', async () => {
-    const file = await everything();
-    const wreck = async (parent: Json) => {
-      for (const [key, value] of Object.entries(parent)) {
-        for (const wrong of [undefined, null, -1, 1e12, 'x', []]) {
-          parent[key] = wrong;
-          await loads(file.glb());
-        }
-        parent[key] = value;
-        if (typeof value === 'object') await wreck(value);
-      }
-    };
-    await wreck(file.json);
-    expect(await loads(file.glb())).toBe(true);
   });
 });

@@ -61,8 +61,10 @@ export class GltfFile {
     return this.add('textures', { source: this.add('images', { bufferView: this.view(bytes) }), ...extra });
   }
 
-  /** Adds a triangle in that material. */
-  painted(material: object, attributes = {}) {
+  /** Adds a triangle in that material, with two sets of texture coordinates. */
+  painted(material: object, others = {}) {
+    const corners = this.accessor('VEC2', [0, 1, 1, 1, 0, 0]);
+    const attributes = { TEXCOORD_0: corners, TEXCOORD_1: corners, ...others };
     this.node({ mesh: this.mesh({ material: this.add('materials', material), attributes }) });
     return this;
   }
@@ -84,6 +86,13 @@ export class GltfFile {
 
   scene(options = {}) {
     return loadScene(this.glb(), { name: 'test.glb', strict: true, ...options });
+  }
+
+  /** What loading it warns of, without the file's name. */
+  async warnings() {
+    const warnings: string[] = [];
+    await this.scene({ strict: false, onWarning: (message: string) => warnings.push(message) });
+    return warnings.map((message) => message.replace('test.glb: ', ''));
   }
 
   model() {

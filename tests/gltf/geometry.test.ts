@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { loadScene, measure } from '../../src/node/index.ts';
+import { loadScene, measure, Node } from '../../src/node/index.ts';
 import { drawn, GltfFile, rounded, TRIANGLE } from './build.ts';
 import { compressed, tetrahedron } from './compress.ts';
 
@@ -146,6 +146,19 @@ describe('nodes', () => {
       [9, -2, 5],
       [10, 0, 5],
     ]);
+  });
+
+  test('any matrix T R S comes back, also with mirrored axes and with axes of no length', async () => {
+    const angle = fc.oneof(fc.integer({ min: -180, max: 180 }), fc.constantFrom(0, 90, 180));
+    const size = fc.constantFrom(0, 0, 1, -1, 0.25, 3);
+    const parts = fc.record({ rotation: fc.tuple(angle, angle, angle), scale: fc.tuple(size, size, size) });
+    const property = fc.asyncProperty(parts, async (transform) => {
+      const matrix = [...new Node({ position: [1, 2, 3], ...transform }).worldMatrix];
+      const file = new GltfFile();
+      file.node({ mesh: file.mesh(), matrix });
+      expect(rounded(drawn(await file.scene())[0].worldMatrix, 6)).toEqual(rounded(matrix, 6));
+    });
+    await fc.assert(property, { seed: 3, numRuns: 300 });
   });
 
   test('a quaternion that is not of unit length stretches as it does in other viewers', async () => {

@@ -1,12 +1,14 @@
-import type { GLTF } from '@gltf-transform/core';
 import { type Interpolation, Keyframes, Track, type TrackOptions } from '../../scene/keyframes.ts';
 import type { Accessors } from './accessors.ts';
-import { nameOf } from './container.ts';
-import type { Asset } from './document.ts';
+import type { Asset } from './asset.ts';
 import { refuse, within } from './faults.ts';
 import type { Hierarchy } from './hierarchy.ts';
+import { type AnimationSamplerJson, type ChannelJson, nameOf } from './schema.ts';
 
 const INTERPOLATIONS: Record<string, Interpolation> = { STEP: 'step', LINEAR: 'linear', CUBICSPLINE: 'cubic' };
+
+/** A track without its keyframes. */
+const TRACK_BYTES = 512;
 
 const TRANSFORMS: Record<string, { property: string; size: number }> = {
   translation: { property: 'position', size: 3 },
@@ -18,13 +20,13 @@ const TRANSFORMS: Record<string, { property: string; size: number }> = {
  * A file's animations are alternatives, such as a walk and a run, or belong together, one to each object.
  * So each starts enabled unless it moves something that an earlier, enabled one moves.
  */
-export function readAnimations({ json, accessors }: Asset, hierarchy: Hierarchy): Keyframes[] {
+export function readAnimations(asset: Asset, hierarchy: Hierarchy): Keyframes[] {
   const taken = new Set<object>();
-  return (json.animations ?? []).map((animation, i) => {
-    const tracks = (animation.channels ?? []).flatMap(({ target, sampler }, j) =>
+  return (asset.json.animations ?? []).map((animation, i) => {
+    const tracks = (animation.channels ?? []).flatMap((channel, j) =>
       within(
         () => `animations[${i}].channels[${j}]`,
-        () => readTracks(target, animation.samplers[sampler], accessors, hierarchy),
+        () => readTracks(asset, channel, animation.samplers ?? [], hierarchy),
       ),
     );
     const enabled = !tracks.some(({ target }) => taken.has(target));
@@ -34,26 +36,31 @@ export function readAnimations({ json, accessors }: Asset, hierarchy: Hierarchy)
 }
 
 function readTracks(
-  { node, path }: GLTF.IAnimationChannelTarget,
-  sampler: GLTF.IAnimationSampler,
-  accessors: Accessors,
+  { accessors, context }: Asset,
+  { target: { node, path }, sampler: index }: ChannelJson,
+  samplers: readonly AnimationSamplerJson[],
   { nodes, morphs }: Hierarchy,
 ): Track[] {
+  const sampler =
+    samplers[index] ?? refuse('sampler', `is ${index}, which is out of range: samplers has ${samplers.length}`);
   if (node === undefined) return [];
-  const track = (target: TrackOptions['target'], property: string, size: number): Track =>
-    new Track({ target, property, ...curve(sampler, accessors, size) });
+  const track = (target: TrackOptions['target'], property: string, size: number): Track => {
+    // Any number of tracks may share a sampler, and each goes through its keyframes.
+    const [times, values] = [accessors.at(sampler.input).floats, accessors.at(sampler.output).floats];
+    context.budget.spend(TRACK_BYTES + times.byteLength + values.byteLength, 'its keyframes');
+    return new Track({ target, property, ...curve(sampler, accessors, size) });
+  };
   if (path === 'weights') return (morphs.get(node) ?? []).map((morph) => track(morph, path, morph.weights.length));
   if (!Object.hasOwn(TRANSFORMS, path)) return [];
   return [track(nodes[node], TRANSFORMS[path].property, TRANSFORMS[path].size)];
 }
 
 function curve(
-  sampler: GLTF.IAnimationSampler,
+  sampler: AnimationSamplerJson,
   accessors: Accessors,
   size: number,
 ): Omit<TrackOptions, 'target' | 'property'> {
-  const named = sampler.interpolation || 'LINEAR';
-  const interpolation = INTERPOLATIONS[named] ?? refuse('interpolation', `cannot be ${JSON.stringify(named)}`);
+  const interpolation = INTERPOLATIONS[sampler.interpolation || 'LINEAR'];
   const times = accessors.at(sampler.input).checkShape('input', [1]).floats;
   const output = accessors.at(sampler.output).floats;
   // A cubic keyframe is the slope that arrives, the value, and the slope that leaves.

@@ -1,63 +1,56 @@
 // What a node can carry besides a mesh.
-import type { GLTF, Camera as GltfCamera } from '@gltf-transform/core';
-import type { Light as GltfLight } from '@gltf-transform/extensions';
 import { Camera } from '../../scene/camera.ts';
 import { Light } from '../../scene/light.ts';
 import { RADIANS_PER_DEGREE } from '../../scene/matrix.ts';
 import { Node } from '../../scene/node.ts';
 import type { Accessors } from './accessors.ts';
+import { type Cursor, distance, float, type JsonObject, object, oneOf } from './rules.ts';
+import { type InstancesJson, type LightJson, nameOf } from './schema.ts';
 
+/** In degrees. */
 const WIDEST_CONE = 90;
+const DEFAULT_OUTER_CONE = Math.PI / 4;
 
-interface Instances {
-  readonly attributes?: Partial<Record<string, number>>;
-}
+const projection = oneOf(['perspective', 'orthographic']);
+const perspective = object({ znear: float, zfar: distance }, { yfov: float });
+const orthographic = object({ znear: float, zfar: distance }, { ymag: float });
 
-interface NodeExtensions {
-  readonly EXT_mesh_gpu_instancing?: Instances;
-  readonly KHR_lights_punctual?: { readonly light: number };
-  readonly KHR_node_visibility?: { readonly visible?: boolean };
-}
-
-export function extensionsOf(node: GLTF.INode): NodeExtensions {
-  return node.extensions ?? {};
-}
-
-export function readCamera(camera: GltfCamera, holderName: string): Camera {
-  const name = camera.getName() || holderName;
-  const near = camera.getZNear();
-  if (camera.getType() === 'orthographic') {
-    const height = 2 * Math.abs(camera.getYMag());
-    return new Camera({ name, projection: 'orthographic', height, near: Math.max(near, 0), far: camera.getZFar() });
+/** `cursor` is at the camera. */
+export function readCamera(source: JsonObject, cursor: Cursor, holderName: string): Camera {
+  const name = nameOf(source) || holderName;
+  if (cursor.enter('type', source.type, projection) === 'orthographic') {
+    const { ymag, znear = 0, zfar } = cursor.enter('orthographic', source.orthographic, orthographic);
+    const height = 2 * Math.abs(ymag);
+    return new Camera({ name, projection: 'orthographic', height, near: Math.max(znear, 0), far: zfar });
   }
-  const far = Number.isFinite(camera.getZFar()) ? camera.getZFar() : undefined;
-  return new Camera({ name, fov: camera.getYFov() / RADIANS_PER_DEGREE, near: near || undefined, far });
+  const { yfov, znear, zfar } = cursor.enter('perspective', source.perspective, perspective);
+  return new Camera({ name, fov: yfov / RADIANS_PER_DEGREE, near: znear || undefined, far: zfar });
 }
 
-export function readLight(light: GltfLight, holderName: string): Light {
-  const type = light.getType();
-  const result = new Light({
-    name: light.getName() || holderName,
+export function readLight(source: LightJson, holderName: string): Light {
+  const { type, color = [1, 1, 1], intensity = 1, range, spot = {} } = source;
+  const light = new Light({
+    name: nameOf(source) || holderName,
     type,
-    color: light.getColor(),
-    intensity: light.getIntensity(),
+    color,
+    intensity,
     direction: [0, 0, -1],
-    range: (type !== 'directional' && light.getRange()) || undefined,
+    range: (type !== 'directional' && range) || undefined,
   });
   if (type === 'spot') {
-    result.angle = Math.min(light.getOuterConeAngle() / RADIANS_PER_DEGREE, WIDEST_CONE);
-    result.innerAngle = Math.min(light.getInnerConeAngle() / RADIANS_PER_DEGREE, result.angle);
+    light.angle = Math.min((spot.outerConeAngle ?? DEFAULT_OUTER_CONE) / RADIANS_PER_DEGREE, WIDEST_CONE);
+    light.innerAngle = Math.min((spot.innerConeAngle ?? 0) / RADIANS_PER_DEGREE, light.angle);
   }
-  return result;
+  return light;
 }
 
-export function countInstances({ attributes = {} }: Instances, accessors: Accessors): number {
+export function countInstances({ attributes = {} }: InstancesJson, accessors: Accessors): number {
   const [first] = Object.values(attributes);
-  return first === undefined ? 0 : accessors.at(first).count;
+  return first === undefined ? 0 : accessors.declared(first).count;
 }
 
 /** An empty node in the place of each instance. */
-export function readInstances(instances: Instances, accessors: Accessors): Node[] {
+export function readInstances(instances: InstancesJson, accessors: Accessors): Node[] {
   const count = countInstances(instances, accessors);
   const [positions, turns, scales] = Object.entries({ TRANSLATION: 3, ROTATION: 4, SCALE: 3 }).map(([name, size]) => {
     const index = instances.attributes?.[name];

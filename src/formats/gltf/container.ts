@@ -1,16 +1,26 @@
-import type { GLTF } from '@gltf-transform/core';
 import { messageOf } from '../faults.ts';
 import { refuse } from './faults.ts';
+import { Cursor, isObject, type JsonObject, object, type Rule, satisfying } from './rules.ts';
 
 /** A .gltf or .glb file, taken apart. */
 export interface Container {
-  readonly json: GLTF.IGLTF;
+  readonly json: JsonObject;
   /** A GLB's own buffer. */
   readonly binary?: Uint8Array;
 }
 
 const GLB = { magic: 0x46546c67, versionAt: 4, lengthAt: 8, headerBytes: 12 };
 const CHUNK = { typeAt: 4, headerBytes: 8, json: 0x4e4f534a, binary: 0x004e4942 };
+
+/** The latest version that is read in full. A later 2.x is read too, unless its `minVersion` says that it cannot be. */
+const VERSION = { major: 2, minor: 0 };
+
+/** Some exporters write a number. */
+const version: Rule<string | number> = satisfying(
+  'a version such as "2.0"',
+  (value) => (typeof value === 'string' || typeof value === 'number') && /^\d/.test(`${value}`),
+);
+const versions = object({ minVersion: version }, { version });
 
 export function openContainer(bytes: Uint8Array): Container {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -40,28 +50,35 @@ export function openContainer(bytes: Uint8Array): Container {
   return { json: parseJson(withoutZeroPadding(text)), binary: chunks.get(CHUNK.binary) };
 }
 
-/** The name that the file gives to a node, a mesh or the like. */
-export function nameOf({ name }: { readonly name?: string }): string {
-  return String(name ?? '');
-}
-
 /** The format pads JSON with spaces, and some exporters pad it with zeros. */
 function withoutZeroPadding(text: Uint8Array): Uint8Array {
   return text.subarray(0, text.findLastIndex(Boolean) + 1);
 }
 
-function parseJson(text: Uint8Array): GLTF.IGLTF {
-  let json: GLTF.IGLTF | null;
+function parseJson(text: Uint8Array): JsonObject {
+  let json: unknown;
   try {
     json = JSON.parse(new TextDecoder().decode(text));
   } catch (error) {
     refuse('the JSON', `is cut short or damaged: ${messageOf(error).replace(/\s+/g, ' ')}`);
   }
-  if (json?.asset?.version === undefined) refuse('asset.version', 'is missing, so this is not a glTF file');
-  checkVersion(`${json.asset.version}`);
+  if (!isObject(json) || !isObject(json.asset) || json.asset.version === undefined) {
+    refuse('asset.version', 'is missing, so this is not a glTF file');
+  }
+  const { version, minVersion } = versions(json.asset, new Cursor({}, 'asset'));
+  checkVersion(`${version}`);
+  if (minVersion !== undefined) checkMinVersion(`${minVersion}`);
   return json;
 }
 
 function checkVersion(version: string): void {
-  if (Number.parseInt(version, 10) !== 2) refuse(`glTF ${version}`, 'is not supported, only glTF 2', 'unsupported');
+  if (Number.parseInt(version, 10) === VERSION.major) return;
+  refuse(`glTF ${version}`, `is not supported, only glTF ${VERSION.major}`, 'unsupported');
+}
+
+function checkMinVersion(minVersion: string): void {
+  const [major, minor = 0] = minVersion.split('.').map(Number);
+  if (major < VERSION.major || (major === VERSION.major && minor <= VERSION.minor)) return;
+  const cause = `is ${minVersion}, and only glTF ${VERSION.major}.${VERSION.minor} is supported`;
+  refuse('asset.minVersion', cause, 'unsupported');
 }

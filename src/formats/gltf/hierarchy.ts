@@ -1,49 +1,59 @@
-import { type GLTF, MathUtils, type mat4, type vec3, type vec4 } from '@gltf-transform/core';
-import { invalid } from '../../scene/errors.ts';
-import { checkLimit } from '../../scene/limits.ts';
-import { identity } from '../../scene/matrix.ts';
+import { ATTRIBUTES } from '../../scene/mesh.ts';
 import { Morph } from '../../scene/morph.ts';
 import { Node } from '../../scene/node.ts';
 import type { Deformer } from '../../scene/scene.ts';
 import { Skin, type SkinOptions } from '../../scene/skin.ts';
-import { countInstances, extensionsOf, readInstances, readLight } from './attachments.ts';
-import { nameOf } from './container.ts';
-import type { Asset } from './document.ts';
+import type { Asset } from './asset.ts';
+import { countInstances, readInstances, readLight } from './attachments.ts';
 import { within } from './faults.ts';
+import { place } from './placement.ts';
 import type { Piece } from './primitives.ts';
+import { type LightJson, type NodeJson, nameOf, type SkinJson } from './schema.ts';
 
-/** Allows for quaternions that are written with few digits. */
-const UNIT_TOLERANCE = 0.005;
+/** What a morph keeps for each target, and a skin for each joint and for each vertex's set of four joints. */
+const DEFORMER_BYTES = { target: 64, joint: 512, influences: 64 };
+
+/** The primitives of each mesh that the scene shows, by the mesh's index. */
+export type Pieces = ReadonlyMap<number | undefined, readonly Piece[]>;
 
 /** A file's scene as nodes, and what its animations can drive. Nodes are known by their indices in the file. */
 export class Hierarchy {
   readonly root: Node;
   /** A morph comes before the skin that bends its result. */
   readonly deformers: Deformer[] = [];
+  /** The node that has each glTF node's transform, and so its children, camera and light. */
   readonly nodes: readonly Node[];
   readonly morphs = new Map<number, Morph[]>();
+  /** The node that stands for each glTF node in its parent, and shows its mesh. Only for a skinned one is it another. */
+  readonly #outerNodes: readonly Node[];
   readonly #asset: Asset;
 
-  /** `shown` is `nodesInScene(asset)`, and `pieces` has the primitives of each mesh that they show. */
-  constructor(asset: Asset, shown: readonly number[], pieces: ReadonlyMap<number | undefined, readonly Piece[]>) {
-    const { name, nodes: sources, tops } = asset.scene;
+  constructor(asset: Asset, pieces: Pieces) {
+    const { name, nodes: sources, tops, shown } = asset.scene;
+    const joints = new Set(asset.json.skins?.flatMap((skin) => skin.joints));
     this.#asset = asset;
-    checkLimit('nodes', countNodes(asset, shown), 'the number of nodes and instances');
     // Joints may lie outside the scene, so every node is made.
     this.nodes = sources.map((source, index) => atNode(index, () => readNode(source)));
+    this.#outerNodes = this.nodes.map((node, index) => {
+      const source = sources[index];
+      const isSkinned = source.skin !== undefined && pieces.get(source.mesh)?.some((piece) => piece.influences.length);
+      return isSkinned ? withoutTransform(node, joints.has(index) || carriesOthers(source)) : node;
+    });
     for (const parent of new Set([...shown, ...sources.keys()])) {
-      for (const child of sources[parent].children ?? []) this.nodes[parent].add(this.nodes[child]);
+      for (const child of sources[parent].children ?? []) this.nodes[parent].add(this.#outerNodes[child]);
     }
-    this.root = new Node({ name: nameOf({ name }), children: tops.map((top) => this.nodes[top]) });
+    this.root = new Node({ name, children: tops.map((top) => this.#outerNodes[top]) });
     for (const index of shown) atNode(index, () => this.#furnish(index, pieces.get(sources[index].mesh) ?? []));
   }
 
   #furnish(index: number, pieces: readonly Piece[]): void {
-    const { scene, lights, accessors } = this.#asset;
-    const node = this.nodes[index];
-    const { KHR_lights_punctual: lighting, EXT_mesh_gpu_instancing: instances } = extensionsOf(scene.nodes[index]);
-    const light = lighting && lights[lighting.light];
-    if (light) node.add(readLight(light, node.name));
+    const { json, scene, accessors } = this.#asset;
+    const node = this.#outerNodes[index];
+    const { KHR_lights_punctual: lighting, EXT_mesh_gpu_instancing: instances } = scene.nodes[index].extensions ?? {};
+    if (lighting) {
+      const light = json.extensions?.KHR_lights_punctual?.lights?.[lighting.light] as LightJson;
+      this.nodes[index].add(readLight(light, node.name));
+    }
 
     const holders = instances ? readInstances(instances, accessors).map((instance) => node.add(instance)) : [node];
     for (const piece of pieces) {
@@ -59,21 +69,26 @@ export class Hierarchy {
     }
   }
 
-  #deform(index: number, node: Node, { targets, influences }: Piece): void {
-    const { json, scene } = this.#asset;
+  #deform(index: number, node: Node, piece: Piece): void {
+    const { json, scene, context } = this.#asset;
     const { weights, mesh, skin } = scene.nodes[index];
+    const { targets, influences } = piece;
     if (targets.length > 0) {
+      context.budget.spend(morphBytes(piece), 'its morph targets');
       const given = weights?.length ? weights : json.meshes?.[mesh as number].weights;
       const morph = new Morph(node, { targets, weights: targets.map((_, i) => given?.[i] ?? 0) });
-      this.morphs.set(index, [...(this.morphs.get(index) ?? []), morph]);
+      if (!this.morphs.has(index)) this.morphs.set(index, []);
+      this.morphs.get(index)?.push(morph);
       this.deformers.push(morph);
     }
     if (skin !== undefined && influences.length > 0) {
-      this.deformers.push(new Skin(node, { ...this.#skeleton(json.skins?.[skin] as GLTF.ISkin), influences }));
+      const source = json.skins?.[skin] as SkinJson;
+      context.budget.spend(skinBytes(piece, source), 'its skin');
+      this.deformers.push(new Skin(node, { ...this.#skeleton(source), influences }));
     }
   }
 
-  #skeleton({ joints, inverseBindMatrices }: GLTF.ISkin): Omit<SkinOptions, 'influences'> {
+  #skeleton({ joints, inverseBindMatrices }: SkinJson): Omit<SkinOptions, 'influences'> {
     const matrices = inverseBindMatrices === undefined ? undefined : this.#asset.accessors.at(inverseBindMatrices);
     return {
       joints: joints.map((joint) => this.nodes[joint]),
@@ -82,57 +97,57 @@ export class Hierarchy {
   }
 }
 
+/** How many nodes the hierarchy is going to have. */
+export function countNodes({ json, scene, accessors }: Asset): number {
+  return scene.shown.reduce((sum, index) => {
+    const { mesh, camera, extensions = {} } = scene.nodes[index];
+    const { EXT_mesh_gpu_instancing: instancing, KHR_lights_punctual: light } = extensions;
+    const primitives = mesh === undefined ? 0 : (json.meshes?.[mesh].primitives.length ?? 0);
+    const parts = primitives > 1 ? primitives : 0;
+    const added = instancing ? countInstances(instancing, accessors) * (1 + parts) : parts;
+    return sum + added + (camera === undefined ? 0 : 1) + (light ? 1 : 0);
+  }, scene.nodes.length);
+}
+
+/** Each node that deforms a mesh has a copy of it, and so has the renderer. */
+function meshBytes({ mesh }: Piece): number {
+  return ATTRIBUTES.reduce((sum, name) => sum + (mesh[name]?.byteLength ?? 0), mesh.indices.byteLength);
+}
+
+/** Targets are shared, but each node reads them all for every pose. That is time, counted as an eighth of their size. */
+function morphBytes(piece: Piece): number {
+  const offsets = piece.targets.flatMap((target) => Object.values(target));
+  const read = offsets.reduce((sum, array) => sum + (array?.byteLength ?? 0), 0);
+  return meshBytes(piece) + piece.targets.length * DEFORMER_BYTES.target + read / 8;
+}
+
+function skinBytes(piece: Piece, { joints }: SkinJson): number {
+  const bindings = piece.mesh.vertexCount * piece.influences.length * DEFORMER_BYTES.influences;
+  return meshBytes(piece) + bindings + joints.length * DEFORMER_BYTES.joint;
+}
+
 function atNode<T>(index: number, work: () => T): T {
   return within(() => `nodes[${index}]`, work);
 }
 
-/** Parents first. */
-export function nodesInScene({ scene }: Asset): number[] {
-  const found = new Set(scene.tops);
-  for (const node of found) for (const child of scene.nodes[node].children ?? []) found.add(child);
-  return [...found];
-}
-
-function countNodes({ json, scene, accessors }: Asset, shown: readonly number[]): number {
-  return shown.reduce((sum, index) => {
-    const source = scene.nodes[index];
-    const instances = extensionsOf(source).EXT_mesh_gpu_instancing;
-    const primitives = source.mesh === undefined ? undefined : json.meshes?.[source.mesh].primitives;
-    return sum + (instances ? countInstances(instances, accessors) : 1) * (primitives?.length || 1);
-  }, 0);
-}
-
-function readNode(source: GLTF.INode): Node {
+function readNode(source: NodeJson): Node {
   const node = new Node();
   node.name = nameOf(source);
-  const { translation, rotation, scale } = transformOf(source);
-  if (translation !== undefined) node.position = translation as vec3;
-  if (scale !== undefined) node.scale = scale as vec3;
-  // A matrix that squashes an axis to nothing has no rotation to be found in it.
-  if (rotation !== undefined && !rotation.some(Number.isNaN)) node.quaternion = rotation as vec4;
-  node.visible = extensionsOf(source).KHR_node_visibility?.visible ?? true;
+  place(node, source);
+  node.visible = Boolean(source.extensions?.KHR_node_visibility?.visible ?? true);
   return node;
 }
 
-type Transform = Pick<GLTF.INode, 'translation' | 'rotation' | 'scale'>;
-
-/** A quaternion that is not of unit length also stretches. Its author saw that, since viewers use it as it is. */
-function transformOf(source: GLTF.INode): Transform {
-  checkLength('rotation', source.rotation, 4);
-  checkLength('matrix', source.matrix, 16);
-  const given = source.matrix === undefined ? source : decomposed(source.matrix as mat4);
-  const stretches = given.rotation && Math.abs(Math.hypot(...given.rotation) - 1) > UNIT_TOLERANCE;
-  if (!stretches) return given;
-  const { translation = [0, 0, 0], rotation, scale = [1, 1, 1] } = given;
-  return decomposed(MathUtils.compose(translation as vec3, rotation as vec4, scale as vec3, identity() as mat4));
+function carriesOthers({ children, camera, extensions }: NodeJson): boolean {
+  return Boolean(children?.length || camera !== undefined || extensions?.KHR_lights_punctual);
 }
 
-function checkLength(name: string, list: readonly number[] | undefined, length: number): void {
-  if (list !== undefined && !(Array.isArray(list) && list.length === length)) invalid(name, `${length} numbers`, list);
-}
-
-function decomposed(matrix: mat4): Transform {
-  const parts = { translation: [0, 0, 0] as vec3, rotation: [0, 0, 0, 1] as vec4, scale: [1, 1, 1] as vec3 };
-  MathUtils.decompose(matrix, parts.translation, parts.rotation, parts.scale);
-  return parts;
+/**
+ * A node to show a skinned mesh, which glTF says that the node's own transform must not touch.
+ * The transformed node goes under it where something else `needsTransform`.
+ */
+function withoutTransform(transformed: Node, needsTransform: boolean): Node {
+  const { name, visible } = transformed;
+  transformed.visible = true;
+  return new Node({ name, visible, children: needsTransform ? [transformed] : [] });
 }

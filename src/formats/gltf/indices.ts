@@ -1,7 +1,7 @@
-import type { GLTF } from '@gltf-transform/core';
+import type { LoadBudget } from '../../scene/budget.ts';
 import { invalid } from '../../scene/errors.ts';
 import { CORNERS, type Topology } from '../../scene/mesh.ts';
-import type { Accessors } from './accessors.ts';
+import type { Accessor } from './accessors.ts';
 import { refuse } from './faults.ts';
 
 interface Mode {
@@ -26,7 +26,9 @@ const MODES: readonly Mode[] = [
   { topology: 'triangles', run: { count: (n) => n - 2, corner: (i, corner) => (corner ? i + corner : 0) } },
 ];
 
-const DEFAULT_MODE = 4;
+export const TRIANGLES = 4;
+
+const INDEX_BYTES = 4;
 
 export interface Connectivity {
   readonly topology: Topology;
@@ -37,18 +39,20 @@ export interface Connectivity {
 }
 
 export function readConnectivity(
-  { mode = DEFAULT_MODE, indices: accessor }: GLTF.IMeshPrimitive,
-  accessors: Accessors,
-  vertexCount: number,
+  mode: number,
+  accessor: Accessor | undefined,
+  vertices: Accessor,
+  budget: LoadBudget,
 ): Connectivity {
   const { topology, run } = MODES[mode] ?? refuse('mode', `must be 0 to 6, not ${mode}`);
-  const stored = accessor === undefined ? undefined : accessors.at(accessor).checkShape('indices', [1]).array;
-  const length = stored?.length ?? vertexCount;
+  const stored = accessor?.checkShape('indices', [1]).array;
+  const length = stored?.length ?? vertices.count;
   const corners = CORNERS[topology];
-  if (!stored && !run && length % corners === 0) return { topology, indices: undefined };
-
   // As on a GPU, vertices that are left over make nothing.
   const count = Math.max(run?.count(length) ?? Math.floor(length / corners), 0);
+  budget.spend(count * corners * INDEX_BYTES, 'its indices');
+  if (!stored && !run && length % corners === 0) return { topology, indices: undefined };
+
   let indices: Uint32Array;
   if (stored && !run) {
     const whole = length === count * corners ? stored : stored.subarray(0, count * corners);
@@ -60,13 +64,18 @@ export function readConnectivity(
       indices[i] = stored ? stored[at] : at;
     }
   }
-  return indices.length < vertexCount ? { topology, ...compact(indices, vertexCount) } : { topology, indices };
+  return indices.length < vertices.count ? { topology, ...compact(indices, vertices) } : { topology, indices };
 }
 
+/** For each set of vertices, a table that `compact` borrows and leaves full of zeros. */
+const placeTables = new WeakMap<Accessor, Uint32Array>();
+
 /** Many primitives may share one large set of vertices, and each would otherwise cost as much as the whole. */
-function compact(indices: Uint32Array, vertexCount: number): Pick<Connectivity, 'indices' | 'chosen'> {
+function compact(indices: Uint32Array, vertices: Accessor): Pick<Connectivity, 'indices' | 'chosen'> {
+  const vertexCount = vertices.count;
   // Counted from 1, so that 0 marks a vertex that has not been met.
-  const places = new Uint32Array(vertexCount);
+  const places = placeTables.get(vertices) ?? new Uint32Array(vertexCount);
+  placeTables.set(vertices, places);
   const chosen = new Uint32Array(indices.length);
   const renumbered = new Uint32Array(indices.length);
   let count = 0;
@@ -79,5 +88,6 @@ function compact(indices: Uint32Array, vertexCount: number): Pick<Connectivity, 
     }
     renumbered[at] = places[index] - 1;
   }
+  for (let at = 0; at < count; at++) places[chosen[at]] = 0;
   return { indices: renumbered, chosen: chosen.subarray(0, count) };
 }

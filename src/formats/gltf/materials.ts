@@ -1,177 +1,109 @@
-import type { Texture as GltfImage, Material as GltfMaterial, TextureInfo } from '@gltf-transform/core';
-import type { EmissiveStrength, PBRSpecularGlossiness, Transmission, Volume } from '@gltf-transform/extensions';
 import type { Vector3 } from '../../scene/checks.ts';
-import { type AlphaMode, type MapSlot, Material, type MaterialOptions } from '../../scene/material.ts';
-import type { Picture } from '../../scene/texture.ts';
+import { MAP_SLOTS, type MapSlot, Material, type MaterialOptions } from '../../scene/material.ts';
 import { times } from '../../scene/vector.ts';
-import { bakeMetalMaps, DIELECTRIC_REFLECTANCE, solveMetal } from './specular-glossiness.ts';
-import { makeTexture, type PictureSource, texCoordOf } from './textures.ts';
+import type { LoadContext } from '../context.ts';
+import type { Asset } from './asset.ts';
+import { checkMaterialExtensions } from './extensions.ts';
+import { within } from './faults.ts';
+import { applyGlass, glassOf } from './glass.ts';
+import { PARAMETERS, type Parameter, type ParameterValues, UNLIT_PARAMETERS } from './material-parameters.ts';
+import { anyObject, Cursor, float, type JsonObject, memberAt } from './rules.ts';
+import { nameOf } from './schema.ts';
+import { applySpecularGlossiness, specularGlossinessOf } from './specular-glossiness.ts';
+import { type MaterialDraft, makeTexture, type TextureLoader, texCoordOf } from './textures.ts';
 
-/** The opacity of glass that transmits everything, so that its tint and highlights still show. Frosted glass hides more. */
-const GLASS_OPACITY = { smooth: 0.25, rough: 0.6 };
-/** What shows of glass is mostly reflection, as on a metal. With none it looks like milk, and with only that it is lost. */
-const GLASS_METALLIC = 0.75;
+/** The sets of texture coordinates that a mesh keeps, unless its material reads others. */
+const USUAL_TEX_COORDS = [0, 1];
+const UV_SET_COUNT = 2;
 
-/** A material, and the n of each `TEXCOORD_n` that it expects in a mesh's `uvs` and `uvs2`. */
-export interface Surface {
+/** A material, and what it needs of a mesh. */
+export interface MaterialBinding {
   readonly material: Material;
+  /** The n of the `TEXCOORD_n` that goes into each of the mesh's UV sets. */
   readonly texCoords: readonly number[];
+  /** Those of them that a map reads. */
+  readonly neededTexCoords: readonly number[];
 }
 
-/** A picture, and the way that the file lays it on the surface. */
-interface Layer {
-  readonly picture: Picture;
-  readonly info: TextureInfo;
-  readonly name: string;
+const LIT = Object.entries<Parameter<unknown>>(PARAMETERS).map(([name, [path, rule, initial]]) => ({
+  name,
+  read: memberAt(path, rule),
+  initial,
+}));
+const UNLIT = LIT.filter(({ name }) => UNLIT_PARAMETERS.includes(name));
+
+const unlitOf = memberAt('extensions.KHR_materials_unlit', anyObject);
+const emissiveStrengthOf = memberAt('extensions.KHR_materials_emissive_strength.emissiveStrength', float);
+
+/** Without an index, it gives glTF's default material. */
+export async function readMaterial(
+  { json, lengths, context }: Asset,
+  index: number | undefined,
+  loadTexture: TextureLoader,
+): Promise<MaterialBinding> {
+  const source = (index !== undefined && json.materials?.[index]) || {};
+  const cursor = new Cursor(lengths, 'materials', index ?? 0);
+  const place = (): string => `materials[${index}]`;
+  const draft = unlitOf(source, cursor)
+    ? await loadMaps({ model: 'unlit', ...readParameters(source, cursor, UNLIT) }, loadTexture)
+    : await draftLitMaterial(source, cursor, loadTexture, context);
+  return within(place, () => finish(draft, nameOf(source), place, context));
 }
 
-type LayerSource = (image: GltfImage | null, info: TextureInfo | null) => Promise<Layer | undefined>;
-
-/** Some of a material's properties and maps. */
-interface Part {
-  readonly options?: MaterialOptions;
-  readonly layers?: Partial<Record<MapSlot, Layer>>;
-}
-
-export async function readMaterial(source: GltfMaterial, pictureOf: PictureSource): Promise<Surface> {
-  const layerOf: LayerSource = async (image, info) => {
-    const picture = image && (await pictureOf(image));
-    return picture && info ? { picture, info, name: image.getName() } : undefined;
-  };
-  const readers = source.getExtension('KHR_materials_unlit') ? [unlit] : [reflectance, details, transmission];
-  const parts = await Promise.all(readers.map((read) => read(source, layerOf)));
-  const material = new Material({
-    name: source.getName(),
-    model: 'ggx',
-    doubleSided: Boolean(source.getDoubleSided()),
-    alphaMode: source.getAlphaMode().toLowerCase() as AlphaMode,
-    alphaCutoff: source.getAlphaCutoff(),
-    ...Object.assign({}, ...parts.map((part) => part.options)),
-  });
-  material.opacity = parts.reduce((product, part) => product * (part.options?.opacity ?? 1), 1);
-
-  const layers = parts.flatMap((part) => Object.entries(part.layers ?? {})).filter(([, layer]) => layer);
-  const wanted = [...new Set(layers.map(([, layer]) => texCoordOf(layer.info)))];
-  const texCoords = wanted.every((n) => n < 2) ? [0, 1] : wanted.slice(0, 2);
-  for (const [slot, { picture, info, name }] of layers) {
-    const uvSet = texCoords.indexOf(texCoordOf(info));
-    if (uvSet >= 0) material[slot as MapSlot] = makeTexture(picture, info, { name, uvSet });
+function readParameters(source: JsonObject, cursor: Cursor, parameters: typeof LIT): ParameterValues {
+  const values: Record<string, unknown> = {};
+  for (const { name, read, initial } of parameters) {
+    const value = read(source, cursor) ?? initial;
+    if (value !== undefined) values[name] = value;
   }
-  return { material, texCoords };
+  return values;
 }
 
-/** Exporters overshoot 0 to 1, by rounding or by carelessness. */
-function share(value: number): number {
-  return Math.min(Math.max(value, 0), 1);
+/** Decodes the pictures side by side. A map whose picture cannot be had is left out. */
+async function loadMaps(values: ParameterValues, loadTexture: TextureLoader): Promise<MaterialDraft> {
+  const options = { ...values };
+  const slots = MAP_SLOTS.filter((slot) => values[slot]);
+  for (const slot of slots) delete options[slot];
+  const loaded = await Promise.all(slots.map((slot) => loadTexture(values[slot])));
+  return { options: options as MaterialOptions, maps: Object.fromEntries(slots.map((slot, i) => [slot, loaded[i]])) };
 }
 
-/** An opaque material ignores its alpha. */
-function colorAndOpacity(source: GltfMaterial, [r, g, b, alpha = 1]: readonly number[]): MaterialOptions {
-  return { diffuse: [r, g, b], opacity: source.getAlphaMode() === 'OPAQUE' ? 1 : share(alpha) };
-}
+async function draftLitMaterial(
+  source: JsonObject,
+  cursor: Cursor,
+  loadTexture: TextureLoader,
+  context: LoadContext,
+): Promise<MaterialDraft> {
+  checkMaterialExtensions(source, context);
+  const values: ParameterValues = { model: 'ggx', ...readParameters(source, cursor, LIT) };
+  const specularGlossiness = specularGlossinessOf(source, cursor);
+  const glass = glassOf(source, cursor);
+  const emissiveStrength = emissiveStrengthOf(source, cursor) ?? 1;
+  // Beside specular and glossiness, the metallic maps are a fallback for other readers.
+  if (specularGlossiness) Object.assign(values, { map: undefined, metallicRoughnessMap: undefined });
 
-async function unlit(source: GltfMaterial, layerOf: LayerSource): Promise<Part> {
-  return {
-    options: { model: 'unlit', ...colorAndOpacity(source, source.getBaseColorFactor()) },
-    layers: { map: await layerOf(source.getBaseColorTexture(), source.getBaseColorTextureInfo()) },
-  };
-}
-
-async function reflectance(source: GltfMaterial, layerOf: LayerSource): Promise<Part> {
-  const older = source.getExtension<PBRSpecularGlossiness>('KHR_materials_pbrSpecularGlossiness');
-  if (older) return specularGlossiness(source, older, layerOf);
-  const [map, metallicRoughnessMap] = await Promise.all([
-    layerOf(source.getBaseColorTexture(), source.getBaseColorTextureInfo()),
-    layerOf(source.getMetallicRoughnessTexture(), source.getMetallicRoughnessTextureInfo()),
-  ]);
-  const options = {
-    ...colorAndOpacity(source, source.getBaseColorFactor()),
-    metallic: share(source.getMetallicFactor()),
-    roughness: share(source.getRoughnessFactor()),
-  };
-  return { options, layers: { map, metallicRoughnessMap } };
-}
-
-async function specularGlossiness(
-  source: GltfMaterial,
-  older: PBRSpecularGlossiness,
-  layerOf: LayerSource,
-): Promise<Part> {
-  const [diffuseLayer, specularLayer] = await Promise.all([
-    layerOf(older.getDiffuseTexture(), older.getDiffuseTextureInfo()),
-    layerOf(older.getSpecularGlossinessTexture(), older.getSpecularGlossinessTextureInfo()),
-  ]);
-  const [r, g, b, alpha] = older.getDiffuseFactor().map(share);
-  const specular = older.getSpecularFactor().map(share) as unknown as Vector3;
-  const factors = { diffuse: [r, g, b] as const, specular, glossiness: share(older.getGlossinessFactor()) };
-  const layer = diffuseLayer ?? specularLayer;
-  if (layer && (specularLayer || Math.max(...specular) > DIELECTRIC_REFLECTANCE)) {
-    const baked = bakeMetalMaps(factors, diffuseLayer?.picture, specularLayer?.picture);
-    return {
-      options: { ...colorAndOpacity(source, [1, 1, 1, alpha]), metallic: 1, roughness: 1 },
-      layers: {
-        map: { ...layer, picture: baked.map },
-        metallicRoughnessMap: { ...layer, picture: baked.metallicRoughnessMap },
-      },
-    };
-  }
-  const base = [0, 0, 0, alpha];
-  const metallic = solveMetal(factors.diffuse, specular, base);
-  const options = { ...colorAndOpacity(source, base), metallic, roughness: 1 - factors.glossiness };
-  return { options, layers: { map: diffuseLayer } };
-}
-
-async function details(source: GltfMaterial, layerOf: LayerSource): Promise<Part> {
-  const [normalMap, emissiveMap, occlusionMap] = await Promise.all([
-    layerOf(source.getNormalTexture(), source.getNormalTextureInfo()),
-    layerOf(source.getEmissiveTexture(), source.getEmissiveTextureInfo()),
-    layerOf(source.getOcclusionTexture(), source.getOcclusionTextureInfo()),
-  ]);
-  const strength = source.getExtension<EmissiveStrength>('KHR_materials_emissive_strength')?.getEmissiveStrength() ?? 1;
+  const draft = await loadMaps(values, loadTexture);
+  if (specularGlossiness) await applySpecularGlossiness(draft, specularGlossiness, loadTexture, context);
+  if (glass) await applyGlass(draft, glass, loadTexture, context);
   // Without the map that says where, the whole surface would glow.
-  const lostItsMap = source.getEmissiveTexture() && !emissiveMap;
-  const options = {
-    emissive: times(source.getEmissiveFactor(), lostItsMap ? 0 : strength),
-    normalScale: source.getNormalScale(),
-    occlusionStrength: share(source.getOcclusionStrength()),
-  };
-  return { options, layers: { normalMap, emissiveMap, occlusionMap } };
+  const lostEmissiveMap = values.emissiveMap && !draft.maps.emissiveMap;
+  const emissive = (values.emissive ?? [0, 0, 0]) as Vector3;
+  draft.options.emissive = times(emissive, lostEmissiveMap ? 0 : emissiveStrength);
+  return draft;
 }
 
-/** Transmission, as transparency. */
-async function transmission(source: GltfMaterial, layerOf: LayerSource): Promise<Part> {
-  const glass = source.getExtension<Transmission>('KHR_materials_transmission');
-  if (!glass) return {};
-  // Metal transmits nothing. Where a map sets the finish, the factors say little about the glass.
-  const mapped = source.getMetallicRoughnessTexture() !== null;
-  const [metallic, roughness] = mapped ? [0, 0] : [source.getMetallicFactor(), source.getRoughnessFactor()].map(share);
-  const leastOpacity = GLASS_OPACITY.smooth + (GLASS_OPACITY.rough - GLASS_OPACITY.smooth) * roughness;
-  const transmitted = share(glass.getTransmissionFactor());
-  const clearness = transmitted * (1 - metallic) * (1 - leastOpacity);
-  if (clearness === 0) return {};
-  const options = { alphaMode: 'blend', ...tintOfVolume(source) } as const;
-  const layer = await layerOf(glass.getTransmissionTexture(), glass.getTransmissionTextureInfo());
-  const mirror = mapped ? {} : { metallic: metallic + (1 - metallic) * transmitted * GLASS_METALLIC };
-  if (!layer) return { options: { ...options, ...mirror, opacity: 1 - clearness } };
-  const opacityMap = { ...layer, picture: opacityFromTransmission(layer.picture, clearness) };
-  return { options, layers: { opacityMap } };
-}
-
-/** Solid glass is often white on its surface, and takes its colour from what it absorbs on the way (Beer's law). */
-function tintOfVolume(source: GltfMaterial): MaterialOptions {
-  const volume = source.getExtension<Volume>('KHR_materials_volume');
-  if (!volume) return {};
-  const depth = volume.getThicknessFactor() / volume.getAttenuationDistance();
-  if (!(depth > 0)) return {};
-  const base = source.getBaseColorFactor();
-  // Left to go dark, thick glass would lose its hue.
-  const [r, g, b] = volume.getAttenuationColor().map((kept, i) => base[i] * share(kept) ** Math.min(depth, 1));
-  return { diffuse: [r, g, b] };
-}
-
-/** Transmission is in the red channel, and opacity goes in alpha. */
-function opacityFromTransmission({ width, height, data }: Picture, clearness: number): Picture {
-  const opacities = new Uint8ClampedArray(data.length).fill(255);
-  for (let at = 0; at < data.length; at += 4) opacities[at + 3] = 255 - clearness * data[at];
-  return { width, height, data: opacities };
+function finish(draft: MaterialDraft, name: string, place: () => string, context: LoadContext): MaterialBinding {
+  const material = new Material({ name, ...draft.options });
+  if (material.alphaMode === 'opaque') material.opacity = 1;
+  const maps = Object.entries(draft.maps).filter(([, map]) => map);
+  const wanted = [...new Set(maps.map(([, map]) => texCoordOf(map.info)))];
+  const neededTexCoords = wanted.slice(0, UV_SET_COUNT).sort((a, b) => a - b);
+  const texCoords = wanted.every((n) => USUAL_TEX_COORDS.includes(n)) ? USUAL_TEX_COORDS : neededTexCoords;
+  for (const [slot, map] of maps) {
+    checkMaterialExtensions(map.info, context);
+    const uvSet = texCoords.indexOf(texCoordOf(map.info));
+    if (uvSet >= 0) material[slot as MapSlot] = makeTexture(map, uvSet);
+    else context.warn(`${place()} reads over ${UV_SET_COUNT} sets of texture coordinates, so its ${slot} is left out`);
+  }
+  return { material, texCoords, neededTexCoords };
 }

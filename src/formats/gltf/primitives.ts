@@ -1,12 +1,14 @@
-import type { GLTF } from '@gltf-transform/core';
 import type { Material } from '../../scene/material.ts';
-import { Mesh } from '../../scene/mesh.ts';
+import { Mesh, type MeshArrays } from '../../scene/mesh.ts';
 import type { MorphTarget } from '../../scene/morph.ts';
 import type { Influences } from '../../scene/skin.ts';
-import type { Accessors } from './accessors.ts';
+import { type Accessor, FLOAT_BYTES } from './accessors.ts';
+import type { Asset } from './asset.ts';
+import { warnLeftOut } from './extensions.ts';
 import { refuse } from './faults.ts';
-import { readConnectivity } from './indices.ts';
-import type { Surface } from './materials.ts';
+import { readConnectivity, TRIANGLES } from './indices.ts';
+import type { MaterialBinding } from './materials.ts';
+import type { AttributesJson, DracoMeshJson, PrimitiveJson } from './schema.ts';
 
 /** A primitive at rest, with what may deform it. */
 export interface Piece {
@@ -16,51 +18,90 @@ export interface Piece {
   readonly influences: readonly Influences[];
 }
 
-/** The accessor for each semantic. */
-type Attributes = GLTF.IMeshPrimitive['attributes'];
+/** What takes the place of a compressed primitive's accessors. It is always separate triangles. */
+export interface Geometry {
+  readonly attributes: ReadonlyMap<string, Accessor>;
+  readonly indices: Accessor;
+}
+
+export type DracoUnpacker = (packed: DracoMeshJson, attributes: AttributesJson) => Geometry;
+
+/** Gives the values of a semantic for the primitive's vertices, if it has them. `sizes` are the shapes allowed. */
+type AttributeReader = (semantic: string, ...sizes: number[]) => Float32Array | undefined;
+
+/** Morph targets may move these too, and a `Morph` does not. */
+const UNMORPHED = ['TEXCOORD_0', 'TEXCOORD_1', 'COLOR_0'];
 
 /** Gives nothing for a primitive without positions, which the format says to skip. */
 export function readPrimitive(
-  primitive: GLTF.IMeshPrimitive,
-  accessors: Accessors,
+  asset: Asset,
+  primitive: PrimitiveJson,
   name: string,
-  { material, texCoords }: Surface,
+  binding: MaterialBinding,
+  unpackDraco?: DracoUnpacker,
 ): Piece | undefined {
-  const { attributes } = primitive;
-  const vertexCount = attributes.POSITION === undefined ? 0 : accessors.at(attributes.POSITION).count;
-  if (!vertexCount) return undefined;
-  const { topology, indices, chosen } = readConnectivity(primitive, accessors, vertexCount);
-  const read = (owner: Attributes, semantic: string, ...sizes: number[]): Float32Array | undefined => {
-    if (owner[semantic] === undefined) return undefined;
-    const { floats, size } = accessors.at(owner[semantic]).checkShape(semantic, sizes, vertexCount);
-    return chosen ? gather(floats, size, chosen) : floats;
-  };
+  const { accessors, context } = asset;
+  const packed = primitive.extensions?.KHR_draco_mesh_compression;
+  const unpacked = packed && unpackDraco?.(packed, primitive.attributes);
+  const stored = (index: number | undefined): Accessor | undefined =>
+    index === undefined ? undefined : accessors.at(index);
+  const own = (semantic: string): Accessor | undefined =>
+    unpacked?.attributes.get(semantic) ?? stored(primitive.attributes[semantic]);
 
-  const [uvs, uvs2] = texCoords.map((n) => read(attributes, `TEXCOORD_${n}`, 2));
-  const mesh = new Mesh({
-    name,
-    topology,
-    indices,
-    positions: read(attributes, 'POSITION', 3) as Float32Array,
-    normals: read(attributes, 'NORMAL', 3),
-    colors: read(attributes, 'COLOR_0', 3, 4),
-    uvs: uvs && flipV(uvs),
-    uvs2: uvs2 && flipV(uvs2),
-  });
-  const isInfinite = mesh.positions.includes(Infinity) || mesh.positions.includes(-Infinity);
-  if (isInfinite) refuse('POSITION', 'holds values that are not finite');
-  const targets = (primitive.targets ?? []).map((target) => ({
-    positions: read(target, 'POSITION', 3),
-    normals: read(target, 'NORMAL', 3),
-  }));
-  const influences: Influences[] = [];
-  for (let set = 0; attributes[`JOINTS_${set}`] !== undefined; set++) {
-    influences.push({
-      joints: read(attributes, `JOINTS_${set}`, 4) as Float32Array,
-      weights: read(attributes, `WEIGHTS_${set}`, 4) ?? refuse(`WEIGHTS_${set}`, 'is missing'),
-    });
+  const vertices = own('POSITION');
+  if (!vertices?.count) return undefined;
+  const { topology, indices, chosen } = unpacked
+    ? readConnectivity(TRIANGLES, unpacked.indices, vertices, context.budget)
+    : readConnectivity(primitive.mode ?? TRIANGLES, stored(primitive.indices), vertices, context.budget);
+
+  const reader =
+    (find: typeof own): AttributeReader =>
+    (semantic, ...sizes) => {
+      const accessor = find(semantic)?.checkShape(semantic, sizes, vertices.count);
+      if (!accessor) return undefined;
+      // An accessor may serve any number of primitives, and each is scanned and uploaded on its own.
+      context.budget.spend((chosen?.length ?? vertices.count) * accessor.size * FLOAT_BYTES, semantic);
+      return chosen ? gather(accessor.floats, accessor.size, chosen) : accessor.floats;
+    };
+  const read = reader(own);
+  const mesh = new Mesh({ name, topology, indices, ...readVertexArrays(read, binding) });
+  const targets = (primitive.targets ?? []).map((target) => readTarget(reader((semantic) => stored(target[semantic]))));
+  warnOfWhatIsLeftOut(asset, primitive, binding);
+  return { mesh, material: binding.material, targets, influences: readInfluences(read) };
+}
+
+function readVertexArrays(read: AttributeReader, { texCoords }: MaterialBinding): MeshArrays {
+  const positions = read('POSITION', 3) as Float32Array;
+  if (positions.includes(Infinity) || positions.includes(-Infinity)) {
+    refuse('POSITION', 'holds values that are not finite');
   }
-  return { mesh, material, targets, influences };
+  const [uvs, uvs2] = texCoords.map((n) => flipV(read(`TEXCOORD_${n}`, 2)));
+  return { positions, normals: read('NORMAL', 3), colors: read('COLOR_0', 3, 4), uvs, uvs2 };
+}
+
+function readTarget(read: AttributeReader): MorphTarget {
+  return { positions: read('POSITION', 3), normals: read('NORMAL', 3) };
+}
+
+function readInfluences(read: AttributeReader): Influences[] {
+  const influences: Influences[] = [];
+  for (let set = 0; ; set++) {
+    const joints = read(`JOINTS_${set}`, 4);
+    if (!joints) return influences;
+    influences.push({ joints, weights: read(`WEIGHTS_${set}`, 4) ?? refuse(`WEIGHTS_${set}`, 'is missing') });
+  }
+}
+
+function warnOfWhatIsLeftOut({ context }: Asset, primitive: PrimitiveJson, binding: MaterialBinding): void {
+  for (const n of binding.neededTexCoords) {
+    if (primitive.attributes[`TEXCOORD_${n}`] !== undefined) continue;
+    context.warn(
+      `a mesh has no TEXCOORD_${n}, so the maps of materials[${primitive.material}] that read it are left out`,
+    );
+  }
+  for (const target of primitive.targets ?? []) {
+    for (const semantic of UNMORPHED) if (semantic in target) warnLeftOut(`morphing of ${semantic}`, context);
+  }
 }
 
 function gather(values: Float32Array, size: number, chosen: Uint32Array): Float32Array {
@@ -72,7 +113,8 @@ function gather(values: Float32Array, size: number, chosen: Uint32Array): Float3
 }
 
 /** In glTF, V runs down from a picture's top. */
-function flipV(uvs: Float32Array): Float32Array {
+function flipV(uvs: Float32Array | undefined): Float32Array | undefined {
+  if (!uvs) return undefined;
   const flipped = uvs.slice();
   for (let i = 1; i < flipped.length; i += 2) flipped[i] = 1 - flipped[i];
   return flipped;

@@ -1,86 +1,93 @@
-import type { GLTF } from '@gltf-transform/core';
-import type { LoadContext, Model, ModelReader } from '../context.ts';
+import { checkLimit } from '../../scene/limits.ts';
+import type { Model, ModelReader } from '../context.ts';
+import { printable } from '../faults.ts';
 import { readAnimations } from './animations.ts';
+import { type Asset, openAsset } from './asset.ts';
 import { readCamera } from './attachments.ts';
-import { nameOf } from './container.ts';
-import { type Asset, openAsset } from './document.ts';
 import { exposeLights } from './exposure.ts';
 import { faultAt, within } from './faults.ts';
-import { Hierarchy, nodesInScene } from './hierarchy.ts';
-import { readMaterial, type Surface } from './materials.ts';
+import { countNodes, Hierarchy, type Pieces } from './hierarchy.ts';
+import { type MaterialBinding, readMaterial } from './materials.ts';
 import { type Piece, readPrimitive } from './primitives.ts';
-import { pictureSource } from './textures.ts';
+import { Cursor } from './rules.ts';
+import { type MeshJson, nameOf, type PrimitiveJson } from './schema.ts';
+import { textureLoader } from './textures.ts';
 
-/** The surface for each material in use. `undefined` stands for glTF's default material. */
-type Surfaces = ReadonlyMap<number | undefined, Surface>;
+/** Each material in use, by its index. `undefined` stands for glTF's default material. */
+type Materials = ReadonlyMap<number | undefined, MaterialBinding>;
 
 /** Reads glTF 2, as JSON or as GLB. */
 export const readGltf: ModelReader = async (file, context) => {
-  const warnings: string[] = [];
+  const warnings = new Set<string>();
   let model: Model;
   try {
-    model = await convert(await openAsset(file), { ...context, warn: (message) => warnings.push(message) });
+    model = await convert(await openAsset(file, { ...context, warn: (message) => warnings.add(message) }));
   } catch (error) {
     context.signal?.throwIfAborted();
     throw faultAt(file.name, error);
   }
   // Pictures are decoded side by side, and fail in any order.
-  for (const message of warnings.sort()) context.warn(`${file.name}: ${message}`);
+  for (const message of [...warnings].sort()) context.warn(`${file.name}: ${printable(message)}`);
   return model;
 };
 
-async function convert(asset: Asset, context: LoadContext): Promise<Model> {
-  const shown = nodesInScene(asset);
-  const meshes = meshesOf(asset, shown);
-  const surfaces = await readSurfaces(asset, [...meshes.values()], context);
-  const pieces = new Map<number, Piece[]>();
-  for (const [index, mesh] of meshes) {
-    pieces.set(index, readPieces(asset, mesh, index, surfaces));
-    await context.pause();
-  }
-  const hierarchy = new Hierarchy(asset, shown, pieces);
+async function convert(asset: Asset): Promise<Model> {
+  const nodeCount = countNodes(asset);
+  checkLimit('nodes', nodeCount, 'the number of nodes and instances');
+  asset.context.budget.spendOnNodes(nodeCount, `its ${nodeCount} nodes and instances`);
+  const hierarchy = new Hierarchy(asset, await readMeshes(asset));
   const { root, deformers } = hierarchy;
-  for (const node of shown) addCamera(asset, node, hierarchy, context);
+  for (const node of asset.scene.shown) addCamera(asset, node, hierarchy);
   exposeLights(root);
   return { root, up: 'y', deformers, animations: readAnimations(asset, hierarchy) };
 }
 
-/** The meshes that some nodes show, by their indices. */
-function meshesOf({ json: { meshes = [] }, scene }: Asset, nodes: readonly number[]): Map<number, GLTF.IMesh> {
-  const indices = nodes.map((node) => scene.nodes[node].mesh).filter((mesh) => mesh !== undefined);
+/** The meshes that the scene shows, by their indices. */
+function meshesInScene({ json: { meshes = [] }, scene }: Asset): Map<number, MeshJson> {
+  const indices = scene.shown.map((node) => scene.nodes[node].mesh).filter((mesh) => mesh !== undefined);
   return new Map(indices.map((index) => [index, meshes[index]]));
 }
 
-async function readSurfaces(asset: Asset, meshes: readonly GLTF.IMesh[], context: LoadContext): Promise<Surfaces> {
-  const { document } = asset;
-  const materials = document.getRoot().listMaterials();
-  const pictureOf = pictureSource(asset, context);
-  const used = new Set(meshes.flatMap(({ primitives }) => primitives.map(({ material }) => material)));
-  const read = async (index: number | undefined): Promise<[number | undefined, Surface]> => {
-    try {
-      return [index, await readMaterial(index === undefined ? document.createMaterial() : materials[index], pictureOf)];
-    } catch (error) {
-      throw faultAt(`materials[${index}]`, error);
-    }
-  };
-  return new Map(await Promise.all([...used].map(read)));
+async function readMeshes(asset: Asset): Promise<Pieces> {
+  const meshes = meshesInScene(asset);
+  const primitives = [...meshes.values()].flatMap((mesh) => mesh.primitives);
+  const materials = await readMaterials(asset, primitives);
+  const hasDraco = primitives.some(({ extensions }) => extensions?.KHR_draco_mesh_compression);
+  const unpackDraco = hasDraco ? await (await import('./draco.ts')).dracoUnpacker(asset) : undefined;
+
+  const pieces = new Map<number, Piece[]>();
+  for (const [index, mesh] of meshes) {
+    const read = (primitive: PrimitiveJson, i: number): Piece | undefined => {
+      const material = materials.get(primitive.material) as MaterialBinding;
+      return within(
+        () => `meshes[${index}].primitives[${i}]`,
+        () => readPrimitive(asset, primitive, nameOf(mesh), material, unpackDraco),
+      );
+    };
+    const drawable = mesh.primitives.map(read).filter((piece) => piece !== undefined);
+    pieces.set(index, drawable);
+    await asset.context.pause();
+  }
+  return pieces;
 }
 
-function readPieces({ accessors }: Asset, mesh: GLTF.IMesh, index: number, surfaces: Surfaces): Piece[] {
-  const pieces = mesh.primitives.map((primitive, i) =>
-    within(
-      () => `meshes[${index}].primitives[${i}]`,
-      () => readPrimitive(primitive, accessors, nameOf(mesh), surfaces.get(primitive.material) as Surface),
-    ),
-  );
-  return pieces.filter((piece) => piece !== undefined);
+async function readMaterials(asset: Asset, primitives: readonly PrimitiveJson[]): Promise<Materials> {
+  const loadTexture = textureLoader(asset);
+  const used = [...new Set(primitives.map(({ material }) => material))];
+  const bindings = await Promise.all(used.map((index) => readMaterial(asset, index, loadTexture)));
+  return new Map(used.map((index, i) => [index, bindings[i]]));
 }
 
 /** A model can be drawn without its cameras, so a bad one is only a warning. */
-function addCamera({ scene, cameras }: Asset, index: number, { nodes }: Hierarchy, context: LoadContext): void {
+function addCamera(
+  { json: { cameras = [] }, scene, lengths, context }: Asset,
+  index: number,
+  { nodes }: Hierarchy,
+): void {
   const { camera } = scene.nodes[index];
+  if (camera === undefined) return;
   try {
-    if (camera !== undefined) nodes[index].add(readCamera(cameras[camera], nodes[index].name));
+    nodes[index].add(readCamera(cameras[camera], new Cursor(lengths, 'cameras', camera), nodes[index].name));
   } catch (error) {
     context.warn(faultAt(`nodes[${index}].camera`, error).message);
   }

@@ -5,7 +5,37 @@ declare module '*.wasm' {
 }
 
 declare module 'draco3dgltf/draco_decoder_gltf_nodejs.js' {
-  export default function start(options: { wasmBinary: Uint8Array; printErr(): void }): Promise<object>;
+  export interface Mesh {
+    num_points(): number;
+    num_faces(): number;
+  }
+  export interface Attribute {
+    /** 0 where there is no such attribute. */
+    readonly ptr: number;
+    num_components(): number;
+  }
+  export interface Decoder {
+    DecodeArrayToMesh(address: number, bytes: number, mesh: Mesh): { ok(): boolean };
+    GetAttributeByUniqueId(mesh: Mesh, id: number): Attribute;
+    GetTrianglesUInt32Array(mesh: Mesh, bytes: number, address: number): boolean;
+    GetAttributeDataArrayForAllPoints(
+      mesh: Mesh,
+      attribute: Attribute,
+      dataType: number,
+      bytes: number,
+      address: number,
+    ): boolean;
+  }
+  export interface Draco {
+    readonly [dataType: `DT_${string}`]: number;
+    readonly HEAPU8: Uint8Array<ArrayBuffer>;
+    Decoder: new () => Decoder;
+    Mesh: new () => Mesh;
+    destroy(object: Decoder | Mesh): void;
+    _malloc(bytes: number): number;
+    _free(address: number): void;
+  }
+  export default function start(options: { wasmBinary: Uint8Array; printErr(): void }): Promise<Draco>;
 }
 
 declare module 'three/addons/libs/basis/basis_transcoder.js' {
