@@ -1,15 +1,16 @@
 import { numbers } from './checks.ts';
-import { takeOverMesh } from './deformed.ts';
+import { DEFORMED_ATTRIBUTES, takeOverMesh } from './deformed.ts';
 import { invalid } from './errors.ts';
-import type { Mesh } from './mesh.ts';
+import { ATTRIBUTE_SIZES, type Mesh } from './mesh.ts';
 import type { Node } from './node.ts';
 import type { Deformer } from './scene.ts';
 import { Tracked } from './tracked.ts';
 
-/** What is added to each vertex at a weight of 1. */
+/** What is added to each vertex at a weight of 1, as x, y and z. */
 export interface MorphTarget {
   readonly positions?: Float32Array;
   readonly normals?: Float32Array;
+  readonly tangents?: Float32Array;
 }
 
 export interface MorphOptions {
@@ -31,7 +32,7 @@ export class Morph extends Tracked implements Deformer {
   constructor(node: Node, { targets, weights = targets.map(() => 0) }: MorphOptions) {
     super();
     const length = node.mesh?.positions.length;
-    for (const offsets of targets.flatMap(({ positions, normals }) => [positions, normals])) {
+    for (const offsets of targets.flatMap((target) => DEFORMED_ATTRIBUTES.map((name) => target[name]))) {
       if (offsets && offsets.length !== length) invalid("the length of a target's array", `${length}`, offsets.length);
     }
     this.node = node;
@@ -56,18 +57,23 @@ export class Morph extends Tracked implements Deformer {
     const version = Math.max(this.version, this.rest.version);
     if (version === this.#blendedAt) return;
     this.#blendedAt = version;
-    for (const name of ['positions', 'normals'] as const) {
+    for (const name of DEFORMED_ATTRIBUTES) {
       const [from, to] = [this.rest[name], this.#mesh[name]];
       if (!from || !to) continue;
       to.set(from);
       this.targets.forEach(({ [name]: offsets }, i) => {
-        if (offsets && this.#weights[i] !== 0) addScaled(to, offsets, this.#weights[i]);
+        if (offsets && this.#weights[i] !== 0) addScaled(to, ATTRIBUTE_SIZES[name], offsets, this.#weights[i]);
       });
     }
     this.#mesh.changed();
   }
 }
 
-function addScaled(sum: Float32Array, offsets: Float32Array, weight: number): void {
-  for (let i = 0; i < sum.length; i++) sum[i] += weight * offsets[i];
+/** `sum` has `stride` numbers for each vertex. */
+function addScaled(sum: Float32Array, stride: number, offsets: Float32Array, weight: number): void {
+  for (let from = 0, to = 0; to < sum.length; from += 3, to += stride) {
+    sum[to] += weight * offsets[from];
+    sum[to + 1] += weight * offsets[from + 1];
+    sum[to + 2] += weight * offsets[from + 2];
+  }
 }

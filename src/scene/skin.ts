@@ -77,6 +77,7 @@ export class Skin implements Deformer {
       }
       blend(this.#bindings, this.#normalPalette, rest.normals, posed.normals, 0);
     }
+    if (rest.tangents && posed.tangents) blend(this.#bindings, this.#palette, rest.tangents, posed.tangents, 0);
     posed.changed();
   }
 
@@ -144,10 +145,11 @@ function bind(influences: readonly Influences[], vertexCount: number, jointCount
   return { starts, offsets: offsets.slice(0, used), weights: weights.slice(0, used) };
 }
 
-/** Moves packed vectors by the palette. `w` is 1 for points and 0 for directions. A vertex without joints stays. */
+/** Moves each vertex's x, y and z by the palette. `w` is 1 for points and 0 for directions. One without joints stays. */
 function blend(bindings: Bindings, palette: Float64Array, from: Float32Array, to: Float32Array, w: number): void {
   const { starts, offsets, weights } = bindings;
-  for (let vertex = 0, at = 0; at < from.length; vertex++, at += 3) {
+  const stride = (from.length / (starts.length - 1)) | 0;
+  for (let vertex = 0, at = 0; at < from.length; vertex++, at += stride) {
     const x = from[at];
     const y = from[at + 1];
     const z = from[at + 2];

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { type Morph, measure, type Node } from '../../src/node/index.ts';
-import { drawn, GltfFile, rounded } from './build.ts';
+import { drawn, GltfFile, rounded, row } from './build.ts';
 
 const QUARTER_TURN_ABOUT_Z = [0, 0, Math.SQRT1_2, Math.SQRT1_2];
 
@@ -161,6 +161,17 @@ describe('skins', () => {
     const file = arm((it) => ({ targets: [{ POSITION: it.accessor('VEC3', [0, 0, 0, 0, 0, 0, 4, 0, 0]) }] }));
     file.json.meshes[0].weights = [1];
     expect(rounded((await bent(file)).mesh.positions.subarray(6))).toEqual([1, 6, 0]);
+  });
+
+  test('tangents are morphed and skinned, and keep their handedness', async () => {
+    const file = arm((it) => ({ targets: [{ TANGENT: it.accessor('VEC3', [0, 0, 0, 0, 0, 0, 0, 0, 2]) }] }));
+    const normalTexture = { index: file.texture(await row([128, 128, 255, 255]).png().toBuffer()) };
+    const [primitive] = file.json.meshes[0].primitives;
+    primitive.material = file.add('materials', { normalTexture });
+    primitive.attributes.TEXCOORD_0 = file.accessor('VEC2', new Float32Array(6));
+    primitive.attributes.TANGENT = file.accessor('VEC4', [1, 0, 0, 1, 1, 0, 0, 1, 1, 0, 0, -1]);
+    file.json.meshes[0].weights = [0.5];
+    expect(rounded((await bent(file)).mesh.tangents)).toEqual([1, 0, 0, 1, 0.5, 0.5, 0, 1, 0, 1, 1, -1]);
   });
 
   test('the mesh is rewritten only when a joint moves against it', async () => {

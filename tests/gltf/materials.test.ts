@@ -147,6 +147,51 @@ describe('textures', () => {
     expect([node.material?.map?.uvSet, node.mesh.uvs?.[0]]).toEqual([0, 0.25]);
   });
 
+  test('four sets of coordinates are read at once, and a map on a fifth is a warning', async () => {
+    const file = new GltfFile();
+    const index = file.texture(png);
+    const sets = [0, 1, 2, 3, 7].map((n) => [`TEXCOORD_${n}`, file.accessor('VEC2', [n, 0, 0, 0, 0, 0])]);
+    const [baseColorTexture, metallicRoughnessTexture, normalTexture, emissiveTexture] = [7, 2, 0, 1].map(
+      (texCoord) => ({ index, texCoord }),
+    );
+    const pbrMetallicRoughness = { baseColorTexture, metallicRoughnessTexture };
+    file.painted({ pbrMetallicRoughness, normalTexture, emissiveTexture }, Object.fromEntries(sets));
+    const [{ mesh, material }] = drawn(await file.scene());
+    const { map, metallicRoughnessMap, normalMap, emissiveMap } = material as Material;
+    const arrays = [mesh.uvs, mesh.uvs2, mesh.uvs3, mesh.uvs4];
+    const read = [map, metallicRoughnessMap, normalMap, emissiveMap].map(
+      (texture) => arrays[(texture as Texture).uvSet]?.[0],
+    );
+    expect(read).toEqual([7, 2, 0, 1]);
+
+    file.json.materials[0].occlusionTexture = { index, texCoord: 3 };
+    expect(await file.warnings()).toEqual(['materials[0] reads over 4 UV sets, so its occlusionMap is left out']);
+  });
+
+  test.each([
+    [9728, false],
+    [9729, false],
+    [9984, true],
+    [undefined, true],
+  ])('a minFilter of %s has mipmaps: %s', async (minFilter, mipmaps) => {
+    const file = new GltfFile();
+    const index = file.texture(png, { sampler: file.add('samplers', { minFilter }) });
+    expect((await materialOf(file, colored({ index }))).map?.mipmaps).toBe(mipmaps);
+  });
+
+  test('stored tangents are kept where there are normals and a normal map', async () => {
+    const file = new GltfFile();
+    const tangents = [0, 1, 0, -1, 0, 1, 0, -1, 0, 1, 0, -1];
+    const [TANGENT, NORMAL] = [file.accessor('VEC4', tangents), file.accessor('VEC3', [0, 0, 1, 0, 0, 1, 0, 0, 1])];
+    const bumpy = { normalTexture: { index: file.texture(png) } };
+    file.painted(bumpy, { TANGENT, NORMAL }).painted(bumpy, { TANGENT }).painted({}, { TANGENT, NORMAL });
+    expect(drawn(await file.scene()).map(({ mesh }) => rounded(mesh.tangents))).toEqual([
+      tangents,
+      undefined,
+      undefined,
+    ]);
+  });
+
   async function pictureThrough(extension: string, bytes: Uint8Array) {
     const file = new GltfFile().uses(extension);
     file.json.extensionsRequired = [extension];

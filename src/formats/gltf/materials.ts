@@ -1,5 +1,6 @@
 import type { Vector3 } from '../../scene/checks.ts';
 import { MAP_SLOTS, type MapSlot, Material, type MaterialOptions } from '../../scene/material.ts';
+import { UV_SETS } from '../../scene/mesh.ts';
 import { times } from '../../scene/vector.ts';
 import type { LoadContext } from '../context.ts';
 import type { Asset } from './asset.ts';
@@ -14,7 +15,6 @@ import { type MaterialDraft, makeTexture, type TextureLoader, texCoordOf } from 
 
 /** The sets of texture coordinates that a mesh keeps, unless its material reads others. */
 const USUAL_TEX_COORDS = [0, 1];
-const UV_SET_COUNT = 2;
 
 /** A material, and what it needs of a mesh. */
 export interface MaterialBinding {
@@ -97,13 +97,13 @@ function finish(draft: MaterialDraft, name: string, place: () => string, context
   if (material.alphaMode === 'opaque') material.opacity = 1;
   const maps = Object.entries(draft.maps).filter(([, map]) => map);
   const wanted = [...new Set(maps.map(([, map]) => texCoordOf(map.info)))];
-  const neededTexCoords = wanted.slice(0, UV_SET_COUNT).sort((a, b) => a - b);
+  const neededTexCoords = wanted.slice(0, UV_SETS.length).sort((a, b) => a - b);
   const texCoords = wanted.every((n) => USUAL_TEX_COORDS.includes(n)) ? USUAL_TEX_COORDS : neededTexCoords;
   for (const [slot, map] of maps) {
     checkMaterialExtensions(map.info, context);
     const uvSet = texCoords.indexOf(texCoordOf(map.info));
     if (uvSet >= 0) material[slot as MapSlot] = makeTexture(map, uvSet);
-    else context.warn(`${place()} reads over ${UV_SET_COUNT} sets of texture coordinates, so its ${slot} is left out`);
+    else context.warn(`${place()} reads over ${UV_SETS.length} UV sets, so its ${slot} is left out`);
   }
   return { material, texCoords, neededTexCoords };
 }

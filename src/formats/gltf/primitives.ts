@@ -1,5 +1,5 @@
 import type { Material } from '../../scene/material.ts';
-import { Mesh, type MeshArrays } from '../../scene/mesh.ts';
+import { Mesh, type MeshArrays, UV_SETS } from '../../scene/mesh.ts';
 import type { MorphTarget } from '../../scene/morph.ts';
 import type { Influences } from '../../scene/skin.ts';
 import { type Accessor, FLOAT_BYTES } from './accessors.ts';
@@ -65,22 +65,28 @@ export function readPrimitive(
     };
   const read = reader(own);
   const mesh = new Mesh({ name, topology, indices, ...readVertexArrays(read, binding) });
-  const targets = (primitive.targets ?? []).map((target) => readTarget(reader((semantic) => stored(target[semantic]))));
+  const targets = (primitive.targets ?? []).map((target) => {
+    const readOffsets = reader((semantic) => stored(target[semantic]));
+    return readTarget(readOffsets, mesh);
+  });
   warnOfWhatIsLeftOut(asset, primitive, binding);
   return { mesh, material: binding.material, targets, influences: readInfluences(read) };
 }
 
-function readVertexArrays(read: AttributeReader, { texCoords }: MaterialBinding): MeshArrays {
+function readVertexArrays(read: AttributeReader, { material, texCoords }: MaterialBinding): MeshArrays {
   const positions = read('POSITION', 3) as Float32Array;
   if (positions.includes(Infinity) || positions.includes(-Infinity)) {
     refuse('POSITION', 'holds values that are not finite');
   }
-  const [uvs, uvs2] = texCoords.map((n) => flipV(read(`TEXCOORD_${n}`, 2)));
-  return { positions, normals: read('NORMAL', 3), colors: read('COLOR_0', 3, 4), uvs, uvs2 };
+  const arrays: MeshArrays = { positions, normals: read('NORMAL', 3), colors: read('COLOR_0', 3, 4) };
+  // Only a normal map reads tangents, and glTF says to ignore them where there are no normals.
+  if (arrays.normals && material.normalMap) arrays.tangents = read('TANGENT', 4);
+  for (let set = 0; set < texCoords.length; set++) arrays[UV_SETS[set]] = flipV(read(`TEXCOORD_${texCoords[set]}`, 2));
+  return arrays;
 }
 
-function readTarget(read: AttributeReader): MorphTarget {
-  return { positions: read('POSITION', 3), normals: read('NORMAL', 3) };
+function readTarget(read: AttributeReader, { tangents }: Mesh): MorphTarget {
+  return { positions: read('POSITION', 3), normals: read('NORMAL', 3), tangents: tangents && read('TANGENT', 3) };
 }
 
 function readInfluences(read: AttributeReader): Influences[] {

@@ -16,6 +16,7 @@ import {
 
 // OpenGL's numbers.
 const NEAREST = 9728;
+const LINEAR = 9729;
 const WRAPS: Record<number, Wrap> = { 10497: 'repeat', 33071: 'clamp', 33648: 'mirror' };
 
 /** A picture, and the way that the file lays it on the surface. */
@@ -90,6 +91,7 @@ export function makeTexture({ name, picture, sampler, info }: LoadedTexture, uvS
     wrapU: WRAPS[sampler.wrapS ?? 0] ?? 'repeat',
     wrapV: WRAPS[sampler.wrapT ?? 0] ?? 'repeat',
     filter: sampler.magFilter === NEAREST ? 'nearest' : 'linear',
+    mipmaps: sampler.minFilter !== NEAREST && sampler.minFilter !== LINEAR,
     ...(transform && flipped(transform)),
   });
 }
