@@ -2,8 +2,10 @@
 import { Chunks } from '../formats/chunks.ts';
 import type { SourceFile } from '../formats/context.ts';
 import { printable } from '../formats/faults.ts';
-import { forbidden, notFound, resolvePath } from '../formats/locate.ts';
+import { isHidden } from '../formats/listing.ts';
+import { forbidden, HIDDEN, notFound, resolvePath } from '../formats/locate.ts';
 import { drain, isAddress, memoryFile, openContents } from '../formats/memory-files.ts';
+import { escapeName, unescapeName } from '../formats/name-bytes.ts';
 import type { LoadOptions, Source } from '../formats/options.ts';
 import { CatchlightError, invalid } from '../scene/errors.ts';
 import { checkLimit } from '../scene/limits.ts';
@@ -20,10 +22,19 @@ function toUrl(address: string | URL, base: string | URL = globalThis.document?.
 
 function nameOf(url: URL): string {
   if (url.protocol === 'data:' || url.protocol === 'blob:') return 'the input';
-  const segment = url.pathname.replace(/.*\//, '');
-  // Unlike decodeURIComponent, this never throws.
-  const name = new URLSearchParams(`name=${segment.replace(/[+&]/g, encodeURIComponent)}`).get('name');
-  return printable(name || url.href);
+  return printable(segmentsOf(url).at(-1) || url.href);
+}
+
+/** Unescaped before they are split, as some servers do it. */
+function segmentsOf({ pathname }: URL): string[] {
+  return unescapeName(pathname).split(/[\\/]/);
+}
+
+/** Whether a URL leads through a hidden name, other than those that lead to `known` as well. */
+function isHiddenFrom(known: URL, url: URL): boolean {
+  const [trusted, segments] = [segmentsOf(known), segmentsOf(url)];
+  const parting = segments.findIndex((segment, i) => segment !== trusted[i]);
+  return parting >= 0 && segments.slice(parting).some(isHidden);
 }
 
 async function download(url: URL, name: string, options: LoadOptions): Promise<Chunks> {
@@ -42,14 +53,20 @@ async function download(url: URL, name: string, options: LoadOptions): Promise<C
   }
 }
 
+/** A URL that the caller gave, and how the URLs start that it allows. */
+interface Place {
+  readonly given: URL;
+  readonly prefix: string;
+}
+
 /** The places that one load may fetch from. */
 class Site {
-  readonly #prefixes: string[];
+  readonly #places: readonly Place[];
   readonly #signal: AbortSignal | undefined;
   readonly #files = new Map<string, Promise<SourceFile>>();
 
-  constructor(prefixes: string[], signal: AbortSignal | undefined) {
-    this.#prefixes = prefixes;
+  constructor(places: readonly Place[], signal: AbortSignal | undefined) {
+    this.#places = places;
     this.#signal = signal;
   }
 
@@ -61,14 +78,13 @@ class Site {
 
   /** A server lists no folders, so a file that is not where the path says is only looked for beside the referrer. */
   async find(referrer: string, base: URL, reference: string): Promise<SourceFile> {
-    const encoded = reference.toWellFormed().split(/[\\/]/).map(encodeURIComponent).join('/');
-    const name = encodeURIComponent(resolvePath([], reference.toWellFormed()).at(-1) ?? '');
+    const encoded = reference.split(/[\\/]/).map(escapeName).join('/');
+    const name = escapeName(resolvePath([], reference).at(-1) ?? '');
     const addresses = [WEB_ADDRESS.test(reference) ? reference : encoded, name];
     const urls = addresses.map((address) => (URL.canParse(address, base) ? new URL(address, base) : undefined));
-    const [exact, beside] = urls.map((url) =>
-      this.#prefixes.some((at) => url?.href.startsWith(at)) ? url : undefined,
-    );
-    let refusal = exact ? notFound(referrer, reference) : forbidden(referrer, reference, 'which is on another site');
+    const [exact, beside] = urls.map((url) => (this.#objectionTo(url) ? undefined : url));
+    const objection = this.#objectionTo(urls[0]);
+    let refusal = objection ? forbidden(referrer, reference, objection) : notFound(referrer, reference);
     for (const url of [exact, beside]) {
       try {
         if (url) return await this.#openOnce(url);
@@ -80,6 +96,13 @@ class Site {
     throw refusal;
   }
 
+  /** Why a URL may not be fetched, if it may not. */
+  #objectionTo(url: URL | undefined): string | undefined {
+    const places = this.#places.filter(({ prefix }) => url?.href.startsWith(prefix));
+    if (!url || places.length === 0) return 'which is on another site';
+    return places.every(({ given }) => isHiddenFrom(given, url)) ? HIDDEN : undefined;
+  }
+
   #openOnce(url: URL): Promise<SourceFile> {
     const file = this.#files.get(url.href) ?? this.open(url, { signal: this.#signal });
     this.#files.set(url.href, file);
@@ -89,12 +112,17 @@ class Site {
 
 export async function openSource(source: Source, options: LoadOptions): Promise<SourceFile> {
   const root = options.root === undefined ? undefined : toUrl(String(options.root).replace(/\/?$/, '/'));
-  const widened = root ? [root.href] : [];
+  const widened = root ? [{ given: root, prefix: root.href }] : [];
   if (!isAddress(source)) {
     const site = new Site(widened, options.signal);
-    return openContents(source, options, root && ((name, reference) => site.find(name, root, reference)));
+    return openContents(
+      source,
+      options,
+      root && ((name) => ({ sibling: (reference) => site.find(name, root, reference) })),
+    );
   }
   const url = toUrl(source);
   const hasFolder = URL.canParse('.', url);
-  return new Site([`${url.origin}/`, ...widened], options.signal).open(url, options, hasFolder ? url : root);
+  const site = new Site([{ given: url, prefix: `${url.origin}/` }, ...widened], options.signal);
+  return site.open(url, options, hasFolder ? url : root);
 }

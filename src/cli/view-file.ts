@@ -1,8 +1,10 @@
 import { EventEmitter } from 'node:events';
 import { watchFile } from 'node:fs';
-import { basename, dirname, relative, resolve } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { basename, posix, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { unescapeName } from '../formats/name-bytes.ts';
 import { type LoadSceneOptions, loadScene, openSource } from '../node/index.ts';
+import { systemPath } from '../node/system-paths.ts';
 
 const FILES = 'files';
 /** Polling follows a file that an editor saves by renaming another over it. */
@@ -44,15 +46,20 @@ export class ViewedFile extends EventEmitter {
   /** The real path of the file that a URL's path stands for, if it is this file or one that this file names. */
   async find(urlPath: string): Promise<string | undefined> {
     const source = await openSource(this.#path, this.#options);
-    // A path outside FILES is an absolute one from the file's author, which the browser took for a path on the server.
-    const path = urlPath.startsWith(`/${FILES}/`) && fileURLToPath(`file://${urlPath.slice(FILES.length + 1)}`);
-    if (path === this.#path) {
+    const [asked, own] = [unescapeName(urlPath), unescapeName(`/${this.description.url}`)];
+    if (asked === own) {
       this.#named = undefined;
       return source.key;
     }
-    const { key } = await source.sibling(path ? relative(dirname(this.#path), path) : decodeURIComponent(urlPath));
     this.#named ??= this.#listNamed();
-    return (await this.#named).has(key) ? key : undefined;
+    const named = await this.#named;
+    // A path outside FILES is an absolute one from a file's author, which the browser took for a path on the server.
+    const isAuthors = !asked.startsWith(`/${FILES}/`);
+    // The request does not say which file gave that path, and so beside which file to look for it.
+    const [namesake, rival] = isAuthors ? [...named].filter((path) => basename(path) === posix.basename(asked)) : [];
+    if (namesake && !rival) return namesake;
+    const { key } = await source.sibling(isAuthors ? asked : posix.relative(posix.dirname(own), asked));
+    return named.has(key) ? key : undefined;
   }
 
   /** Loading the file here as well tells which of its neighbours it reads. The rest of its folder stays private. */
@@ -70,7 +77,7 @@ export class ViewedFile extends EventEmitter {
   #watch(path: string): void {
     if (this.#watched.has(path)) return;
     this.#watched.add(path);
-    watchFile(path, { interval: POLL_MS, persistent: false }, () => {
+    watchFile(systemPath(path), { interval: POLL_MS, persistent: false }, () => {
       clearTimeout(this.#settling);
       this.#settling = setTimeout(() => this.emit('change'), SETTLE_MS);
     });

@@ -7,6 +7,7 @@ import { extname, join, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { fileURLToPath } from 'node:url';
 import { CatchlightError } from '../node/index.ts';
+import { systemPath } from '../node/system-paths.ts';
 import { warn } from './terminal.ts';
 import type { ViewedFile } from './view-file.ts';
 
@@ -97,10 +98,10 @@ async function sendPage(response: ServerResponse, viewed: ViewedFile | undefined
 }
 
 async function sendFile(response: ServerResponse, path: string, type: string): Promise<void> {
-  const { size } = await stat(path);
+  const { size } = await stat(systemPath(path));
   response.writeHead(200, { 'Content-Type': type, 'Content-Length': size });
   // A file that is still being written must not outrun the length that was announced.
-  await pipeline(size > 0 ? createReadStream(path, { end: size - 1 }) : [], response);
+  await pipeline(size > 0 ? createReadStream(systemPath(path), { end: size - 1 }) : [], response);
 }
 
 /** Sends an event for each change, until the page goes away. */

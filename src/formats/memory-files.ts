@@ -5,11 +5,14 @@ import { blobReader } from './blobs.ts';
 import { Chunks } from './chunks.ts';
 import type { SourceFile } from './context.ts';
 import { messageOf } from './faults.ts';
-import { type Entry, type FileTree, isWithin, locate, notFound, type Path, resolvePath } from './locate.ts';
+import { type Entry, Listing } from './listing.ts';
+import { type FileTree, isWithin, locate, notFound, type Path, resolvePath } from './locate.ts';
 import type { Companions, Contents, LoadOptions, Source } from './options.ts';
 
 type Held = Uint8Array | Blob | Chunks;
-export type Identity = Pick<SourceFile, 'name' | 'key' | 'sibling'>;
+/** How a file reaches those that it names. */
+export type Neighbours = Pick<SourceFile, 'sibling' | 'mentions'>;
+export type Identity = Pick<SourceFile, 'name' | 'key'> & Neighbours;
 
 export function memoryFile(held: Held, identity: Identity): SourceFile {
   const size = held instanceof Uint8Array ? held.length : held.size;
@@ -75,52 +78,71 @@ function nameOf(contents: Contents, options: LoadOptions): string {
   return options.name ?? (contents instanceof Blob && 'name' in contents ? String(contents.name) : 'the input');
 }
 
-/** Opens contents that have no place of their own. The files that they name are asked of `findSibling`, if given. */
+function noNeighbours(name: string): Neighbours {
+  const detail = 'which did not come with it: pass the files too, or give --root DIR';
+  return { sibling: (reference) => Promise.reject(notFound(name, reference, detail)) };
+}
+
+/** Opens contents that have no place of their own. `neighboursOf` is given the name that messages call them by. */
 export async function openContents(
   contents: Contents,
   options: LoadOptions,
-  findSibling?: (referrer: string, reference: string) => Promise<SourceFile>,
+  neighboursOf: (name: string) => Neighbours = noNeighbours,
 ): Promise<SourceFile> {
   const name = nameOf(contents, options);
-  const sibling = async (reference: string): Promise<SourceFile> => {
-    if (findSibling) return findSibling(name, reference);
-    throw notFound(name, reference, 'which did not come with it: pass the files too, or give --root DIR');
-  };
-  return memoryFile(await hold(contents, name, options), { name, key: '', sibling });
+  return memoryFile(await hold(contents, name, options), { name, key: '', ...neighboursOf(name) });
+}
+
+interface Companion {
+  readonly path: Path;
+  readonly held: Held;
 }
 
 /** Opens a source among its companions. A string is the path of one of them. */
 export async function openAmong(files: Companions, source: Source, options: LoadOptions): Promise<SourceFile> {
-  const tree = new MemoryTree(files);
-  if (isAddress(source)) return locate(tree, 'the call', [], String(source));
-  const folder = (tree.pathOf(source) ?? resolvePath([], nameOf(source, options))).slice(0, -1);
-  return openContents(source, options, (referrer, reference) => locate(tree, referrer, folder, reference));
+  const companions = [...files].map((item): Companion => {
+    const [name, held] = Array.isArray(item) ? item : [item.webkitRelativePath || item.name, item];
+    return { path: resolvePath([], name), held };
+  });
+  const path = isAddress(source)
+    ? resolvePath([], String(source))
+    : (companions.find(({ held }) => held === source)?.path ?? resolvePath([], nameOf(source, options)));
+  const folder = path.slice(0, -1);
+  const tree = new MemoryTree(companions, folder);
+  if (!isAddress(source)) return openContents(source, options, (name) => tree.neighbours(name, folder));
+  // The caller, unlike a model, may name a hidden file.
+  return (await tree.open(path)) ?? locate(tree, 'the call', [], String(source));
 }
 
 class MemoryTree implements FileTree {
-  readonly roots = [[]];
-  readonly #files = new Map<string, { path: Path; held: Held }>();
+  readonly roots: readonly Path[];
+  readonly #files: Map<string, Companion>;
+  readonly #listings = new Map<string, Listing>();
 
-  constructor(files: Companions) {
-    for (const item of files) {
-      const [name, held] = Array.isArray(item) ? item : [item.webkitRelativePath || item.name, item];
-      const path = resolvePath([], name);
-      this.#files.set(path.join('/'), { path, held });
-    }
+  /** Every path in a dropped folder starts with that folder's name, so the first segment is a root as well. */
+  constructor(companions: readonly Companion[], sourceFolder: Path) {
+    this.roots = [sourceFolder, sourceFolder.slice(0, 1), []];
+    this.#files = new Map(companions.map((companion) => [companion.path.join('/'), companion]));
   }
 
-  pathOf(contents: Contents): Path | undefined {
-    return [...this.#files.values()].find(({ held }) => held === contents)?.path;
+  neighbours(referrer: string, folder: Path): Neighbours {
+    return { sibling: (reference) => locate(this, referrer, folder, reference) };
   }
 
   async open(path: Path): Promise<SourceFile | undefined> {
     const name = path.join('/');
     const held = this.#files.get(name)?.held;
-    const sibling = (reference: string): Promise<SourceFile> => locate(this, name, path.slice(0, -1), reference);
-    return held && memoryFile(held, { name, key: name, sibling });
+    return held && memoryFile(held, { name, key: name, ...this.neighbours(name, path.slice(0, -1)) });
   }
 
-  async list(folder: Path): Promise<Entry[]> {
+  async list(folder: Path): Promise<Listing> {
+    const id = folder.join('/');
+    const listing = this.#listings.get(id) ?? new Listing(this.#entriesOf(folder));
+    this.#listings.set(id, listing);
+    return listing;
+  }
+
+  #entriesOf(folder: Path): Entry[] {
     const entries = new Map<string, Entry>();
     for (const { path } of this.#files.values()) {
       if (path.length === folder.length || !isWithin(folder, path)) continue;

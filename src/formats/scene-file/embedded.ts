@@ -25,7 +25,7 @@ export function fromBase64(text: string, what: string): Uint8Array {
 }
 
 /** The key in `files` of what the file at `path` refers to. */
-function beside(path: string, reference: string): string {
+export function beside(path: string, reference: string): string {
   return path.slice(0, path.lastIndexOf('/') + 1) + reference;
 }
 
@@ -35,16 +35,11 @@ export function withEmbedded(scene: SourceFile, files: Record<string, string>): 
     if (!Object.hasOwn(files, path)) return scene.sibling(path);
     const name = printable(path);
     const sibling = (reference: string): Promise<SourceFile> => open(beside(path, reference));
-    return memoryFile(fromBase64(files[path], name), { name, key: `files/${path}`, sibling });
+    const mentions = (reference: string): void => mention(beside(path, reference));
+    return memoryFile(fromBase64(files[path], name), { name, key: `files/${path}`, sibling, mentions });
   };
-  return { ...scene, sibling: open };
-}
-
-/** Stands in for `file`, and puts it into `files` with all that it is found to refer to. */
-export async function recording(file: SourceFile, path: string, files: Map<string, string>): Promise<SourceFile> {
-  const bytes = await file.bytes();
-  files.set(path, toBase64(bytes));
-  const sibling = async (reference: string): Promise<SourceFile> =>
-    recording(await file.sibling(reference), beside(path, reference), files);
-  return memoryFile(bytes, { name: file.name, key: path, sibling });
+  const mention = (path: string): void => {
+    if (!Object.hasOwn(files, path)) scene.mentions?.(path);
+  };
+  return { ...scene, sibling: open, mentions: mention };
 }

@@ -1,10 +1,9 @@
 // The paths by which a saved scene finds its files.
 import type { SourceFile } from '../context.ts';
-import { readModel } from '../index.ts';
-import { recording } from './embedded.ts';
-import { quiet } from './read-model.ts';
+import { unescapeName } from '../name-bytes.ts';
 import { once } from './reading.ts';
 import type { ModelSource } from './sources.ts';
+import { filesToEmbed } from './write-files.ts';
 
 /** Gives each file its path, and gathers the files that have to travel in the scene file. */
 export class Paths {
@@ -31,14 +30,12 @@ export class Paths {
     });
   }
 
-  /** A model is read again, to learn which other files it needs. */
+  /** Each file as base64, by its path. */
   async embeddedFiles(): Promise<Record<string, string>> {
-    const files = new Map<string, string>();
-    for (const { file, path, model } of this.#toEmbed) {
-      const watched = await recording(file, path, files);
-      if (model) await readModel(watched, { ...quiet(model.context), signal: undefined, pause: async () => {} });
-    }
-    return Object.fromEntries(files);
+    const files: Record<string, string> = {};
+    for (const { file, path, model } of this.#toEmbed)
+      Object.assign(files, await filesToEmbed(file, path, model?.context));
+    return files;
   }
 
   /** Nothing for a file on another drive or another site. */
@@ -60,7 +57,7 @@ function locationOf({ key }: SourceFile): string | undefined {
 /** The first segment of a URL is its scheme and host. */
 function segmentsOf(location: string): string[] {
   const segments = location.match(/^https?:\/\/[^/]*|[^/\\]+/g) ?? [];
-  return /^https?:/.test(location) ? segments.map(decodeURIComponent) : segments;
+  return /^https?:/.test(location) ? segments.map(unescapeName) : segments;
 }
 
 export function folderOf(file: SourceFile | undefined): string | undefined {

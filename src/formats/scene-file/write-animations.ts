@@ -1,28 +1,8 @@
-import {
-  type Animation,
-  Keyframes,
-  Material,
-  Node,
-  Scene,
-  SineWave,
-  Spin,
-  Texture,
-  type Track,
-} from '../../scene/index.ts';
+import { Keyframes, Material, Node, Scene, SineWave, Spin, Texture } from '../../scene/index.ts';
 import type { Tracked } from '../../scene/tracked.ts';
 import { once } from './reading.ts';
 import type { Snapshot } from './snapshot.ts';
-import { cannotSave, type Json, shortNumbers, type Writing } from './writing.ts';
-
-/** A scene's animations, by what they move. */
-export interface Motion {
-  readonly playing: Set<Animation>;
-  readonly spins: Map<Node, Spin>;
-  /** The tracks that have to be written. */
-  readonly tracks: Map<Tracked, { track: Track; animation: Keyframes }[]>;
-  /** The properties that time will overwrite, whatever is written for them. */
-  readonly driven: Map<Tracked, Set<string>>;
-}
+import { cannotSave, type Json, type Motion, shortNumbers, type Writing } from './writing.ts';
 
 export function motionOf(scene: Scene, loaded: readonly Snapshot[]): Motion {
   const playing = new Set(scene.animations.filter(({ enabled }) => enabled));

@@ -5,14 +5,15 @@ import type { Tracked } from '../../scene/tracked.ts';
 import { INDEX_REFERENCE, once } from './reading.ts';
 import { RESERVED_NAMES } from './schema-values.ts';
 import { type Snapshot, type State, stateOf } from './snapshot.ts';
-import { nodeJson, ownJson } from './write-nodes.ts';
-import { geometryJson, isAsLoaded, propertiesJson } from './write-resources.ts';
+import { geometryJson, isAsLoaded, ownJson, propertiesJson } from './write-resources.ts';
 import { cannotSave, type Json, unlessEmpty, type Writing } from './writing.ts';
 
 export interface Comparison extends Writing {
   readonly known: Snapshot;
   /** What a node will be like when the changes come to be applied to it. */
   before(node: Node): State;
+  /** Writes a node that has been added, with all that is below it. */
+  nodeJson(writing: Writing, node: Node): Json;
   /** A node whose animations and new children are written elsewhere. */
   readonly entry?: Node;
 }
@@ -46,7 +47,7 @@ function nodeChange(comparison: Comparison, node: Node): Json | undefined {
   if (node === entry) return unlessEmpty(properties);
 
   const added = node.children.filter((child) => !isInPlace(known, child));
-  const children = unlessEmpty(added.map((child) => nodeJson(comparison, child)));
+  const children = unlessEmpty(added.map((child) => comparison.nodeJson(comparison, child)));
   return unlessEmpty({ ...properties, spin, keyframes, active: node === scene.camera || undefined, children });
 }
 

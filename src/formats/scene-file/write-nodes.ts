@@ -2,9 +2,8 @@ import { Camera, Light, type Material, type Node } from '../../scene/index.ts';
 import { DEEPEST_NESTING } from './parse.ts';
 import { NEW_NODE, type Snapshot, type State, stateOf } from './snapshot.ts';
 import { type ModelSource, modelSources } from './sources.ts';
-import { spinJson } from './write-animations.ts';
 import { changesJson, isInPlace } from './write-changes.ts';
-import { materialKey, propertiesJson } from './write-resources.ts';
+import { materialKey, ownJson } from './write-resources.ts';
 import { cannotSave, type Json, unlessEmpty, type Writing } from './writing.ts';
 
 /** Each node takes two levels of nesting, and the rest is left for what the deepest one holds. */
@@ -20,15 +19,6 @@ export function nodeJson(writing: Writing, node: Node, depth = 0): Json {
     active: node === writing.scene.camera || undefined,
     children: unlessEmpty(added.map((child) => nodeJson(writing, child, depth + 1))),
   };
-}
-
-/** What is not as in `before`, and the node's spin. */
-export function ownJson(writing: Writing, node: Node, before: State): Json {
-  const spin = writing.motion.spins.get(node);
-  const { scale, ...json } = propertiesJson(writing, node, before, stateOf(node, spin));
-  const uniform = Array.isArray(scale) && scale.every((factor) => factor === scale[0]);
-  const spinsAsBefore = spin && writing.known?.states.get(spin)?.rate === spin.degreesPerSecond;
-  return { ...json, scale: uniform ? scale[0] : scale, spin: spin && !spinsAsBefore ? spinJson(spin) : undefined };
 }
 
 function modelJson(writing: Writing, root: Node, source: ModelSource): Json {
@@ -47,7 +37,7 @@ function modelJson(writing: Writing, root: Node, source: ModelSource): Json {
     mesh: writing.pathOf(source.file, source),
     material: override && materialKey(writing, override),
     ...own,
-    changes: changesJson({ ...writing, known: snapshot, before, entry: root }),
+    changes: changesJson({ ...writing, known: snapshot, before, nodeJson, entry: root }),
   };
 }
 

@@ -1,11 +1,12 @@
-import { Material, Mesh, SineWave, type SkyPicture, Texture } from '../../scene/index.ts';
+import { Material, Mesh, type Node, SineWave, type SkyPicture, Texture } from '../../scene/index.ts';
+import { ATTRIBUTES } from '../../scene/mesh.ts';
 import { recipeOf } from '../../scene/shapes/recipe.ts';
 import { pictureVersion } from '../../scene/texture.ts';
 import type { Tracked } from '../../scene/tracked.ts';
 import { toBase64 } from './embedded.ts';
 import { differences, type State, stateOf } from './snapshot.ts';
 import { pictureSources } from './sources.ts';
-import { keyframesJson } from './write-animations.ts';
+import { keyframesJson, spinJson } from './write-animations.ts';
 import { cannotSave, type Json, shortNumbers, type Writing } from './writing.ts';
 
 /** The properties of `item` that are not as in `before`, and its keyframes. */
@@ -14,6 +15,15 @@ export function propertiesJson(writing: Writing, item: Tracked, before: State, n
   for (const [key, value] of Object.entries(differences(before, now))) json[key] = valueJson(writing, key, value);
   const keyframes = keyframesJson(writing, item);
   return keyframes ? { ...json, keyframes } : json;
+}
+
+/** What is not as in `before`, and the node's spin. */
+export function ownJson(writing: Writing, node: Node, before: State): Json {
+  const spin = writing.motion.spins.get(node);
+  const { scale, ...json } = propertiesJson(writing, node, before, stateOf(node, spin));
+  const uniform = Array.isArray(scale) && scale.every((factor) => factor === scale[0]);
+  const spinsAsBefore = spin && writing.known?.states.get(spin)?.rate === spin.degreesPerSecond;
+  return { ...json, scale: uniform ? scale[0] : scale, spin: spin && !spinsAsBefore ? spinJson(spin) : undefined };
 }
 
 function valueJson(writing: Writing, key: string, value: unknown): unknown {
@@ -99,10 +109,7 @@ export function geometryJson(writing: Writing, mesh: Mesh): Json {
     mesh instanceof SineWave && !writing.motion.playing.has(mesh.animation) && !writing.known?.states.has(mesh);
   const recipe = standsStill ? undefined : recipeOf(mesh);
   if (recipe) return recipe;
-  const { topology, origin, positions, normals, uvs, uvs2, colors, indices } = mesh;
-  const arrays = Object.entries({ positions, normals, uvs, uvs2, colors }).map(([name, values]) => [
-    name,
-    values && shortNumbers(values),
-  ]);
+  const { topology, origin, indices } = mesh;
+  const arrays = ATTRIBUTES.map((name) => [name, mesh[name] && shortNumbers(mesh[name])]);
   return { topology, origin, ...Object.fromEntries(arrays), indices: Array.from(indices) };
 }

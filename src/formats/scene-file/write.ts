@@ -1,13 +1,14 @@
-import { type Camera, Light, type Scene } from '../../scene/index.ts';
+import { type Camera, Light, type Mesh, type Node, type Scene } from '../../scene/index.ts';
 import { folderOf, Paths } from './paths.ts';
 import { VERSION } from './schema.ts';
-import { differences, NEW_NODE, type State, stateOf } from './snapshot.ts';
+import { differences, NEW_NODE, type Snapshot, type State, stateOf } from './snapshot.ts';
 import { modelSources, sceneLibrary, sceneSources } from './sources.ts';
 import type { SaveOptions, SceneState } from './types.ts';
+import { motionOf } from './write-animations.ts';
 import { changesJson, ignoringDriven } from './write-changes.ts';
-import { nodeJson, ownJson } from './write-nodes.ts';
-import { materialKey, meshKey, propertiesJson, textureKey } from './write-resources.ts';
-import { cannotSave, type Json, startWriting, tablesJson, unlessEmpty, type Writing } from './writing.ts';
+import { nodeJson } from './write-nodes.ts';
+import { materialKey, meshKey, ownJson, propertiesJson, textureKey } from './write-resources.ts';
+import { cannotSave, type Json, Table, tablesJson, unlessEmpty, type Writing } from './writing.ts';
 
 /** A list or an object that fits in this many characters stays on one line. */
 const LONGEST_INLINE = 100;
@@ -32,6 +33,14 @@ export async function writeSceneFile(scene: Scene, { folder, embed = false }: Sa
   const files = unlessEmpty(await paths.embeddedFiles());
   const heading = { version: VERSION, title: scene.name || undefined, description: library.description || undefined };
   return `${format({ ...heading, ...look, ...tablesJson(writing), ...hierarchy, render, files }, '')}\n`;
+}
+
+/** `loaded` is what the written JSON will find in place: models, or the scene as it was. */
+function startWriting(given: Pick<Writing, 'scene' | 'known' | 'pathOf'>, loaded: readonly Snapshot[]): Writing {
+  const [seen, shared] = [new Set<Mesh>(), new Set<Mesh>()];
+  for (const { mesh } of given.scene.descendants()) if (mesh) (seen.has(mesh) ? shared : seen).add(mesh);
+  const tables = { materials: new Table(), textures: new Table(), meshes: new Table(), animations: new Table() };
+  return { ...given, tables, motion: motionOf(given.scene, loaded), shared };
 }
 
 function lookJson(writing: Writing): Json {
@@ -74,7 +83,8 @@ export function writeSceneChanges(state: SceneState): Json {
   const pathOf = ({ name }: { name: string }): never =>
     cannotSave(`changes cannot hold a file, and ${name} has been added`);
   const writing = startWriting({ scene, known: snapshot, pathOf }, [snapshot]);
-  const changes = changesJson({ ...writing, known: snapshot, before: (node) => snapshot.states.get(node) as State });
+  const before = (node: Node): State => snapshot.states.get(node) as State;
+  const changes = changesJson({ ...writing, known: snapshot, before, nodeJson });
   const render = unlessEmpty(propertiesJson(writing, scene.settings, state.settings));
   const json = { version: VERSION, ...lookChanges(writing, state), changes, render, ...tablesJson(writing) };
   return JSON.parse(JSON.stringify(json));

@@ -1,10 +1,19 @@
-import { CatchlightError, type Mesh, type Scene } from '../../scene/index.ts';
+import {
+  type Animation,
+  CatchlightError,
+  type Keyframes,
+  type Mesh,
+  type Node,
+  type Scene,
+  type Spin,
+  type Track,
+} from '../../scene/index.ts';
+import type { Tracked } from '../../scene/tracked.ts';
 import type { SourceFile } from '../context.ts';
 import { once } from './reading.ts';
 import { RESERVED_NAMES } from './schema-values.ts';
 import type { Snapshot } from './snapshot.ts';
 import type { ModelSource } from './sources.ts';
-import { type Motion, motionOf } from './write-animations.ts';
 
 export type Json = Record<string, unknown>;
 
@@ -38,6 +47,16 @@ export class Table {
   }
 }
 
+/** A scene's animations, by what they move. */
+export interface Motion {
+  readonly playing: Set<Animation>;
+  readonly spins: Map<Node, Spin>;
+  /** The tracks that have to be written. */
+  readonly tracks: Map<Tracked, { track: Track; animation: Keyframes }[]>;
+  /** The properties that time will overwrite, whatever is written for them. */
+  readonly driven: Map<Tracked, Set<string>>;
+}
+
 /** All that the parts of the writer share while one scene is written. */
 export interface Writing {
   readonly scene: Scene;
@@ -49,14 +68,6 @@ export interface Writing {
   readonly motion: Motion;
   /** The meshes that more than one node shows. */
   readonly shared: Set<Mesh>;
-}
-
-/** `loaded` is what the written JSON will find in place: models, or the scene as it was. */
-export function startWriting(given: Pick<Writing, 'scene' | 'known' | 'pathOf'>, loaded: readonly Snapshot[]): Writing {
-  const [seen, shared] = [new Set<Mesh>(), new Set<Mesh>()];
-  for (const { mesh } of given.scene.descendants()) if (mesh) (seen.has(mesh) ? shared : seen).add(mesh);
-  const tables = { materials: new Table(), textures: new Table(), meshes: new Table(), animations: new Table() };
-  return { ...given, tables, motion: motionOf(given.scene, loaded), shared };
 }
 
 export function tablesJson({ tables }: Writing): Json {
