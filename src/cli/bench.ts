@@ -19,7 +19,12 @@ export function addBenchCommand(program: Command): void {
     const renderer = await createRenderer({ backend, threads, blocking: true });
     const source = input === '-' ? await readStandardInput() : input;
     const { scene, shots } = await stageScene(source, options, { onWarning: warn });
-    const result = await benchmark(renderer, scene, { camera: shots[0].camera, frames, supersample });
+    const result = await benchmark(renderer, scene, {
+      camera: shots[0].camera,
+      frames,
+      supersample,
+      budget: options.budget,
+    });
     renderer.dispose();
     const milliseconds = (value: number): string => `${value.toFixed(2)} ms`;
     print(json, result, {

@@ -1,6 +1,7 @@
 // The flags that `render`, `bench` and `info` share. Each group's keys are those of the library's options.
 import { type Command, Option } from 'commander';
 import {
+  type Budget,
   type JobOptions,
   MATERIAL_NAMES,
   MODELS,
@@ -57,6 +58,17 @@ export const LOADING: Flags<Group<'load'>> = {
   camera: ['--camera <name|index>', "use one of the file's cameras"],
   animation: ['--animation <name|index>', "play one of the file's animations"],
 };
+
+const BUDGET: Flags<Budget> = {
+  memory: ['--max-memory <size>', 'for loading one file, and for its pictures: 500M, 8G', values.bytes],
+  triangles: ['--max-triangles <count>', 'in one file, counting each instance', values.number],
+  fragments: ['--max-fragments <count>', 'pixels to shade, times their layers and lights', values.number],
+};
+
+/** Gives a function that reads them. */
+export function addBudgetFlags(command: Command): () => Budget {
+  return addFlags(command, 'Budget', BUDGET);
+}
 
 const CAMERA: Flags<Group<'shots'> & { orthographic: boolean }> = {
   view: ['--view <sides>', `one or more of ${SIDES.join(', ')}`, values.listOf(SIDES)],
@@ -115,7 +127,7 @@ const RENDERER: Flags<RendererOptions & Pick<Group<'settings'>, 'pipeline'>> = {
   threads: ['-j, --threads <count>', 'by default, as many as the process may use', values.number],
 };
 
-export type DrawingOptions = Required<Pick<JobOptions, 'load' | 'look' | 'shots' | 'settings'>> &
+export type DrawingOptions = Required<Pick<JobOptions, 'load' | 'look' | 'shots' | 'settings' | 'budget'>> &
   Pick<JobOptions, 'supersample'> &
   RendererOptions;
 
@@ -127,6 +139,7 @@ export function addDrawingFlags(command: Command): () => DrawingOptions {
   const surfaces = addFlags(command, 'Surfaces', SURFACES);
   const surroundings = addFlags(command, 'Surroundings', SURROUNDINGS);
   const loading = addFlags(command, 'Input', LOADING);
+  const budget = addBudgetFlags(command);
   const renderer = addFlags(command, 'Renderer', RENDERER);
   return () => {
     const { supersample, ...settings } = picture();
@@ -136,6 +149,7 @@ export function addDrawingFlags(command: Command): () => DrawingOptions {
     return {
       ...rendererOptions,
       supersample,
+      budget: budget(),
       load: loading(),
       look: { ...lighting(), ...surfaces(), ...around },
       shots: { ...shots, projection: orthographic ? 'orthographic' : undefined },

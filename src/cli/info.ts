@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { loadScene, summarize, type Vector3 } from '../node/index.ts';
-import { addFlags, READING } from './flags.ts';
+import { addBudgetFlags, addFlags, READING } from './flags.ts';
 import { print, readStandardInput, warn } from './terminal.ts';
 
 const SIGNIFICANT_DIGITS = 7;
@@ -12,11 +12,12 @@ export function addInfoCommand(program: Command): void {
     .argument('<input>', 'a model, a scene file, or - for standard input')
     .option('--json', 'print JSON');
   const reading = addFlags(command, 'Input', READING);
+  const budget = addBudgetFlags(command);
 
   command.action(async (input: string, { json }: { json?: boolean }) => {
     const source = input === '-' ? await readStandardInput() : input;
     // Calling +Y up leaves the model unturned.
-    const summary = summarize(await loadScene(source, { ...reading(), up: 'y', onWarning: warn }));
+    const summary = summarize(await loadScene(source, { ...reading(), budget: budget(), up: 'y', onWarning: warn }));
     const { min, max, cameras, animations, ...counts } = summary;
     const extent = min && max && ([max[0] - min[0], max[1] - min[1], max[2] - min[2]] as const);
     print(json, summary, {

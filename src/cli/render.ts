@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import { nameFromBytes } from '../formats/name-bytes.ts';
 import {
   type BatchOptions,
   CatchlightError,
@@ -31,7 +32,7 @@ const SEQUENCES: Flags<ShotOptions> = {
 
 const BATCHES: Flags<BatchOptions & { list: string; quiet: boolean }> = {
   list: ['--list <file>', 'more inputs, one to a line; - reads standard input'],
-  skipExisting: ['--skip-existing', 'pass over inputs whose outputs exist'],
+  skipExisting: ['--skip-existing', 'pass over inputs whose pictures are finished'],
   timeout: ['--timeout <seconds>', 'fail a file that takes longer', values.number],
   shard: ['--shard <i/n>', 'take only part i of n, counted from 1', values.shard],
   report: ['--report <file>', 'a line of JSON for each input; - is standard output'],
@@ -86,6 +87,7 @@ function checkCall(paths: readonly string[], list: string | undefined, { output,
 
 /** One path to a line, or paths that end in NUL, as `find -print0` writes them. */
 async function readList(path: string): Promise<string[]> {
-  const text = new TextDecoder().decode(path === '-' ? await readStandardInput() : readFileSync(path));
+  const bytes = path === '-' ? await readStandardInput() : readFileSync(path);
+  const text = nameFromBytes(bytes.toString('latin1')).replace(/^\uFEFF/, '');
   return text.split(text.includes('\0') ? '\0' : /\r?\n/).filter((line) => line.trim() !== '');
 }

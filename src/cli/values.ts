@@ -42,6 +42,14 @@ export function size(text: string): Vector2 {
   return [Number(width), Number(height)];
 }
 
+const BYTES_BY_UNIT: Record<string, number> = { k: 2 ** 10, m: 2 ** 20, g: 2 ** 30, t: 2 ** 40 };
+
+/** The unit must be given, since a bare 500 could mean bytes as well as megabytes. */
+export function bytes(text: string): number {
+  const [, amount, unit] = /^(\d+(?:\.\d+)?)([kmgt])(?:i?b)?$/i.exec(text) ?? expected('a size such as 500M or 8G');
+  return Number(amount) * BYTES_BY_UNIT[unit.toLowerCase()];
+}
+
 export function shard(text: string): [index: number, count: number] {
   const [, index, count] = /^(\d+)\/(\d+)$/.exec(text) ?? expected('a part and a count, such as 1/8');
   return [Number(index), Number(count)];

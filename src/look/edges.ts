@@ -36,15 +36,16 @@ export function creaseEdges(mesh: Mesh, degrees = DEFAULT_ANGLE): Mesh {
   return new Mesh({ topology: 'lines', positions, origin, indices: creaseIndices(mesh, edgeAngle(degrees, 'angle')) });
 }
 
-/** Gives each node that shows triangles a child that shows their creases, and keeps up with meshes that deform. */
-export function addEdges(scene: Scene, degrees = DEFAULT_ANGLE, color: Color = DEFAULT_COLOR): void {
+/** Gives each node that shows triangles a child that shows their creases, even as they deform. Returns the children. */
+export function addEdges(scene: Scene, degrees = DEFAULT_ANGLE, color: Color = DEFAULT_COLOR): Node[] {
   edgeAngle(degrees, 'edgeAngle');
   const material = new Material({ name: 'edges', model: 'unlit', diffuse: color, lineWidth: 1.25 });
   const edgesOf = new Map<Mesh, Mesh>();
+  const added: Node[] = [];
   for (const node of meshNodes(scene)) {
     if (node.mesh.topology !== 'triangles') continue;
     if (!edgesOf.has(node.mesh)) edgesOf.set(node.mesh, creaseEdges(node.mesh, degrees));
-    node.add(new Node({ name: 'edges', mesh: edgesOf.get(node.mesh), material, castShadow: false }));
+    added.push(node.add(new Node({ name: 'edges', mesh: edgesOf.get(node.mesh), material, castShadow: false })));
   }
   scene.deformers.push({
     update(): void {
@@ -55,6 +56,7 @@ export function addEdges(scene: Scene, degrees = DEFAULT_ANGLE, color: Color = D
       }
     },
   });
+  return added;
 }
 
 function creaseIndices(mesh: Mesh, degrees: number): Uint32Array {

@@ -1,14 +1,14 @@
 import { type Bounds, boundsOfPoints, centerOf } from '../scene/bounds.ts';
+import { bulkBounds } from '../scene/bulk.ts';
 import type { Color } from '../scene/color.ts';
 import { Material } from '../scene/material.ts';
-import { measure } from '../scene/measure.ts';
 import { Mesh } from '../scene/mesh.ts';
 import { Node } from '../scene/node.ts';
 import type { Rig, Scene } from '../scene/scene.ts';
 import { grid as gridMesh } from '../scene/shapes/guides.ts';
 import { Sky } from '../scene/sky.ts';
 import { addEdges } from './edges.ts';
-import { type LightPlacement, placeLight } from './lights.ts';
+import { fixRig, type LightPlacement, placeLight } from './lights.ts';
 import { applyMaterials, type SurfaceLook } from './surfaces.ts';
 
 /** How to show a scene, without a scene file. What is left out stays as the scene has it. */
@@ -19,6 +19,8 @@ export interface Look extends SurfaceLook {
   sky?: Sky | boolean;
   /** A lighting preset. It switches off the scene's own lights. */
   lighting?: Rig;
+  /** Keeps the preset's lights where they are for the default view, so that they do not follow the camera. */
+  fixedLighting?: boolean;
   /** They take the place of the preset, or join the scene's own lights. */
   lights?: readonly LightPlacement[];
   ambient?: Color;
@@ -40,8 +42,9 @@ const GRID = { reach: 1.5, cells: 12, color: '#7d828c' } as const;
 /**
  * Changes the scene. Make cameras first, so that they frame the subject and not the grid.
  * Given the `times` of an animation's frames, the lights, the grid and the ground suit all of them, and stay still.
+ * Returns the nodes of the edges and the grid: hide them to keep them out of `renderData`.
  */
-export function applyLook(scene: Scene, look: Look, times: readonly number[] = [scene.time]): void {
+export function applyLook(scene: Scene, look: Look, times: readonly number[] = [scene.time]): Node[] {
   const pinsGround = scene.settings.ground && times.length > 1;
   const bounds = look.lights?.length || look.grid || pinsGround ? boundsThrough(scene, times) : UNIT_BOX;
   if (look.background !== undefined) scene.background = look.background;
@@ -50,16 +53,18 @@ export function applyLook(scene: Scene, look: Look, times: readonly number[] = [
   if (scene.sky && look.background !== undefined) scene.sky.visible = false;
   applyLighting(scene, look, bounds);
   applyMaterials(scene, look);
-  if (look.edges ?? (look.edgeAngle ?? look.edgeColor) !== undefined) addEdges(scene, look.edgeAngle, look.edgeColor);
-  if (look.grid) scene.add(floorGrid(bounds));
-  if (pinsGround) scene.add(floorMark(bounds));
+  const hasEdges = look.edges ?? (look.edgeAngle ?? look.edgeColor) !== undefined;
+  const guides = hasEdges ? addEdges(scene, look.edgeAngle, look.edgeColor) : [];
+  if (look.grid) guides.push(scene.add(floorGrid(bounds)));
+  if (pinsGround) guides.push(scene.add(floorMark(bounds)));
+  return guides;
 }
 
 function boundsThrough(scene: Scene, times: readonly number[]): Bounds {
   const now = scene.time;
   const corners = times.flatMap((time) => {
     scene.time = time;
-    const { min, max } = measure(scene).bounds ?? UNIT_BOX;
+    const { min, max } = bulkBounds(scene) ?? UNIT_BOX;
     return [...min, ...max];
   });
   scene.time = now;
@@ -73,7 +78,7 @@ function floorMark(bounds: Bounds): Node {
   return new Node({ name: 'floor', mesh, position: [x, bounds.min[1], z] });
 }
 
-function applyLighting(scene: Scene, { lighting, lights = [], ambient }: Look, bounds: Bounds): void {
+function applyLighting(scene: Scene, { lighting, fixedLighting, lights = [], ambient }: Look, bounds: Bounds): void {
   if (lighting !== undefined) {
     scene.rig = lighting;
     // The scene's ambient light and exposure were chosen for its own lights.
@@ -85,6 +90,7 @@ function applyLighting(scene: Scene, { lighting, lights = [], ambient }: Look, b
     for (const placement of lights) scene.add(placeLight(placement, bounds));
   }
   if (ambient !== undefined) scene.ambient = ambient;
+  if (fixedLighting && scene.lights.length === 0) fixRig(scene);
 }
 
 function floorGrid(bounds: Bounds): Node {

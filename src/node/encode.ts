@@ -11,6 +11,8 @@ export interface EncodeOptions {
   quality?: number;
   /** Frames per second of an animated WebP. */
   fps?: number;
+  /** The name of the program, for the file's metadata. */
+  software?: string;
 }
 
 const DEFAULT_QUALITY = 90;
@@ -28,7 +30,7 @@ export function encodePicture(picture: Picture, format: PictureFormat, options?:
 /** JPEG has no alpha, so what is transparent becomes white. */
 export async function encodeJpeg(picture: Picture, options: EncodeOptions = {}): Promise<Uint8Array> {
   const { quality } = checkEncodeOptions(options);
-  const image = await sharpOf([picture]);
+  const image = await sharpOf([picture], options);
   return image.flatten({ background: '#ffffff' }).jpeg({ quality }).toBuffer();
 }
 
@@ -39,25 +41,29 @@ export async function encodeWebp(
 ): Promise<Uint8Array> {
   const { quality, fps } = checkEncodeOptions(options);
   const frames = [pictures].flat();
-  const image = await sharpOf(frames);
-  const side = Math.max(frames[0].width, frames[0].height);
-  if (side > LONGEST_WEBP_SIDE) {
-    throw new CatchlightError('limit', `the picture's longer side is ${side}, and WebP holds ${LONGEST_WEBP_SIDE}`);
-  }
+  const image = await sharpOf(frames, options);
+  checkWebpSize(frames[0].width, frames[0].height);
   // Delays are whole milliseconds. Rounding the times, and not the delays, keeps the total right.
   const startOf = (frame: number): number => Math.round((frame * 1000) / fps);
   const delay = frames.map((_, frame) => Math.min(startOf(frame + 1) - startOf(frame), LONGEST_WEBP_DELAY_MS));
   return image.webp({ quality, lossless: quality === 100, effort: WEBP_EFFORT, delay, loop: 0 }).toBuffer();
 }
 
-export function checkEncodeOptions({ quality, fps }: EncodeOptions): Required<EncodeOptions> {
+export function checkWebpSize(width: number, height: number): void {
+  const side = Math.max(width, height);
+  if (side > LONGEST_WEBP_SIDE) {
+    throw new CatchlightError('limit', `the picture's longer side is ${side}, and WebP holds ${LONGEST_WEBP_SIDE}`);
+  }
+}
+
+export function checkEncodeOptions({ quality, fps }: EncodeOptions): { quality: number; fps: number } {
   return {
     quality: Math.round(between(1, 100)(quality ?? DEFAULT_QUALITY, 'quality')),
     fps: positive(fps ?? DEFAULT_FPS, 'fps'),
   };
 }
 
-async function sharpOf(frames: readonly Picture[]): Promise<import('sharp').Sharp> {
+async function sharpOf(frames: readonly Picture[], { software }: EncodeOptions): Promise<import('sharp').Sharp> {
   const { width, height } = checkPicture(frames[0], 'the picture');
   for (const frame of frames) {
     const size = `${checkPicture(frame, 'each frame').width}x${frame.height}`;
@@ -66,5 +72,6 @@ async function sharpOf(frames: readonly Picture[]): Promise<import('sharp').Shar
   const stacked = Buffer.concat(frames.map(({ data }) => new Uint8Array(data.buffer, data.byteOffset, data.length)));
   const { default: sharp } = await import('sharp');
   const raw = { width, height: height * frames.length, channels: 4, pageHeight: height } as const;
-  return sharp(stacked, { raw, limitInputPixels: false });
+  const image = sharp(stacked, { raw, limitInputPixels: false });
+  return software ? image.withExif({ IFD0: { Software: software } }) : image;
 }

@@ -29,8 +29,11 @@ interface Band {
   length: number;
 }
 
-/** An 8-bit PNG: RGB where every pixel is opaque, and otherwise RGBA with straight alpha. */
-export async function encodePng(picture: Picture): Promise<Uint8Array<ArrayBuffer>> {
+/** An 8-bit PNG: RGB where every pixel is opaque, and otherwise RGBA with straight alpha. `software` is metadata. */
+export async function encodePng(
+  picture: Picture,
+  { software }: { software?: string } = {},
+): Promise<Uint8Array<ArrayBuffer>> {
   const { width, height, data } = checkPicture(picture, 'the picture');
   const pixels = { width, height, data: new DataView(data.buffer, data.byteOffset, data.byteLength) };
   // Trying RGB first saves a pass over the alphas, and most pictures that have any show it in their first row.
@@ -40,6 +43,7 @@ export async function encodePng(picture: Picture): Promise<Uint8Array<ArrayBuffe
   return Buffer.concat([
     SIGNATURE,
     ...chunk('IHDR', [uint32(width), uint32(height), Uint8Array.of(8, colorType, 0, 0, 0)]),
+    ...(software ? chunk('tEXt', [Buffer.from(`Software\0${software}`, 'latin1')]) : []),
     ...chunk('IDAT', [ZLIB_HEADER, ...bands.map((band) => band.blocks), EMPTY_LAST_BLOCK, uint32(joinAdlers(bands))]),
     ...chunk('IEND', []),
   ]);

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, statSync } from 'node:fs';
+import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
 import { renderBatch } from '../../src/node/index.ts';
@@ -71,7 +71,7 @@ test('a batch draws the same bytes as single calls', async () => {
 
 async function expectSlowFileToFailAlone(backend, seconds) {
   const shop = workshop({ 'slow.json': SLOW_SCENE, 'small.json': SMALL_SCENE, 'a.obj': boxFile() });
-  const flags = `--backend ${backend} --timeout ${seconds} --threads 1 --report r.jsonl`;
+  const flags = `--backend ${backend} --timeout ${seconds} --max-fragments 1e15 --threads 1 --report r.jsonl`;
   const { status } = await shop.catchlight(`render slow.json small.json -o out/ ${flags}`);
   expect(status).toBe(1);
   expect(reportOf(readFileSync(shop.path('r.jsonl'), 'utf8'))).toMatchObject([
@@ -123,9 +123,45 @@ test('shards split a batch, and keep their files as others come and go', async (
 test('a program can stop a batch in the middle of a file', async () => {
   const shop = workshop({ 'slow.json': SLOW_SCENE, 'a.obj': boxFile() });
   const stop = new AbortController();
-  const options = { output: shop.path('out/'), threads: 2, signal: stop.signal, onResult: () => stop.abort() };
+  const budget = { fragments: Infinity };
+  const options = { output: shop.path('out/'), budget, threads: 2, signal: stop.signal, onResult: () => stop.abort() };
   await expect(renderBatch([shop.path('slow.json'), shop.path('a.obj')], options)).rejects.toMatchObject({
     name: 'AbortError',
   });
   expect(shop.list('out')).toEqual(['a.png']);
+});
+
+test('models in formats that cannot be read fail by name, and take no output name', async () => {
+  const shop = workshop({ 'm/a.obj': boxFile(), 'm/a.FBX': 'x', 'm/deep/b.3mf': 'x', 'm/notes.txt': 'x' });
+  const { status, stderr } = await shop.catchlight('render m -o out/ -s 8 --skip-existing');
+  expect(status).toBe(1);
+  expect(stderr).toMatch(/a.FBX: FBX files are not supported.*\n.*b.3mf: 3MF .*\n1 drawn, 2 failed/);
+  expect(shop.list('out')).toEqual(['a.png']);
+});
+
+test.each(['m', '--list -'])('a folder whose name is Latin-1 is drawn like any other: %s', async (inputs) => {
+  const shop = workshop();
+  const latin1 = (path) => Buffer.from(shop.path(path), 'latin1');
+  mkdirSync(latin1('m/caf\xe9'), { recursive: true });
+  writeFileSync(latin1('m/caf\xe9/t\xfcr.obj'), `mtllib a.mtl\nusemtl m\n${boxFile()}`);
+  writeFileSync(latin1('m/caf\xe9/a.mtl'), 'newmtl m\n');
+  const input = Buffer.from('m/caf\xe9/t\xfcr.obj\0', 'latin1');
+  const ran = await shop.catchlight(`render ${inputs} -o {dir}/{name}.png -s 8 --strict`, { input });
+  expect(ran).toMatchObject({ status: 0, stderr: '' });
+  expect(statSync(latin1('m/caf\xe9/t\xfcr.png')).size).toBeGreaterThan(0);
+});
+
+test.each([
+  ['-o a.png -s 16384 --data depth', /a data set of 16384x16384 pixels .* budget/],
+  ['-o a.webp -s 1920x1080 --turntable 1000', /animated WebP with 1000 frames .* budget/],
+  ['-o a.webp -s 256 --turntable 8 --max-memory 2M', /animated WebP with 8 frames .* budget is 2 MiB/],
+  ['-o a.webp -s 16384x16384', /WebP holds 16383/],
+  ['-o a.png -s 1024 --max-memory 1M', /budget is 1 MiB/],
+  ['-o a.png -s 8 --max-triangles 11', /budget is 11 triangles/],
+])('%s is refused, with the name of the input', async (flags, message) => {
+  const shop = workshop({ 'a.obj': boxFile() });
+  const [{ error }] = reportOf((await shop.catchlight(`render a.obj ${flags} --report -`)).stdout);
+  expect(error).toEqual({ code: 'limit', message: expect.stringMatching(message) });
+  expect(error.message).toMatch(/^a.obj/);
+  expect(shop.list()).toEqual(['a.obj']);
 });

@@ -260,14 +260,6 @@ describe('errors', () => {
     },
   );
 
-  test("the report replaces any file but a model's own", async () => {
-    const shop = workshop({ 'a.obj': `mtllib a.mtl\n${boxFile()}`, 'a.mtl': 'newmtl m\n', 'old.txt': 'stale' });
-    const stderr = expect.stringContaining('a.mtl is an input');
-    expect(await shop.catchlight('render a.obj -o a.png -s 8 --report a.mtl')).toMatchObject({ status: 2, stderr });
-    expect(await shop.catchlight('render a.obj -o a.png -s 8 --report old.txt')).toMatchObject({ status: 0 });
-    expect(readFileSync(shop.path('a.mtl'), 'utf8')).toBe('newmtl m\n');
-  });
-
   test('a pipe that is named as a file is not said to be missing', async () => {
     expect((await workshop().catchlight('info /dev/stdin')).stderr).toMatch(/pipe.* as -/);
   });

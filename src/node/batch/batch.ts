@@ -1,16 +1,16 @@
-import { appendFileSync, readFileSync } from 'node:fs';
+import { appendFileSync } from 'node:fs';
 import { checkRendererOptions } from '../../renderer/request.ts';
 import { between } from '../../scene/checks.ts';
 import { writeAtomically } from '../atomic.ts';
 import { createRenderer } from '../renderer.ts';
-import { filesOpenedBy, resultOf, runTask } from './job.ts';
+import { hasAllOutputs, hasForeignPicture } from './existing.ts';
+import { failureOf, resultOf, runTask } from './job.ts';
 import { STANDARD_OUTPUT, settleOutput } from './names.ts';
-import type { BatchOptions, FileResult, JobOptions, Task } from './options.ts';
-import { checkJobOptions, exists, planBatch, refuseOverwriting } from './plan.ts';
+import type { BatchOptions, FileResult, Task } from './options.ts';
+import { checkJobOptions, planBatch } from './plan.ts';
 
 /** What a timer can hold, in seconds. */
 const LONGEST_TIMEOUT = 2_000_000;
-const REPORT_START = /^(\{"input":|$)/;
 
 /**
  * Draws files, folders of models, or the bytes of a model, and writes the pictures. Gives a result for each input, in
@@ -31,35 +31,36 @@ export async function renderBatch(
   const { tasks, all } = planBatch(inputs, options);
   signal?.throwIfAborted();
 
-  const report = options.report === undefined ? undefined : await startReport(options.report, all, options);
+  const report = options.report === undefined ? undefined : startReport(options.report);
   const results = new Map<Task, FileResult>();
   const finish = (task: Task, result: FileResult): void => {
     results.set(task, result);
     report?.(`${JSON.stringify(result)}\n`);
     onResult?.(result, results.size, tasks.length);
   };
-  for (const task of tasks) if (skipExisting && task.outputs.every(exists)) finish(task, resultOf(task, 'skipped'));
+  for (const task of tasks) {
+    if (task.fault) finish(task, failureOf(task, task.fault));
+    else if (skipExisting && hasAllOutputs(task) && !hasForeignPicture(task)) finish(task, resultOf(task, 'skipped'));
+  }
   const pending = tasks.filter((task) => !results.has(task));
+  const readable = all.filter(({ fault }) => !fault);
 
-  if (blocking && all.length === 1 && pending.length === 1 && timeout === undefined && !signal) {
+  const isLone = readable.length === 1 && pending.length === 1 && !(skipExisting && hasAllOutputs(pending[0]));
+  if (blocking && isLone && timeout === undefined && !signal) {
     const renderer = await createRenderer({ backend, threads, blocking });
     const result = await runTask(renderer, pending[0], options);
     renderer.dispose();
     finish(pending[0], result);
   } else if (pending.length > 0) {
     const { drawInParallel } = await import('./parallel.ts');
-    await drawInParallel(pending, all, options, finish);
+    await drawInParallel(pending, readable, options, finish);
   }
   return tasks.map((task) => results.get(task) as FileResult);
 }
 
 /** Empties the report, and gives a function that adds a line to it. */
-async function startReport(path: string, all: readonly Task[], options: JobOptions): Promise<(line: string) => void> {
+function startReport(path: string): (line: string) => void {
   if (path === STANDARD_OUTPUT) return (line) => process.stdout.write(line);
-  // Only loading the inputs tells whether some other file is a material library or a texture of theirs.
-  if (exists(path) && !REPORT_START.test(readFileSync(path, 'latin1'))) {
-    for (const task of all) refuseOverwriting(await filesOpenedBy(task, options), [path]);
-  }
   writeAtomically(path, '');
   return (line) => appendFileSync(path, line);
 }

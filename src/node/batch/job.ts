@@ -1,24 +1,21 @@
 import { messageOf } from '../../formats/faults.ts';
-import { npyParts } from '../../formats/npy.ts';
-import type { LoadOptions, LoadSceneOptions } from '../../formats/options.ts';
-import { type DataChannel, dataPicture, describeData } from '../../look/data-set.ts';
+import type { LoadSceneOptions } from '../../formats/options.ts';
+import { whyNothingToSee } from '../../look/blank.ts';
 import { applyLook } from '../../look/look.ts';
-import { framesPerSecond, type Shot, shotsOf } from '../../look/shots.ts';
-import { renderSupersampled } from '../../look/supersample.ts';
-import type { Renderer, SceneData } from '../../renderer/types.ts';
+import { shotsOf } from '../../look/shots.ts';
+import type { Renderer } from '../../renderer/types.ts';
 import { CatchlightError } from '../../scene/errors.ts';
-import type { Scene } from '../../scene/scene.ts';
 import { Sky } from '../../scene/sky.ts';
-import type { Picture } from '../../scene/texture.ts';
-import { fileError, writeAtomically } from '../atomic.ts';
-import { encodePicture, encodeWebp, type PictureFormat } from '../encode.ts';
+import { checkWritable } from '../atomic.ts';
+import type { DiskOptions } from '../files.ts';
 import { loadPicture, loadScene } from '../load.ts';
-import { encodePng } from '../png.ts';
-import { cameraFile, channelFiles, STANDARD_OUTPUT } from './names.ts';
-import type { FileResult, JobOptions, Task } from './options.ts';
-import { refuseOverwriting } from './plan.ts';
+import { checkOutputCosts } from './costs.ts';
+import { exists, refuseOverwriting } from './existing.ts';
+import type { FileResult, JobOptions, Stage, Task } from './options.ts';
+import { blankPicture, writeDataSet, writePictures } from './outputs.ts';
 
-type SceneOptions = Pick<JobOptions, 'load' | 'look' | 'shots' | 'settings'>;
+type SceneOptions = Pick<JobOptions, 'load' | 'look' | 'shots' | 'settings' | 'data' | 'budget'>;
+type Listings = DiskOptions['listings'];
 
 /** Each look's sky, which a batch would otherwise decode for every file. */
 const skies = new WeakMap<object, Promise<Sky>>();
@@ -26,10 +23,10 @@ const skies = new WeakMap<object, Promise<Sky>>();
 /** Loads a file and dresses it as the options say. Gives the scene, and the shots to take of it. */
 export async function stageScene(
   source: string | Uint8Array,
-  { load, look = {}, shots: shotOptions, settings = {} }: SceneOptions,
+  { load, look = {}, shots: shotOptions, settings = {}, data = [], budget }: SceneOptions,
   hooks?: LoadSceneOptions,
-): Promise<{ scene: Scene; shots: Shot[] }> {
-  const scene = await loadScene(source, { ...load, ...hooks });
+): Promise<Stage> {
+  const scene = await loadScene(source, { ...load, budget, ...hooks });
   if (typeof look.sky === 'string' && !skies.has(look)) {
     skies.set(
       look,
@@ -40,30 +37,72 @@ export async function stageScene(
   const given = Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
   scene.settings.set(given);
   const shots = shotsOf(scene, shotOptions);
-  applyLook(scene, { ...look, sky }, [...new Set(shots.map(({ time }) => time))]);
+  const times = [...new Set(shots.map(({ time }) => time))];
+  const guides = applyLook(scene, { fixedLighting: data.length > 0, ...look, sky }, times);
   // A lighting preset resets the exposure, unless one was asked for.
   scene.settings.set(given);
-  return { scene, shots };
+  return { scene, shots, guides };
 }
 
 /** Draws and writes all that one input makes. A failure is a result, and is not thrown. */
-export async function runTask(renderer: Renderer, task: Task, options: JobOptions): Promise<FileResult> {
+export async function runTask(
+  renderer: Renderer,
+  task: Task,
+  options: JobOptions,
+  listings?: Listings,
+): Promise<FileResult> {
   const start = performance.now();
   const warnings: string[] = [];
-  const opened: string[] = [];
+  const warn = (message: string): void => {
+    if (options.load?.strict) throw new CatchlightError('invalid-file', message);
+    warnings.push(message);
+  };
   try {
-    const { scene, shots } = await stageScene(task.source, options, {
-      name: typeof task.source === 'string' ? undefined : task.input,
-      mergeGroups: !showsParts(options),
-      onWarning: (message) => warnings.push(message),
-      onFile: (path) => opened.push(path),
-    });
-    refuseOverwriting(opened, task.outputs);
-    await takeShots(renderer, scene, shots, task, options);
+    const stage = await stageTask(task, options, warn, listings);
+    const session = { ...stage, renderer, task, options, warn };
+    await writePictures(session);
+    await writeDataSet(session);
     return { ...resultOf(task, 'drawn', performance.now() - start), warnings };
   } catch (error) {
     return { ...failureOf(task, error, performance.now() - start), warnings };
   }
+}
+
+/** Loads an input, and refuses all that can be refused before anything is drawn. */
+async function stageTask(
+  task: Task,
+  options: JobOptions,
+  onWarning: (message: string) => void,
+  listings: Listings,
+): Promise<Stage> {
+  const { hooks, namedFiles } = watchNames(listings);
+  const name = typeof task.source === 'string' ? undefined : task.input;
+  const stage = await stageScene(task.source, options, {
+    ...hooks,
+    name,
+    mergeGroups: !showsParts(options),
+    onWarning,
+  });
+  const existing = task.outputs.filter(exists);
+  if (existing.length > 0) refuseOverwriting(await namedFiles(), existing);
+  for (const path of existing) checkWritable(path);
+  checkOutputCosts(task, stage.scene.settings.size, options);
+  // With a sky or a grid, the pixels would not show that the subject is missing.
+  const hasBackdrop = options.look?.sky || options.look?.grid;
+  const fault = hasBackdrop && !options.shots?.frames && whyNothingToSee(stage.scene, stage.guides);
+  if (fault) throw blankPicture(fault);
+  return stage;
+}
+
+/** Options for a load, and a function that then gives the files that it named. They are looked for only on demand. */
+function watchNames(listings: Listings): { hooks: DiskOptions; namedFiles(): Promise<string[]> } {
+  const finders: (() => Promise<string[]>)[] = [];
+  const namedFiles = async (): Promise<string[]> => {
+    const paths = new Set<string>();
+    for (const find of finders) for (const path of await find()) paths.add(path);
+    return [...paths];
+  };
+  return { hooks: { listings, onNamed: (find) => finders.push(find) }, namedFiles };
 }
 
 /** Whether the outputs tell one node from another. Edges run along the borders between them. */
@@ -72,13 +111,16 @@ function showsParts({ data = [], settings, look = {} }: JobOptions): boolean {
   return data.length > 0 || settings?.view === 'id' || hasEdges;
 }
 
-/** The files that loading an input opens, as far as it gets. */
-export async function filesOpenedBy({ source }: Task, { load }: JobOptions): Promise<string[]> {
-  const opened: string[] = [];
-  const hooks: LoadOptions = { strict: false, onWarning: () => {}, onFile: (path) => opened.push(path) };
+/** The files that an input names, as far as loading it gets. */
+export async function filesNamedBy(
+  { source }: Task,
+  { load, budget }: JobOptions,
+  listings: Listings,
+): Promise<string[]> {
+  const { hooks, namedFiles } = watchNames(listings);
   // An input that cannot be loaded is reported when its turn to be drawn comes.
-  await loadScene(source, { ...load, ...hooks }).catch(() => {});
-  return opened;
+  await loadScene(source, { ...load, ...hooks, budget, strict: false, onWarning: () => {} }).catch(() => {});
+  return namedFiles();
 }
 
 export function resultOf({ input, outputs }: Task, status: FileResult['status'], milliseconds = 0): FileResult {
@@ -95,53 +137,5 @@ export function failureOf(task: Task, error: unknown, milliseconds = 0): FileRes
   const code = error instanceof CatchlightError ? error.code : 'internal';
   const cause = messageOf(error);
   const message = cause.startsWith(task.input) ? cause : `${task.input}: ${cause}`;
-  return { ...resultOf(task, 'failed', milliseconds), error: { code, message } };
-}
-
-async function takeShots(
-  renderer: Renderer,
-  scene: Scene,
-  shots: readonly Shot[],
-  task: Task,
-  { format, quality, supersample = 1, data = [], shots: { frames, fps } = {} }: JobOptions,
-): Promise<void> {
-  const rate = frames ? framesPerSecond(scene, frames, fps) : fps;
-  let film: Picture[] = [];
-  let writing: Promise<void> | undefined;
-  for (const [index, { camera, time }] of shots.entries()) {
-    // The last picture is encoded on the thread pool while this one is drawn.
-    const [picture] = await Promise.all([renderSupersampled(renderer, scene, supersample, { camera, time }), writing]);
-    if (data.length > 0) await writeData(await renderer.renderData(scene, { camera, time }), task.stems[index], data);
-    film.push(picture);
-    const path = task.pictures[index];
-    if (path === task.pictures[index + 1]) continue;
-    const encoding =
-      film.length > 1
-        ? encodeWebp(film, { quality, fps: rate })
-        : encodePicture(picture, format as PictureFormat, { quality });
-    writing = encoding.then((bytes) => writeOutput(path, bytes));
-    film = [];
-  }
-  await writing;
-}
-
-async function writeData(data: SceneData, stem: string, channels: NonNullable<JobOptions['data']>): Promise<void> {
-  const { width, height } = data;
-  writeAtomically(cameraFile(stem), `${JSON.stringify(describeData(data))}\n`);
-  // A picture is compressed on the thread pool while the next channel is written.
-  const writeChannel = async (channel: DataChannel): Promise<void> => {
-    const [array, picture] = channelFiles(stem, channel);
-    const shape = data[channel].length > width * height ? [height, width, 3] : [height, width];
-    writeAtomically(array, ...npyParts(data[channel], shape));
-    writeAtomically(picture, await encodePng(dataPicture(data, channel)));
-  };
-  await Promise.all(channels.map(writeChannel));
-}
-
-async function writeOutput(path: string, bytes: Uint8Array): Promise<void> {
-  if (path !== STANDARD_OUTPUT) return writeAtomically(path, bytes);
-  await new Promise<void>((resolve, reject) => {
-    const fail = (cause: Error): void => reject(fileError('cannot write to standard output', cause));
-    process.stdout.once('error', fail).write(bytes, (error) => (error ? fail(error) : resolve()));
-  });
+  return { ...resultOf(task, 'failed', milliseconds), error: { code, message: message.toWellFormed() } };
 }

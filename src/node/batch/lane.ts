@@ -51,7 +51,7 @@ export class Lane {
     return result;
   }
 
-  /** The files that loading the task's input opens. */
+  /** The files that the task's input names. */
   async survey(task: Task): Promise<string[]> {
     return this.#ask<string[]>(await this.#ready(), { kind: 'survey', task }, this.#limits.timeout).catch(() => []);
   }

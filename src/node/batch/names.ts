@@ -10,7 +10,6 @@ import type { JobOptions, Task } from './options.ts';
 export const STANDARD_OUTPUT = '-';
 
 const FORMAT_BY_EXTENSION: Record<string, PictureFormat> = {
-  '': 'png',
   '.png': 'png',
   '.jpg': 'jpeg',
   '.jpeg': 'jpeg',
@@ -21,6 +20,10 @@ const FRAME_DIGITS = 4;
 
 type Fields = Record<(typeof PLACEHOLDERS)[number], string>;
 
+export function formatOfExtension(extension: string): PictureFormat | undefined {
+  return FORMAT_BY_EXTENSION[extension.toLowerCase()];
+}
+
 /** The options with `output` as a whole template, and with the format that it implies. */
 export function settleOutput(options: JobOptions): JobOptions & { format: PictureFormat } {
   const { output } = options;
@@ -28,7 +31,7 @@ export function settleOutput(options: JobOptions): JobOptions & { format: Pictur
   const named = options.format && oneOf(PICTURE_FORMATS)(options.format, 'format');
   const intoFolder = output !== STANDARD_OUTPUT && (/[\\/]$/.test(output) || isFolder(output));
   const template = intoFolder ? join(output, `{name}.${named === 'jpeg' ? 'jpg' : (named ?? 'png')}`) : output;
-  const implied: PictureFormat | undefined = FORMAT_BY_EXTENSION[extname(template).toLowerCase()];
+  const implied = formatOfExtension(extname(template) || '.png');
   if (named && implied && extname(template) && named !== implied)
     invalid('format', `${implied}, as the output's extension says`, named);
   const format = named ?? implied;
@@ -48,12 +51,14 @@ export function taskNamer({ output, format, data = [], shots = {} }: JobOptions)
   }
   const stemTemplate = withoutExtension(byFrame);
   return (file) => {
+    const { input, source, fault } = file;
+    if (fault) return { input, source, fault, pictures: [], stems: [], outputs: [] };
     const fields = labels.map((label) => fieldsOf(file, label));
     const pictures = fields.map((shot) => fill(template, shot));
     const stems = data.length > 0 ? fields.map((shot) => fill(stemTemplate, shot)) : [];
     const dataFiles = stems.flatMap((stem) => [cameraFile(stem), ...data.flatMap((name) => channelFiles(stem, name))]);
     const outputs = [...new Set([...pictures, ...dataFiles])];
-    return { input: file.input, source: file.source, pictures, stems, outputs };
+    return { input, source, pictures, stems, outputs };
   };
 }
 

@@ -1,9 +1,12 @@
 import type { LoadSceneOptions } from '../../formats/options.ts';
 import type { DataChannel } from '../../look/data-set.ts';
 import type { Look } from '../../look/look.ts';
-import type { ShotOptions } from '../../look/shots.ts';
+import type { Shot, ShotOptions } from '../../look/shots.ts';
 import type { RendererOptions } from '../../renderer/types.ts';
-import type { ErrorCode } from '../../scene/errors.ts';
+import type { Budget } from '../../scene/budget.ts';
+import type { CatchlightError, ErrorCode } from '../../scene/errors.ts';
+import type { Node } from '../../scene/node.ts';
+import type { Scene } from '../../scene/scene.ts';
 import type { SettingsOptions } from '../../scene/settings.ts';
 import type { PictureFormat } from '../encode.ts';
 
@@ -19,13 +22,15 @@ export interface JobOptions {
   /** For JPEG and WebP, 1 to 100. */
   quality?: number;
   supersample?: number;
-  /** Exact arrays to write beside each picture, with the camera. */
+  /** Exact arrays to write beside each picture, with the camera. A lighting preset then stays fixed in the world. */
   data?: readonly DataChannel[];
   load?: Pick<LoadSceneOptions, 'up' | 'strict' | 'camera' | 'animation'> & { root?: string };
   /** Here `sky` is `true` for the procedural sky, or the path of a picture. */
   look?: Omit<Look, 'sky'> & { sky?: string | boolean };
   shots?: ShotOptions;
   settings?: SettingsOptions;
+  /** The most that one input may ask for: when it is loaded, in each frame, and for its outputs. */
+  budget?: Budget;
 }
 
 export interface BatchOptions extends JobOptions, RendererOptions {
@@ -35,7 +40,7 @@ export interface BatchOptions extends JobOptions, RendererOptions {
   blocking?: boolean;
   /** Seconds after which a file fails. */
   timeout?: number;
-  /** Passes over a file whose outputs all exist. */
+  /** Passes over a file whose outputs are all there and whole. */
   skipExisting?: boolean;
   /** Takes only part `index` of `count`, counted from 1. A file's part depends on nothing but its name. */
   shard?: readonly [index: number, count: number];
@@ -68,4 +73,14 @@ export interface Task {
   /** For each shot, what the names of its data files start with. */
   stems: string[];
   outputs: string[];
+  /** Why it fails without being opened. It then has no outputs. */
+  fault?: CatchlightError;
+}
+
+/** A scene that is loaded and dressed. */
+export interface Stage {
+  scene: Scene;
+  shots: Shot[];
+  /** The nodes of the look's edges and grid. */
+  guides: Node[];
 }

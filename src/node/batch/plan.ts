@@ -1,5 +1,4 @@
 // All that can be known about a batch before anything is drawn.
-import { statSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { countUpTo } from '../../look/checks.ts';
@@ -7,12 +6,14 @@ import { DATA_CHANNELS } from '../../look/data-set.ts';
 import { applyLook } from '../../look/look.ts';
 import { shotsOf } from '../../look/shots.ts';
 import { supersampling } from '../../look/supersample.ts';
+import { checkBudget } from '../../scene/budget.ts';
 import { oneOf } from '../../scene/checks.ts';
 import { CatchlightError, invalid } from '../../scene/errors.ts';
 import { LIMITS } from '../../scene/limits.ts';
 import { Scene } from '../../scene/scene.ts';
 import { plus } from '../../scene/vector.ts';
 import { checkEncodeOptions } from '../encode.ts';
+import { checkPictureTarget, checkReportTarget, exists, refuseOverwriting } from './existing.ts';
 import { type InputFile, listInputs } from './inputs.ts';
 import { STANDARD_OUTPUT, taskNamer } from './names.ts';
 import type { BatchOptions, JobOptions, Task } from './options.ts';
@@ -27,7 +28,7 @@ export interface Plan {
 const MOST_SHARDS = 1_000_000;
 const IGNORES_CASE = process.platform === 'darwin' || process.platform === 'win32';
 
-/** Names every output. Throws where two inputs would share one, or where one is an input. */
+/** Names every output. Throws where two inputs would share one, or where one must not be replaced. */
 export function planBatch(inputs: readonly (string | Uint8Array)[], options: BatchOptions): Plan {
   const [index, count] = options.shard ?? [1, 1];
   countUpTo(countUpTo(MOST_SHARDS)(count, 'the number of shards'))(index, 'the shard');
@@ -48,12 +49,15 @@ export function planBatch(inputs: readonly (string | Uint8Array)[], options: Bat
     [...all.map(({ source }) => source), look?.sky].filter((source) => typeof source === 'string'),
     all.flatMap(({ outputs }) => outputs).concat(report ?? []),
   );
+  if (report) checkReportTarget(report);
+  for (const { pictures } of all) for (const path of new Set(pictures)) checkPictureTarget(path);
   return { all, tasks: all.filter((_, i) => shardOf(files[i], count) === index) };
 }
 
 /** Tries the options on an empty scene, so that a wrong one is one error and not a failure of every file. */
 export function checkJobOptions(options: Omit<JobOptions, 'output'>): void {
-  const { settings, look, shots = {}, supersample = 1, quality, data } = options;
+  const { settings, look, shots = {}, supersample = 1, quality, data, budget } = options;
+  checkBudget(budget);
   const side = Math.max(...(settings?.size ?? [1])) * supersampling(supersample, 'supersample');
   if (side > LIMITS.pixels) {
     invalid(`the picture's longer side${supersample > 1 ? ', supersampled,' : ''}`, `at most ${LIMITS.pixels}`, side);
@@ -65,33 +69,6 @@ export function checkJobOptions(options: Omit<JobOptions, 'output'>): void {
   applyLook(scene, { ...look, sky: undefined });
   checkEncodeOptions({ quality, fps: shots.fps });
   for (const channel of data ?? []) oneOf(DATA_CHANNELS)(channel, 'each of data');
-}
-
-/** The same for every path that reaches one file, and `undefined` where there is no file. */
-export function identityOf(path: string): string | undefined {
-  try {
-    const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
-    return stats?.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
-  } catch {
-    // What cannot be reached cannot be overwritten, and whoever opens it reports why.
-    return undefined;
-  }
-}
-
-export function exists(output: string): boolean {
-  return output !== STANDARD_OUTPUT && identityOf(output) !== undefined;
-}
-
-export function refuseOverwriting(inputs: readonly string[], outputs: readonly string[]): void {
-  const existing = outputs.filter(exists);
-  if (existing.length === 0) return;
-  const kept = new Set(inputs.map(identityOf));
-  const output = existing.find((path) => kept.has(identityOf(path)));
-  if (output) throw overwriting(output);
-}
-
-export function overwriting(output: string): CatchlightError {
-  return new CatchlightError('invalid-argument', `${output} is an input, and will not be overwritten`);
 }
 
 function refuseSharedOutputs(tasks: readonly Task[]): void {

@@ -37,3 +37,22 @@ export async function startWorkerProcess(): Promise<Runner> {
     },
   };
 }
+
+/** What a worker can be asked in place of being set up for a batch. */
+export type Question = 'has-hardware-gpu';
+
+/** Asks a process whose output is discarded, and which does not keep this one alive. If it dies, there is no answer. */
+export async function askQuietly(question: Question): Promise<unknown> {
+  const { fork } = await import('node:child_process');
+  const child = fork(entryPoint(), { ...NO_FLAGS, stdio: ['ignore', 'ignore', 'ignore', 'ipc'] });
+  const answer = new Promise((resolve) =>
+    child
+      .once('message', resolve)
+      .once('close', () => resolve(undefined))
+      .on('error', () => resolve(undefined)),
+  );
+  child.send(question);
+  child.unref();
+  child.channel?.unref();
+  return answer.finally(() => child.kill('SIGKILL'));
+}

@@ -1,13 +1,15 @@
 // The entry point of a batch's threads and processes. Each takes whole files, one at a time.
 import { parentPort } from 'node:worker_threads';
+import type { Listing } from '../../formats/listing.ts';
 import { CatchlightError } from '../../scene/errors.ts';
 import { createRenderer } from '../renderer.ts';
-import { filesOpenedBy, runTask } from './job.ts';
+import { filesNamedBy, runTask } from './job.ts';
 import type { Readiness, Request, WorkerSetup } from './lane.ts';
+import type { Question } from './runner.ts';
 
 const parent = parentPort ?? process;
 
-function reply(message: object): void {
+function reply(message: object | boolean): void {
   if (parentPort) parentPort.postMessage(message);
   else process.send?.(message);
 }
@@ -15,8 +17,9 @@ function reply(message: object): void {
 async function start({ job, renderer: rendererOptions }: WorkerSetup): Promise<Readiness> {
   try {
     const renderer = await createRenderer({ ...rendererOptions, blocking: true });
+    const listings = new Map<string, Listing>();
     parent.on('message', async ({ kind, task }: Request) => {
-      reply(await (kind === 'draw' ? runTask(renderer, task, job) : filesOpenedBy(task, job)));
+      reply(await (kind === 'draw' ? runTask(renderer, task, job, listings) : filesNamedBy(task, job, listings)));
     });
     return {};
   } catch (error) {
@@ -27,4 +30,6 @@ async function start({ job, renderer: rendererOptions }: WorkerSetup): Promise<R
 
 // A process outlives a parent that is killed, unless it sees to that itself.
 process.on('disconnect', () => process.exit());
-parent.once('message', async (setup: WorkerSetup) => reply(await start(setup)));
+parent.once('message', async (first: WorkerSetup | Question) => {
+  reply(first === 'has-hardware-gpu' ? await (await import('../gpu.ts')).hasHardwareGpu() : await start(first));
+});

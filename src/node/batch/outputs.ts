@@ -1,0 +1,99 @@
+// Draws the shots of one input, and writes its pictures and data files.
+import { npyParts } from '../../formats/npy.ts';
+import { isUniform, whyBlank } from '../../look/blank.ts';
+import { type DataChannel, dataPicture, describeData } from '../../look/data-set.ts';
+import { framesPerSecond, type Shot } from '../../look/shots.ts';
+import { renderSupersampled } from '../../look/supersample.ts';
+import type { Renderer, SceneData } from '../../renderer/types.ts';
+import { CatchlightError } from '../../scene/errors.ts';
+import type { Picture } from '../../scene/texture.ts';
+import { fileError, writeAtomically } from '../atomic.ts';
+import { encodePicture, encodeWebp, type PictureFormat } from '../encode.ts';
+import { encodePng } from '../png.ts';
+import { SOFTWARE } from './inspect.ts';
+import { cameraFile, channelFiles, STANDARD_OUTPUT } from './names.ts';
+import type { JobOptions, Stage, Task } from './options.ts';
+
+/** One input that is loaded and ready to be drawn. */
+export interface Session extends Stage {
+  readonly renderer: Renderer;
+  readonly task: Task;
+  readonly options: JobOptions;
+  warn(message: string): void;
+}
+
+export async function writePictures(session: Session): Promise<void> {
+  const { scene, shots, task, options } = session;
+  const { format, quality, shots: { frames, fps } = {} } = options;
+  const encoding = { quality, fps: frames ? framesPerSecond(scene, frames, fps) : fps, software: SOFTWARE };
+  let film: Picture[] = [];
+  let writing: Promise<void> | undefined;
+  for (const [index, shot] of shots.entries()) {
+    // The last picture is encoded on the thread pool while this one is drawn.
+    const [picture] = await Promise.all([draw(session, shot), writing]);
+    if (!shot.frame && isUniform(picture)) await checkView(session, shot);
+    film.push(picture);
+    const path = task.pictures[index];
+    if (path === task.pictures[index + 1]) continue;
+    const bytes =
+      film.length > 1 ? encodeWebp(film, encoding) : encodePicture(picture, format as PictureFormat, encoding);
+    writing = bytes.then((encoded) => writeOutput(path, encoded));
+    film = [];
+  }
+  await writing;
+}
+
+function draw({ renderer, scene, options }: Session, { camera, time }: Shot): Promise<Picture<Uint8Array>> {
+  return renderSupersampled(renderer, scene, options.supersample ?? 1, { camera, time, budget: options.budget });
+}
+
+/** Fails an input that shows in none of its shots, and warns of a view in which it shows in no frame. */
+async function checkView(session: Session, first: Shot): Promise<void> {
+  const { renderer, scene, shots, task, options } = session;
+  const ofView = shots.filter(({ view }) => view === first.view);
+  if (!(await allBlank(session, ofView.slice(1)))) return;
+  const cause = await whyBlank(renderer, scene, { camera: first.camera, time: first.time, budget: options.budget });
+  if (!cause) return;
+  if (first === shots[0] && (await allBlank(session, shots.slice(ofView.length)))) throw blankPicture(cause);
+  session.warn(`${task.input}: the ${first.view} view is blank: ${cause}`);
+}
+
+async function allBlank(session: Session, shots: readonly Shot[]): Promise<boolean> {
+  for (const shot of shots) if (!isUniform(await draw(session, shot))) return false;
+  return true;
+}
+
+export function blankPicture(cause: string): CatchlightError {
+  return new CatchlightError('invalid-file', `the picture would be blank: ${cause}`);
+}
+
+/** Hides the edges and the grid, which are no part of what is measured. */
+export async function writeDataSet({ renderer, scene, shots, guides, task, options }: Session): Promise<void> {
+  const { data: channels = [], budget } = options;
+  if (channels.length === 0) return;
+  for (const guide of guides) guide.visible = false;
+  for (const [index, { camera, time }] of shots.entries()) {
+    await writeData(await renderer.renderData(scene, { camera, time, budget }), task.stems[index], channels);
+  }
+}
+
+async function writeData(data: SceneData, stem: string, channels: readonly DataChannel[]): Promise<void> {
+  const { width, height } = data;
+  writeAtomically(cameraFile(stem), `${JSON.stringify(describeData(data))}\n`);
+  // A picture is compressed on the thread pool while the next channel is written.
+  const writeChannel = async (channel: DataChannel): Promise<void> => {
+    const [array, picture] = channelFiles(stem, channel);
+    const shape = data[channel].length > width * height ? [height, width, 3] : [height, width];
+    writeAtomically(array, ...npyParts(data[channel], shape));
+    writeAtomically(picture, await encodePng(dataPicture(data, channel), { software: SOFTWARE }));
+  };
+  await Promise.all(channels.map(writeChannel));
+}
+
+async function writeOutput(path: string, bytes: Uint8Array): Promise<void> {
+  if (path !== STANDARD_OUTPUT) return writeAtomically(path, bytes);
+  await new Promise<void>((resolve, reject) => {
+    const fail = (cause: Error): void => reject(fileError('cannot write to standard output', cause));
+    process.stdout.once('error', fail).write(bytes, (error) => (error ? fail(error) : resolve()));
+  });
+}
