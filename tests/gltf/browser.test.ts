@@ -43,6 +43,7 @@ describeChromium('in a browser', () => {
 
     await page.goto(`${site}/wasm-unsafe-eval`);
     expect([await page.evaluate(load(library, tetrahedron().glb())), fetched]).toEqual([[4, 0], []]);
+    expect(await page.evaluate(load(library, tetrahedron().gltf()))).toEqual([4, 0]);
     for (const method of ['draco', 'meshopt'] as const) {
       expect(await page.evaluate(load(library, await compressed(method)))).toEqual([4, 0]);
       expect(fetched.splice(0)).toEqual([method]);

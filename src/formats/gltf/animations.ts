@@ -8,7 +8,7 @@ import { type AnimationSamplerJson, type ChannelJson, nameOf } from './schema.ts
 const INTERPOLATIONS: Record<string, Interpolation> = { STEP: 'step', LINEAR: 'linear', CUBICSPLINE: 'cubic' };
 
 /** A track without its keyframes. */
-const TRACK_BYTES = 512;
+const TRACK_BYTES = 1024;
 
 const TRANSFORMS: Record<string, { property: string; size: number }> = {
   translation: { property: 'position', size: 3 },

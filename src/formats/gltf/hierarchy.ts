@@ -1,17 +1,14 @@
-import { ATTRIBUTES } from '../../scene/mesh.ts';
 import { Morph } from '../../scene/morph.ts';
 import { Node } from '../../scene/node.ts';
 import type { Deformer } from '../../scene/scene.ts';
 import { Skin, type SkinOptions } from '../../scene/skin.ts';
 import type { Asset } from './asset.ts';
-import { countInstances, readInstances, readLight } from './attachments.ts';
+import { readInstances, readLight } from './attachments.ts';
+import { morphBytes, skinBytes } from './costs.ts';
 import { within } from './faults.ts';
 import { place } from './placement.ts';
 import type { Piece } from './primitives.ts';
 import { type LightJson, type NodeJson, nameOf, type SkinJson } from './schema.ts';
-
-/** What a morph keeps for each target, and a skin for each joint and for each vertex's set of four joints. */
-const DEFORMER_BYTES = { target: 64, joint: 512, influences: 64 };
 
 /** The primitives of each mesh that the scene shows, by the mesh's index. */
 export type Pieces = ReadonlyMap<number | undefined, readonly Piece[]>;
@@ -95,35 +92,6 @@ export class Hierarchy {
       inverseBindMatrices: matrices?.checkShape('inverseBindMatrices', [16]).floats,
     };
   }
-}
-
-/** How many nodes the hierarchy is going to have. */
-export function countNodes({ json, scene, accessors }: Asset): number {
-  return scene.shown.reduce((sum, index) => {
-    const { mesh, camera, extensions = {} } = scene.nodes[index];
-    const { EXT_mesh_gpu_instancing: instancing, KHR_lights_punctual: light } = extensions;
-    const primitives = mesh === undefined ? 0 : (json.meshes?.[mesh].primitives.length ?? 0);
-    const parts = primitives > 1 ? primitives : 0;
-    const added = instancing ? countInstances(instancing, accessors) * (1 + parts) : parts;
-    return sum + added + (camera === undefined ? 0 : 1) + (light ? 1 : 0);
-  }, scene.nodes.length);
-}
-
-/** Each node that deforms a mesh has a copy of it, and so has the renderer. */
-function meshBytes({ mesh }: Piece): number {
-  return ATTRIBUTES.reduce((sum, name) => sum + (mesh[name]?.byteLength ?? 0), mesh.indices.byteLength);
-}
-
-/** Targets are shared, but each node reads them all for every pose. That is time, counted as an eighth of their size. */
-function morphBytes(piece: Piece): number {
-  const offsets = piece.targets.flatMap((target) => Object.values(target));
-  const read = offsets.reduce((sum, array) => sum + (array?.byteLength ?? 0), 0);
-  return meshBytes(piece) + piece.targets.length * DEFORMER_BYTES.target + read / 8;
-}
-
-function skinBytes(piece: Piece, { joints }: SkinJson): number {
-  const bindings = piece.mesh.vertexCount * piece.influences.length * DEFORMER_BYTES.influences;
-  return meshBytes(piece) + bindings + joints.length * DEFORMER_BYTES.joint;
 }
 
 function atNode<T>(index: number, work: () => T): T {

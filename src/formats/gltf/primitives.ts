@@ -1,3 +1,4 @@
+import type { LoadBudget } from '../../scene/budget.ts';
 import type { Material } from '../../scene/material.ts';
 import { Mesh, type MeshArrays, UV_SETS } from '../../scene/mesh.ts';
 import type { MorphTarget } from '../../scene/morph.ts';
@@ -29,6 +30,13 @@ export type DracoUnpacker = (packed: DracoMeshJson, attributes: AttributesJson) 
 /** Gives the values of a semantic for the primitive's vertices, if it has them. `sizes` are the shapes allowed. */
 type AttributeReader = (semantic: string, ...sizes: number[]) => Float32Array | undefined;
 
+/** Of the `count` vertices in a primitive's accessors, the `chosen` ones, or else all. */
+interface VertexSelection {
+  readonly count: number;
+  readonly chosen: Uint32Array | undefined;
+  readonly budget: LoadBudget;
+}
+
 /** Morph targets may move these too, and a `Morph` does not. */
 const UNMORPHED = ['TEXCOORD_0', 'TEXCOORD_1', 'COLOR_0'];
 
@@ -54,23 +62,28 @@ export function readPrimitive(
     ? readConnectivity(TRIANGLES, unpacked.indices, vertices, context.budget)
     : readConnectivity(primitive.mode ?? TRIANGLES, stored(primitive.indices), vertices, context.budget);
 
-  const reader =
-    (find: typeof own): AttributeReader =>
-    (semantic, ...sizes) => {
-      const accessor = find(semantic)?.checkShape(semantic, sizes, vertices.count);
-      if (!accessor) return undefined;
-      // An accessor may serve any number of primitives, and each is scanned and uploaded on its own.
-      context.budget.spend((chosen?.length ?? vertices.count) * accessor.size * FLOAT_BYTES, semantic);
-      return chosen ? gather(accessor.floats, accessor.size, chosen) : accessor.floats;
-    };
-  const read = reader(own);
+  const selection = { count: vertices.count, chosen, budget: context.budget };
+  const read = attributeReader(own, selection);
   const mesh = new Mesh({ name, topology, indices, ...readVertexArrays(read, binding) });
   const targets = (primitive.targets ?? []).map((target) => {
-    const readOffsets = reader((semantic) => stored(target[semantic]));
+    const readOffsets = attributeReader((semantic) => stored(target[semantic]), selection);
     return readTarget(readOffsets, mesh);
   });
   warnOfWhatIsLeftOut(asset, primitive, binding);
   return { mesh, material: binding.material, targets, influences: readInfluences(read) };
+}
+
+function attributeReader(
+  find: (semantic: string) => Accessor | undefined,
+  { count, chosen, budget }: VertexSelection,
+): AttributeReader {
+  return (semantic, ...sizes) => {
+    const accessor = find(semantic)?.checkShape(semantic, sizes, count);
+    if (!accessor) return undefined;
+    // An accessor may serve any number of primitives, and each is scanned and uploaded on its own.
+    budget.spend((chosen?.length ?? count) * accessor.size * FLOAT_BYTES, semantic);
+    return chosen ? gather(accessor.floats, accessor.size, chosen) : accessor.floats;
+  };
 }
 
 function readVertexArrays(read: AttributeReader, { material, texCoords }: MaterialBinding): MeshArrays {

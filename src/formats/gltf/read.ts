@@ -4,9 +4,10 @@ import { printable } from '../faults.ts';
 import { readAnimations } from './animations.ts';
 import { type Asset, openAsset } from './asset.ts';
 import { readCamera } from './attachments.ts';
+import { countNodes } from './costs.ts';
 import { exposeLights } from './exposure.ts';
 import { faultAt, within } from './faults.ts';
-import { countNodes, Hierarchy, type Pieces } from './hierarchy.ts';
+import { Hierarchy, type Pieces } from './hierarchy.ts';
 import { type MaterialBinding, readMaterial } from './materials.ts';
 import { type Piece, readPrimitive } from './primitives.ts';
 import { Cursor } from './rules.ts';
@@ -53,7 +54,7 @@ async function readMeshes(asset: Asset): Promise<Pieces> {
   const primitives = [...meshes.values()].flatMap((mesh) => mesh.primitives);
   const materials = await readMaterials(asset, primitives);
   const hasDraco = primitives.some(({ extensions }) => extensions?.KHR_draco_mesh_compression);
-  const unpackDraco = hasDraco ? await (await import('./draco.ts')).dracoUnpacker(asset) : undefined;
+  const unpackDraco = hasDraco ? await (await import('./compressed-meshes.ts')).dracoUnpacker(asset) : undefined;
 
   const pieces = new Map<number, Piece[]>();
   for (const [index, mesh] of meshes) {
