@@ -13,8 +13,10 @@ export {
   PICTURE_FORMATS,
   type PictureFormat,
 } from './encode.ts';
+export { encodeExr } from './exr.ts';
 export { openSource } from './files.ts';
 export * from './load.ts';
 export { encodePng } from './png.ts';
+export { encodeHdr } from './radiance.ts';
 export { createRenderer } from './renderer.ts';
 export { saveScene } from './save.ts';
