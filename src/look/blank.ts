@@ -8,18 +8,23 @@ import { RADIANS_PER_DEGREE, transformPoint } from '../scene/matrix.ts';
 import { type MeshNode, meshMatrix, meshNodes, positionsInUse } from '../scene/measure.ts';
 import type { Node } from '../scene/node.ts';
 import type { Scene } from '../scene/scene.ts';
-import type { Picture } from '../scene/texture.ts';
+import type { HdrPicture, Picture } from '../scene/texture.ts';
 import { dotProduct, minus } from '../scene/vector.ts';
 
 const ALPHA = 3;
 const TRANSPARENT = 'every surface in view is fully transparent';
 
-/** Whether all pixels are alike. An ordinary picture is told apart at its first row that shows anything. */
-export function isUniform({ data }: Picture): boolean {
-  const pixels = new Int32Array(data.buffer, data.byteOffset, data.length / 4);
-  const first = pixels[0];
-  for (let i = 1; i < pixels.length; i++) if (pixels[i] !== first) return false;
+/** Whether every pixel is like the first of `sample`. An ordinary picture is told apart where its subject starts. */
+export function isUniform(picture: Picture | HdrPicture, sample = picture): boolean {
+  const [words, first] = [wordsOf(picture), wordsOf(sample)];
+  const wordsPerPixel = picture.data.BYTES_PER_ELEMENT;
+  for (let i = 0; i < wordsPerPixel; i++) if (words[i] !== first[i]) return false;
+  for (let i = wordsPerPixel; i < words.length; i++) if (words[i] !== words[i - wordsPerPixel]) return false;
   return true;
+}
+
+function wordsOf({ data }: Picture | HdrPicture): Int32Array {
+  return new Int32Array(data.buffer, data.byteOffset, data.byteLength / Int32Array.BYTES_PER_ELEMENT);
 }
 
 /** Why no camera could see anything of a scene as it stands, if that is so. `guides` do not count. */
@@ -37,7 +42,7 @@ export function whyNothingToSee(scene: Scene, guides: readonly Node[] = []): str
 }
 
 /**
- * Why a picture of one colour shows nothing, or `undefined` where the subject fills it.
+ * Why a picture of one colour shows nothing, or `undefined` where the subject or a sky fills it.
  * It draws the scene again, with one possible cause after another taken away.
  */
 export async function whyBlank(
@@ -45,6 +50,8 @@ export async function whyBlank(
   scene: Scene,
   options: RenderOptions & { camera: Camera },
 ): Promise<string | undefined> {
+  // A white surface vanishes under an even sky, and that picture is right.
+  if (scene.sky?.visible && scene.background !== 'transparent') return undefined;
   const { camera } = options;
   const coveredShare = async (): Promise<number> => {
     const { data } = await renderer.render(scene, { ...options, background: 'transparent', ground: false });

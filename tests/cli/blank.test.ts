@@ -47,6 +47,17 @@ test.each(['--position 0,0,1.5 --model unlit', '-s 1'])(
   },
 );
 
+test('a white surface may vanish under an even sky', async () => {
+  const scene = {
+    sky: { picture: { width: 2, height: 1, linear: true, data: Array(8).fill(1) } },
+    nodes: [{ ...BOX, material: 'white' }],
+    materials: { white: { model: 'unlit', diffuse: [1, 1, 1] } },
+  };
+  const { shop, status, stderr } = await draw(scene, '--tone-mapping none');
+  expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+  expect(new Set((await shop.picture('out/a.png')).data)).toEqual(new Set([255]));
+});
+
 test('an animation may start with a blank frame', async () => {
   const flags = '--view right --orthographic --turntable 4 --background transparent';
   const { shop, status, stderr } = await draw({ nodes: [{ mesh: 'sheet.obj' }] }, flags);

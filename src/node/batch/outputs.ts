@@ -31,7 +31,7 @@ export async function writePictures(session: Session): Promise<void> {
   for (const [index, shot] of shots.entries()) {
     // The last picture is encoded on the thread pool while this one is drawn.
     const [picture] = await Promise.all([draw(session, shot), writing]);
-    if (!shot.frame && isUniform(picture)) await checkView(session, shot);
+    if (!shot.frame && isUniform(picture)) await checkView(session, shot, picture);
     film.push(picture);
     const path = task.pictures[index];
     if (path === task.pictures[index + 1]) continue;
@@ -48,18 +48,18 @@ function draw({ renderer, scene, options }: Session, { camera, time }: Shot): Pr
 }
 
 /** Fails an input that shows in none of its shots, and warns of a view in which it shows in no frame. */
-async function checkView(session: Session, first: Shot): Promise<void> {
+async function checkView(session: Session, first: Shot, uniform: Picture): Promise<void> {
   const { renderer, scene, shots, task, options } = session;
   const ofView = shots.filter(({ view }) => view === first.view);
-  if (!(await allBlank(session, ofView.slice(1)))) return;
+  if (!(await allLike(uniform, session, ofView.slice(1)))) return;
   const cause = await whyBlank(renderer, scene, { camera: first.camera, time: first.time, budget: options.budget });
   if (!cause) return;
-  if (first === shots[0] && (await allBlank(session, shots.slice(ofView.length)))) throw blankPicture(cause);
+  if (first === shots[0] && (await allLike(uniform, session, shots.slice(ofView.length)))) throw blankPicture(cause);
   session.warn(`${task.input}: the ${first.view} view is blank: ${cause}`);
 }
 
-async function allBlank(session: Session, shots: readonly Shot[]): Promise<boolean> {
-  for (const shot of shots) if (!isUniform(await draw(session, shot))) return false;
+async function allLike(uniform: Picture, session: Session, shots: readonly Shot[]): Promise<boolean> {
+  for (const shot of shots) if (!isUniform(await draw(session, shot), uniform)) return false;
   return true;
 }
 
