@@ -1,12 +1,10 @@
 import { invert, multiply } from 'gl-matrix/esm/mat4.js';
-import type { Vector3 } from './checks.ts';
 import { takeOverMesh } from './deformed.ts';
 import { invalid } from './errors.ts';
 import { identity, type Matrix4, transformPoint } from './matrix.ts';
 import type { Mesh } from './mesh.ts';
 import type { Node } from './node.ts';
 import type { Deformer } from './scene.ts';
-import { crossProduct, dotProduct } from './vector.ts';
 
 /** Four joints for each vertex, as indices into the skin's joints, and their four weights. */
 export interface Influences {
@@ -86,12 +84,15 @@ export class Skin implements Deformer {
     const matrix = identity();
     const worldToNode = invert(identity(), this.node.worldMatrix) ?? identity();
     const { origin } = this.rest;
+    const hasOrigin = origin.some(Boolean);
     const palette = this.#palette;
     let changed = false;
     this.joints.forEach((joint, j) => {
       multiply(matrix, multiply(matrix, worldToNode, joint.worldMatrix), this.#inverseBinds[j]);
-      const moved = transformPoint(matrix, origin);
-      for (let axis = 0; axis < 3; axis++) matrix[12 + axis] = moved[axis] - origin[axis];
+      if (hasOrigin) {
+        const moved = transformPoint(matrix, origin);
+        for (let axis = 0; axis < 3; axis++) matrix[12 + axis] = moved[axis] - origin[axis];
+      }
       for (let i = 0, at = j * PALETTE_STRIDE; i < 16; i++) {
         if (i % 4 === 3) continue;
         if (!(Math.abs(palette[at] - matrix[i]) <= ROUNDING)) {
@@ -110,12 +111,18 @@ export class Skin implements Deformer {
  * It is scaled to the volume of that matrix, so that a joint that shrinks loses its hold on normals as it does on points.
  */
 function writeNormalMatrix(palette: Float64Array, normalPalette: Float64Array, at: number): void {
-  const column = (start: number): Vector3 => [palette[start], palette[start + 1], palette[start + 2]];
-  const [x, y, z] = [column(at), column(at + 3), column(at + 6)];
-  const cofactors = [crossProduct(y, z), crossProduct(z, x), crossProduct(x, y)];
-  const determinant = dotProduct(x, cofactors[0]);
+  // Each column of cofactors is the cross product of the other two columns.
+  for (let column = 0; column < 9; column += 3) {
+    const a = at + ((column + 3) % 9);
+    const b = at + ((column + 6) % 9);
+    normalPalette[at + column] = palette[a + 1] * palette[b + 2] - palette[a + 2] * palette[b + 1];
+    normalPalette[at + column + 1] = palette[a + 2] * palette[b] - palette[a] * palette[b + 2];
+    normalPalette[at + column + 2] = palette[a] * palette[b + 1] - palette[a + 1] * palette[b];
+  }
+  let determinant = 0;
+  for (let i = at; i < at + 3; i++) determinant += palette[i] * normalPalette[i];
   const scale = determinant === 0 ? 1 : 1 / Math.cbrt(determinant);
-  for (let i = 0; i < 9; i++) normalPalette[at + i] = cofactors[Math.floor(i / 3)][i % 3] * scale;
+  for (let i = at; i < at + 9; i++) normalPalette[i] *= scale;
 }
 
 function bind(influences: readonly Influences[], vertexCount: number, jointCount: number): Bindings {

@@ -88,9 +88,7 @@ function attributeReader(
 
 function readVertexArrays(read: AttributeReader, { material, texCoords }: MaterialBinding): MeshArrays {
   const positions = read('POSITION', 3) as Float32Array;
-  if (positions.includes(Infinity) || positions.includes(-Infinity)) {
-    refuse('POSITION', 'holds values that are not finite');
-  }
+  if (hasInfinity(positions)) refuse('POSITION', 'holds values that are not finite');
   const arrays: MeshArrays = { positions, normals: read('NORMAL', 3), colors: read('COLOR_0', 3, 4) };
   // Only a normal map reads tangents, and glTF says to ignore them where there are no normals.
   if (arrays.normals && material.normalMap) arrays.tangents = read('TANGENT', 4);
@@ -121,6 +119,11 @@ function warnOfWhatIsLeftOut({ context }: Asset, primitive: PrimitiveJson, bindi
   for (const target of primitive.targets ?? []) {
     for (const semantic of UNMORPHED) if (semantic in target) warnLeftOut(`morphing of ${semantic}`, context);
   }
+}
+
+function hasInfinity(values: Float32Array): boolean {
+  for (let i = 0; i < values.length; i++) if (Math.abs(values[i]) === Infinity) return true;
+  return false;
 }
 
 function gather(values: Float32Array, size: number, chosen: Uint32Array): Float32Array {
