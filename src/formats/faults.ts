@@ -9,7 +9,7 @@ export function corrupt(name: string, place: string | undefined, cause: string):
 
 /** Text from a file, made fit for a message: one line, with nothing that a terminal would act on. */
 export function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, '\uFFFD');
+  return text.replace(/[\p{Cc}\p{Cs}]/gu, '\uFFFD');
 }
 
 export function quote(text: string, longest = LONGEST_QUOTE): string {

@@ -22,6 +22,8 @@ export interface Platform {
 
 /** How long loading keeps the event loop to itself. */
 const TURN_MILLISECONDS = 12;
+/** A scene file may give a tiny size, and then be drawn at another. */
+const LEAST_PICTURE_SIDE = 256;
 
 function createContext(platform: Platform, options: LoadOptions): LoadContext {
   const { strict, signal, onWarning = console.warn } = options;
@@ -113,6 +115,15 @@ function sceneAround(model: Model, up: UpAxis = model.up): Scene {
   return scene;
 }
 
+function checkFragments(scene: Scene, file: SourceFile, { budget }: LoadContext): void {
+  const [width, height] = scene.settings.size.map((side) => Math.max(side, LEAST_PICTURE_SIDE));
+  budget.check(
+    'fragments',
+    estimateFragments(scene, scene.camera, [width, height]),
+    `${file.name}: its layers and lights`,
+  );
+}
+
 export function loadSceneOn(platform: Platform, source: Source, options: LoadSceneOptions): Promise<Scene> {
   if (isAddress(source)) expectFile(String(source));
   return load(platform, source, options, async (file, context) => {
@@ -137,8 +148,7 @@ export function loadSceneOn(platform: Platform, source: Source, options: LoadSce
     if (scene === loaded || options.animation !== undefined) {
       for (const animation of scene.animations) if (animation.enabled) animation.apply(scene.time);
     }
-    const fragments = estimateFragments(scene, scene.camera, scene.settings.size);
-    context.budget.check('fragments', fragments, `${file.name}: its layers and lights`);
+    checkFragments(scene, file, context);
     return scene;
   });
 }

@@ -1,6 +1,7 @@
 // Text as statements: a keyword and the numbers after it. Making strings of them first would be twenty times as slow.
 import { CatchlightError } from '../scene/errors.ts';
 import { readBlocks } from './blocks.ts';
+import { decodeText } from './byte-text.ts';
 import type { LoadContext, SourceFile } from './context.ts';
 import { corrupt, quote } from './faults.ts';
 import { type Kernels, Scratch } from './kernels/kernels.ts';
@@ -26,8 +27,6 @@ const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
 const END_MARKS = [0x1a, 0];
 /** A line is scanned whole, and needs up to 27 times its length for that. */
 const LONGEST_LINE = 2 ** 27;
-
-const decoder = new TextDecoder();
 
 function isLineEnd(byte: number): boolean {
   return byte === LINE_FEED || byte === RETURN;
@@ -130,6 +129,11 @@ export class Statements implements Table {
     return next < this.#runs.length && (this.#runs[next + RUN_FLAGS] & MID_LINE) !== 0;
   }
 
+  /** Whether the block has no further run. */
+  get isLastRun(): boolean {
+    return this.#at + RUN_FIELDS >= this.#runs.length;
+  }
+
   /** Whether the file stops in the middle of the run's last line. */
   get isCutShort(): boolean {
     return this.#endsAbruptly && this.#endOfLine(this.#runs[this.#at + RUN_START]) === this.#block.length;
@@ -147,8 +151,7 @@ export class Statements implements Table {
     while (end < this.#block.length && endsWithBackslash(this.#block, end)) {
       end = this.#endOfLine(end + (this.#block[end] === RETURN && this.#block[end + 1] === LINE_FEED ? 2 : 1));
     }
-    return decoder
-      .decode(this.#block.subarray(start, end))
+    return decodeText(this.#block.subarray(start, end))
       .replace(/\\[ \t]*[\r\n]+/g, ' ')
       .trim();
   }

@@ -18,7 +18,7 @@ const MIB = 2 ** 20;
 const GIB = 2 ** 30;
 
 /** What any file may ask for, however small: a few seconds' work on two cores, in under 2 GB. */
-const LOAD_BASE: Amounts = { memory: 512 * MIB, triangles: 150e6, fragments: 10e9 };
+const LOAD_BASE: Amounts = { memory: 512 * MIB, triangles: 120e6, fragments: 10e9 };
 /** What each byte of input adds. Deflate, and so a PNG of one colour, expands about a thousand times. */
 const LOAD_PER_BYTE: Amounts = { memory: 1024, triangles: 100, fragments: 10_000 };
 /** A frame draws what a program built or a load has admitted, so this only stops what could never finish. */

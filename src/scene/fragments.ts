@@ -4,14 +4,15 @@ import type { Camera } from './camera.ts';
 import type { Vector2, Vector3 } from './checks.ts';
 import { Light } from './light.ts';
 import { DEFAULT_MATERIAL } from './material.ts';
-import { RADIANS_PER_DEGREE } from './matrix.ts';
+import { RADIANS_PER_DEGREE, transformPoint } from './matrix.ts';
 import { type MeshNode, meshNodes } from './measure.ts';
 import { areaVector, type Sample, samplePrimitives } from './samples.ts';
 import type { Scene } from './scene.ts';
-import { dotProduct, lengthOf, minus } from './vector.ts';
+import { lengthOf, minus } from './vector.ts';
 
 /** What these cost, where testing a pixel's depth or lighting it by one light costs 1. */
-const COST = { blendedPixel: 24, shadowPrimitive: 24 } as const;
+const COST = { blendedPixel: 32, visiblePrimitive: 100, shadowPrimitive: 24 } as const;
+const SAMPLES_PER_PIXEL = 4;
 const CUBE_FACES = 6;
 /** The dearest samples are left out, since one floor among a million small triangles does not stand for thousands. */
 const TRIMMED_SHARE = 1 / 32;
@@ -45,12 +46,9 @@ function mapsOf({ type }: Light): number {
 
 function magnificationOf(camera: Camera, height: number): Magnification {
   if (camera.projection === 'orthographic') return () => height / camera.height;
-  const { eye, back } = camera.pose;
+  const eye = transformPoint(camera.worldMatrix, [0, 0, 0]);
   const slope = Math.tan((camera.fov * RADIANS_PER_DEGREE) / 2);
-  return (point) => {
-    const offset = minus(eye, point);
-    return dotProduct(offset, back) > 0 ? height / (2 * slope * lengthOf(offset)) : 0;
-  };
+  return (point) => height / (2 * slope * lengthOf(minus(point, eye)));
 }
 
 /** In pixels. Seen from any side, a triangle shows half its area on average. */
@@ -58,7 +56,7 @@ function coverage({ node, corners }: Sample, magnify: Magnification): number {
   const { pointSize, lineWidth } = node.material ?? DEFAULT_MATERIAL;
   if (corners.length === 1) return pointSize ** 2;
   const scale = Math.max(...corners.map(magnify));
-  if (corners.length === 2) return lengthOf(minus(corners[1], corners[0])) * scale * lineWidth;
+  if (corners.length === 2) return lengthOf(minus(corners[1], corners[0])) * scale * lineWidth || 0;
   return (lengthOf(areaVector(corners)) / 2) * scale ** 2 || 0;
 }
 
@@ -66,5 +64,7 @@ function coverage({ node, corners }: Sample, magnify: Magnification): number {
 function costOf({ material = DEFAULT_MATERIAL }: MeshNode, pixels: number, lights: number): number {
   const isSeeThrough = material.opacity < 1 || material.opacityMap || ['blend', 'mask'].includes(material.alphaMode);
   const atVertices = material.shading === 'vertex' ? lights : 0;
-  return pixels * (isSeeThrough ? COST.blendedPixel + lights : 1) + atVertices;
+  // A primitive that is smaller than a sample is mostly culled before it is set up.
+  const setUp = Math.min(pixels * SAMPLES_PER_PIXEL, 1) * COST.visiblePrimitive;
+  return setUp + pixels * (isSeeThrough ? COST.blendedPixel + lights : 1) + atVertices;
 }

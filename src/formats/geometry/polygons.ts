@@ -3,6 +3,9 @@ import { inSlices } from '../blocks.ts';
 import type { LoadContext } from '../context.ts';
 import { List } from './list.ts';
 
+/** Up to this many corners, ear clipping is quick, and it makes more of an outline that crosses itself. */
+const MOST_EARS = 512;
+
 /** The polygons of more than three corners among a list of triangles. */
 export class Polygons {
   /** For each, where its fan starts among the corners, and its number of sides. */
@@ -30,20 +33,26 @@ export class Polygons {
       for (let i = from; i < to; i++) if (foldsOver(positions, indices, fans[i * 2], fans[i * 2 + 1])) folded.push(i);
     });
     if (folded.length === 0) return;
-    const { default: earcut } = await import('earcut');
-    await inSlices(folded.length, context, (from, to) => {
-      for (const i of folded.slice(from, to)) {
-        const outline = outlineOf(fans[i * 2], fans[i * 2 + 1]);
-        const flat = flatten(positions, indices, outline);
-        const order = withEveryTriangle(earcut(flat), flat).map((side) => outline[side]);
-        for (const list of [indices, ...others]) {
-          list.set(
-            order.map((corner) => list[corner]),
-            outline[0],
-          );
-        }
+    const [{ default: earcut }, { sweepTriangles }] = await Promise.all([import('earcut'), import('./sweep-line.ts')]);
+    for (const i of folded) {
+      const outline = outlineOf(fans[i * 2], fans[i * 2 + 1]);
+      const flat = flatten(positions, indices, outline);
+      const triangles = outline.length > MOST_EARS ? sweepTriangles(flat) : earcut(flat);
+      const order = withEveryTriangle(triangles, flat).map((side) => outline[side]);
+      for (const list of [indices, ...others]) {
+        list.set(
+          order.map((corner) => list[corner]),
+          outline[0],
+        );
       }
-    });
+      await context.pause();
+    }
+  }
+
+  /** Visits the stretch of corners that each polygon's triangles take. */
+  forEach(visit: (from: number, to: number) => void): void {
+    const fans = this.#fans.view();
+    for (let at = 0; at < fans.length; at += 2) visit(fans[at], fans[at] + (fans[at + 1] - 2) * 3);
   }
 }
 
@@ -100,7 +109,7 @@ function flatten(positions: Float32Array, indices: Uint32Array, outline: number[
   return points.flatMap((point) => [positions[point + u], positions[point + v]]);
 }
 
-/** Winds the triangles as their outline is, and adds empty ones for the corners that earcut found needless. */
+/** Winds the triangles as their outline is, and adds empty ones for the corners that were needless. */
 function withEveryTriangle(triangles: number[], flat: number[]): number[] {
   for (let i = 0; i < triangles.length; i += 3) {
     const [a, b, c] = triangles.slice(i, i + 3);

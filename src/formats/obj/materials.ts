@@ -1,25 +1,27 @@
 // What the statements of a material library mean, as exporters use them.
 import { Material, type Picture, Texture, type Vector2, type Vector3 } from '../../scene/index.ts';
+import { decodeText, readable } from '../byte-text.ts';
 import type { LoadContext, SourceFile } from '../context.ts';
 import { corrupt, quote } from '../faults.ts';
 import { decodeColors } from '../geometry/colors.ts';
 import { stemOf } from '../names.ts';
 import { orWarn, PictureShelf } from '../pictures/shelf.ts';
-import { parseColor, parseMap, parseMtl, parseNumbers, pathIn, type Statements, toNumber } from './mtl.ts';
+import { parseColor, parseMap, parseMtl, parseNumbers, type Statements, toNumber } from './mtl.ts';
+import { BROADEST_HIGHLIGHT, type Channel, DerivedMaps, MIRROR_SHININESS } from './roughness.ts';
 
 const WHITE: Vector3 = [1, 1, 1];
 const BLACK: Vector3 = [0, 0, 0];
-/** Below this shininess a highlight covers the whole lit side. It is faded out towards `Ns 0`, which means matte. */
-const BROADEST_HIGHLIGHT = 8;
 /** What Blender and others call having no material. */
 const NO_MATERIAL = /^(\(null\)|none|default)$/i;
+/** The statements of the PBR extension. */
+const PHYSICAL = ['pr', 'pm', 'map_pr', 'map_pm'];
 const LEAST_BRIGHT_BYTE = 16;
 const NORMAL_MAP_SAMPLES = 1000;
 const LARGEST_LIBRARY = 2 ** 28;
 
 export interface MaterialRequest {
   readonly file: SourceFile;
-  /** The text after each `mtllib`. */
+  /** Their paths. */
   readonly libraries: ReadonlySet<string>;
   readonly used: ReadonlySet<string>;
   readonly hasVertexColors: boolean;
@@ -28,6 +30,8 @@ export interface MaterialRequest {
 interface Definition {
   readonly library: SourceFile;
   readonly statements: Statements;
+  /** Blender writes its roughness picture as `map_Ns`. */
+  readonly isFromBlender: boolean;
 }
 
 /** The materials in use, by name, and under `undefined` that of faces which name none. A missing one is a warning. */
@@ -38,8 +42,9 @@ export async function readMaterials(
   const { definitions, isComplete } = await readLibraries(request, context);
   const inAnyCase = new Map([...definitions].map(([name, definition]) => [name.toLowerCase(), definition]));
   const shelf = new PictureShelf(context);
+  const derived = new DerivedMaps(context.budget);
   const read = (name: string, definition: Definition): Promise<Material> =>
-    new MaterialReader(definition, shelf, context).read(name, request);
+    new MaterialReader(definition, shelf, derived, context).read(name, request);
   // Scanners leave `usemtl` out where there is nothing to choose from.
   if (request.used.size === 0 && definitions.size === 1)
     return new Map([[undefined, await read(...[...definitions][0])]]);
@@ -64,7 +69,7 @@ async function readLibraries(
 ): Promise<{ definitions: Map<string, Definition>; isComplete: boolean }> {
   const read = async (path: string): Promise<[string, Definition][]> => readLibrary(await file.sibling(path), context);
   const found: ([string, Definition][] | undefined)[] = [];
-  for (const path of new Set([...libraries].flatMap(libraryNames))) found.push(await orWarn(read(path), context));
+  for (const path of libraries) found.push(await orWarn(read(path), context));
   // People rename a model and its library together, and leave the old name inside, or none.
   if (!found.some(Boolean)) found.push(await read(`${stemOf(file)}.mtl`).catch(() => []));
   // The first library that defines a name holds.
@@ -74,29 +79,34 @@ async function readLibraries(
   };
 }
 
-/** A blank may be inside a name or between two, so only one after the extension counts as between. */
-function libraryNames(text: string): string[] {
-  const names = text.split(/(?<=\.mtl"?)\s+/i).map(pathIn);
-  const comment = names.findIndex((name, i) => i > 0 && name.startsWith('#'));
-  return names.slice(0, comment < 0 ? undefined : comment).filter(Boolean);
-}
-
 async function readLibrary(library: SourceFile, context: LoadContext): Promise<[string, Definition][]> {
   if (library.size > LARGEST_LIBRARY)
     throw corrupt(library.name, undefined, 'this is too large to be a material library');
-  const text = new TextDecoder().decode(await library.bytes());
+  const text = decodeText(await library.bytes());
   if (text.slice(0, -1).includes('\0'))
     throw corrupt(library.name, undefined, 'this is binary data or UTF-16, not UTF-8');
-  const materials = parseMtl(text);
-  const garbled = materials.map(([name]) => name).filter((name) => name.includes('\uFFFD'));
-  if (new Set(garbled).size < garbled.length) {
-    context.warn(`${library.name}: some materials' names cannot be told apart: save it and the model as UTF-8`);
+  const materials = parseMtl(text, (path) => {
+    for (const spelling of spellingsOf(path)) library.mentions?.(spelling);
+  });
+  const isFromBlender = /^# Blender\b/.test(text);
+  return materials.map(([name, statements]) => [name, { library, statements, isFromBlender }]);
+}
+
+/** Some exporters write a path as a URL, with `%20` for a blank. */
+function spellingsOf(path: string): string[] {
+  try {
+    return [...new Set([path, decodeURIComponent(path)])];
+  } catch {
+    return [path];
   }
-  return materials.map(([name, statements]) => [name, { library, statements }]);
 }
 
 function isBlack(color: Vector3 | undefined): boolean {
   return !color?.some(Boolean);
+}
+
+function share(value: number): number {
+  return Math.min(Math.max(value, 0), 1);
 }
 
 function product(a: Vector3, b: Vector3): Vector3 {
@@ -123,16 +133,18 @@ function looksLikeNormals({ data, width, height }: Picture): boolean {
 class MaterialReader {
   readonly #definition: Definition;
   readonly #shelf: PictureShelf;
+  readonly #derived: DerivedMaps;
   readonly #context: LoadContext;
 
-  constructor(definition: Definition, shelf: PictureShelf, context: LoadContext) {
+  constructor(definition: Definition, shelf: PictureShelf, derived: DerivedMaps, context: LoadContext) {
     this.#definition = definition;
     this.#shelf = shelf;
+    this.#derived = derived;
     this.#context = context;
   }
 
   async read(name: string, { hasVertexColors }: MaterialRequest): Promise<Material> {
-    const material = new Material({ name });
+    const material = new Material({ name: readable(name) });
     await this.#setMaps(material);
     const diffuse = this.#color('kd');
     const hasMap = this.#definition.statements.has('map_kd');
@@ -146,6 +158,10 @@ class MaterialReader {
     this.#setHighlight(material);
     const illumination = this.#number('illum');
     material.model = illumination === 0 ? 'unlit' : illumination === 1 ? 'lambert' : 'blinn-phong';
+    // Scanners save colours beside a texture, and mean the texture.
+    if (material.map && hasVertexColors) material.vertexColors = false;
+    if (PHYSICAL.some((keyword) => this.#definition.statements.has(keyword))) await this.#setPhysical(material);
+    else if (this.#definition.isFromBlender) this.#setRoughnessAsShininess(material);
     return material;
   }
 
@@ -157,11 +173,43 @@ class MaterialReader {
     material.shininess = Math.max(shininess, 1);
   }
 
+  /** A map takes the place of its number, as in Blender. Without either, the roughness follows from `Ns`. */
+  async #setPhysical(material: Material): Promise<void> {
+    const [roughness, metallic] = await Promise.all([this.#channel('map_pr'), this.#channel('map_pm')]);
+    const shininess = Math.max(this.#number('ns') ?? material.shininess, 0);
+    material.set({
+      model: 'ggx',
+      roughness: roughness ? 1 : share(this.#number('pr') ?? 1 - Math.sqrt(shininess / MIRROR_SHININESS)),
+      metallic: metallic ? 1 : share(this.#number('pm') ?? 0),
+      metallicRoughnessMap: this.#derived.metallicRoughness(roughness, metallic),
+      // These belong to the classic models.
+      ambient: undefined,
+      specular: undefined,
+      specularMap: undefined,
+      shininessMap: undefined,
+    });
+  }
+
+  #setRoughnessAsShininess(material: Material): void {
+    if (!material.shininessMap) return;
+    const roughness = { texture: material.shininessMap, index: 0 };
+    material.shininess = MIRROR_SHININESS;
+    material.shininessMap = this.#derived.shininess(roughness);
+    material.specular = underMap(this.#color('ks'), material.specularMap) ?? BLACK;
+    material.specularMap ??= this.#derived.highlightFade(roughness);
+  }
+
+  async #channel(keyword: string): Promise<Channel | undefined> {
+    const texture = await this.#texture(keyword);
+    const [letter = 'r'] = parseMap(this.#textOf([keyword])).options.get('imfchan') ?? [];
+    return texture && { texture, index: Math.max('rgbm'.indexOf(letter.toLowerCase()), 0) };
+  }
+
   /** Some exporters write `Tr` as an opacity, so `Tr 1` would hide a model that is meant to be solid. */
   #opacity({ opacityMap }: Material): number {
     const transparency = this.#number('tr') ?? 0;
     const opacity = this.#number('d') ?? (transparency < 1 ? 1 - transparency : 1);
-    return opacityMap && opacity <= 0 ? 1 : Math.min(Math.max(opacity, 0), 1);
+    return opacityMap && opacity <= 0 ? 1 : share(opacity);
   }
 
   async #setMaps(material: Material): Promise<void> {
@@ -183,12 +231,11 @@ class MaterialReader {
     else if (bump && !normals) material.set({ normalMap: bump, normalScale: strength });
   }
 
-  /** Some exporters write a path as a URL, with `%20` for a blank. */
   #open(path: string): Promise<SourceFile> {
     const { library } = this.#definition;
+    const [, decoded] = spellingsOf(path);
     const opening = library.sibling(path);
-    if (!path.includes('%')) return opening;
-    return opening.catch(async () => library.sibling(decodeURIComponent(path))).catch(() => opening);
+    return decoded ? opening.catch(() => library.sibling(decoded)).catch(() => opening) : opening;
   }
 
   #textOf(keywords: string[]): string {
@@ -210,7 +257,13 @@ class MaterialReader {
       return [u, v];
     };
     const wrap = options.get('clamp')?.[0]?.toLowerCase() === 'on' ? 'clamp' : 'repeat';
-    return new Texture(picture, { name: path, wrapU: wrap, wrapV: wrap, offset: pair('o', 0), scale: pair('s', 1) });
+    return new Texture(picture, {
+      name: readable(path),
+      wrapU: wrap,
+      wrapV: wrap,
+      offset: pair('o', 0),
+      scale: pair('s', 1),
+    });
   }
 
   /** A surface cannot give back many times the light that falls on it, so such a colour was written in bytes. */

@@ -1,6 +1,6 @@
 // The text of a material library.
 import type { Vector3 } from '../../scene/index.ts';
-import { nameIn } from './parse.ts';
+import { LONGEST_STATEMENT, nameIn, pathIn } from './names.ts';
 
 /** One material's statements: the rest of each line, by its keyword in lower case. */
 export type Statements = Map<string, { readonly text: string; readonly line: number }>;
@@ -11,8 +11,6 @@ export interface MapStatement {
   readonly options: ReadonlyMap<string, readonly string[]>;
 }
 
-/** No real statement is longer. Cutting them here keeps the time linear in the file's size. */
-const LONGEST_STATEMENT = 4096;
 const NUMBER = /^[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?$/i;
 
 /** The most numbers that each option of a map takes. */
@@ -26,8 +24,8 @@ const XYZ_TO_RGB = [
   [0.0557, -0.204, 1.057],
 ];
 
-/** The materials of a library. */
-export function parseMtl(text: string): [name: string, Statements][] {
+/** The materials of a library. `mention` hears of each file that any statement may name, even one that is overruled. */
+export function parseMtl(text: string, mention: (path: string) => void): [name: string, Statements][] {
   const materials: [string, Statements][] = [];
   let statements: Statements = new Map();
   let continued = '';
@@ -40,7 +38,10 @@ export function parseMtl(text: string): [name: string, Statements][] {
     if (word.toLowerCase() === 'newmtl') {
       statements = new Map();
       materials.push([nameIn(rest), statements]);
-    } else statements.set(word.toLowerCase(), { text: rest, line: index + 1 });
+    } else {
+      statements.set(word.toLowerCase(), { text: rest, line: index + 1 });
+      if (/^[a-z]/i.test(word) && rest && !parseNumbers(rest)) mention(parseMap(rest.replace(/^spectral\s/i, '')).path);
+    }
   }
   return materials;
 }
@@ -64,15 +65,6 @@ export function parseColor(text: string): Vector3 | undefined {
   const [a, b = a, c = a] = numbers;
   const [red, green, blue] = isXyz ? XYZ_TO_RGB.map(([x, y, z]) => x * a + y * b + z * c) : [a, b, c];
   return [Math.max(red, 0), Math.max(green, 0), Math.max(blue, 0)];
-}
-
-/** A file name, which may hold blanks, without the quotes around it or a comment after it. */
-export function pathIn(text: string): string {
-  return text
-    .slice(0, LONGEST_STATEMENT)
-    .split(/\s#(?:\s|[^.]*$)/, 1)[0]
-    .trim()
-    .replace(/^"(.*)"$/, '$1');
 }
 
 /** Options come before or after the name, and take as many numbers as they are given. */

@@ -1,4 +1,5 @@
 // The statements of an OBJ file, gathered into typed arrays.
+import { readable } from '../byte-text.ts';
 import type { LoadContext, SourceFile } from '../context.ts';
 import { quote } from '../faults.ts';
 import { copyColumns, List } from '../geometry/list.ts';
@@ -7,6 +8,7 @@ import { Polygons } from '../geometry/polygons.ts';
 import { withKernels } from '../kernels/kernels.ts';
 import { FLAT } from '../kernels/layouts.ts';
 import { keyword, Statements } from '../text.ts';
+import { libraryNames, nameIn } from './names.ts';
 import { OptionalPool, Pool } from './pool.ts';
 import { type Section, Sections } from './sections.ts';
 
@@ -27,6 +29,8 @@ export class ObjParser {
   readonly polygons = new Polygons();
   readonly libraries = new Set<string>();
   readonly sections: Sections;
+  /** Whether the file stops in a line of numbers, without a line end. */
+  endsAbruptly = false;
   readonly #file: SourceFile;
   readonly #context: LoadContext;
   readonly #text: Statements;
@@ -57,6 +61,7 @@ export class ObjParser {
       else if (text.keyword === VT) this.#entries(this.uvs, 1);
       else if (text.keyword === L || text.keyword === P) this.#linesOrPoints();
       else this.#other();
+      if (text.isLastRun) this.endsAbruptly = text.isCutShort && [F, V, VN, VT, L, P].includes(text.keyword);
     }
   }
 
@@ -126,20 +131,27 @@ export class ObjParser {
     const [word] = line.split(/\s/, 1);
     const rest = line.slice(word.length).trim();
     const statement = word.toLowerCase();
-    const partName = (): string => (this.#context.mergeGroups ? '' : nameIn(rest));
+    const partName = (): string => (this.#context.mergeGroups ? '' : readable(nameIn(rest)));
     if (statement === 'o') this.#begin({ object: partName(), group: '' });
     else if (statement === 'g') this.#begin({ group: partName() });
     else if (statement === 'usemtl') this.#begin({ material: nameIn(rest) || undefined });
     else if (statement === 's') this.#begin({ smoothing: smoothingGroup(nameIn(rest)) });
-    else if (statement === 'mtllib') this.libraries.add(rest);
+    else if (statement === 'mtllib') this.#addLibraries(rest);
     else if (FREE_FORM.test(statement)) this.#warnOnce('free form', 'free-form curves and surfaces are not drawn');
     else if (statement !== '' && !IGNORED.test(statement)) this.#unknown(statement);
     this.#text.skipWords();
   }
 
+  #addLibraries(text: string): void {
+    for (const path of libraryNames(text)) {
+      this.#file.mentions?.(path);
+      this.libraries.add(path);
+    }
+  }
+
   #unknown(statement: string): void {
     const text = this.#text;
-    if (/[\p{Cc}\uFFFD]/u.test(statement)) throw text.fault('there is binary data where text should be');
+    if (/[\p{Cc}\p{Cs}\uFFFD]/u.test(statement)) throw text.fault('there is binary data where text should be');
     if (text.isCutShort || /^([vf][tn]?)?[-+.\d]/.test(statement)) throw text.unexpected('a statement');
     this.#warnOnce('unknown', `the unknown statement ${quote(statement)} is ignored`);
   }
@@ -153,11 +165,6 @@ export class ObjParser {
     if (!this.#warned.has(kind)) this.#context.warn(this.#text.fault(cause, 0).message);
     this.#warned.add(kind);
   }
-}
-
-/** A name as OBJ and MTL files are matched by. A comment may follow it, but 3ds Max's "Material #25" is all name. */
-export function nameIn(text: string): string {
-  return text.replace(/\s+/g, ' ').replace(/(^| )#( .*)?$/, '');
 }
 
 function smoothingGroup(text: string): number {

@@ -1,5 +1,6 @@
 import { type Material, Node, type Topology } from '../../scene/index.ts';
 import { checkLimit } from '../../scene/limits.ts';
+import { DEFAULT_MATERIAL } from '../../scene/material.ts';
 import { countUp } from '../../scene/mesh.ts';
 import type { LoadContext, Model, SourceFile } from '../context.ts';
 import { corrupt } from '../faults.ts';
@@ -9,8 +10,10 @@ import { normalize } from '../geometry/normals.ts';
 import { place } from '../geometry/origin.ts';
 import { BY_ANGLE, FLAT } from '../kernels/layouts.ts';
 import { fileNode } from '../names.ts';
+import { signOfCutCloud, signOfCutFaces } from './damage.ts';
 import { ObjParser } from './parse.ts';
 import type { Section, Sections } from './sections.ts';
+import type { Twins } from './two-sided.ts';
 
 /** All the corners of one kind that share an object, a group and a material. */
 interface Part {
@@ -30,21 +33,33 @@ export async function readObj(file: SourceFile, context: LoadContext): Promise<M
   await parsed.parse();
   const parts = (await geometriesOf(parsed, file.name, context)).flatMap((geometry) => partsOf(geometry, parsed));
   checkLimit('nodes', parts.length, `the number of parts in ${file.name}`);
+  context.budget.spendOnNodes(parts.length, `the parts of ${file.name}`);
   const materials = await materialsOf(parts, parsed, file, context);
   const painted = parsed.colors.length > 0 ? paintedMaterial() : undefined;
+  const twins = await twinsAmong(parts, parsed);
+  const oneSided = new Map<Material | undefined, Material>();
   const root = fileNode(file);
   for (const { section, geometry, runs, start, end } of parts) {
     const name = section.group || section.object;
-    root.add(
-      new Node({
-        name,
-        mesh: geometry.extract(name, runs.subarray(start, end)),
-        material: materials.get(section.material) ?? painted,
-      }),
-    );
+    const material = materials.get(section.material) ?? painted;
+    const own = runs.subarray(start, end);
+    const { single, twinned } =
+      twins && geometry.topology === 'triangles' ? twins.divide(own) : { single: own, twinned: [] };
+    if (single.length > 0) root.add(new Node({ name, mesh: geometry.extract(name, single), material }));
+    if (twinned.length > 0) {
+      if (!oneSided.has(material)) oneSided.set(material, (material ?? DEFAULT_MATERIAL).clone({ doubleSided: false }));
+      root.add(new Node({ name, mesh: geometry.extract(name, twinned), material: oneSided.get(material) }));
+    }
     await context.pause();
   }
   return { root, up: 'y' };
+}
+
+/** With one material, the two sides of a face look alike whichever is drawn. */
+async function twinsAmong(parts: Part[], { polygons, sections }: ObjParser): Promise<Twins | undefined> {
+  const faces = parts.filter(({ geometry }) => geometry.topology === 'triangles');
+  if (faces.every(({ section }) => section.material === faces[0].section.material)) return undefined;
+  return new (await import('./two-sided.ts')).Twins(faces[0].geometry, polygons, sections);
 }
 
 async function materialsOf(
@@ -68,6 +83,8 @@ async function geometriesOf(parsed: ObjParser, name: string, context: LoadContex
   const isCloud = Object.values(lists).every((indices) => indices.length === 0);
   if (isCloud && parsed.positions.count === 0) throw corrupt(name, undefined, 'the file has no vertices');
   if (isCloud && parsed.uvs.count > 0) throw corrupt(name, undefined, 'the file ends before its first face');
+  const sign = isCloud ? signOfCutCloud(parsed) : signOfCutFaces(parsed);
+  if (sign) context.warn(`${name}: the file may be cut short: ${sign}`);
   if (isCloud) lists.points = countUp(parsed.positions.count);
 
   const kinds = (Object.entries(lists) as [Topology, Uint32Array][]).filter(([, indices]) => indices.length > 0);

@@ -1,4 +1,5 @@
 // Decides from the header what each element of a PLY file is, and gathers the body.
+import { CatchlightError } from '../../scene/errors.ts';
 import { checkLimit } from '../../scene/limits.ts';
 import type { LoadContext, SourceFile } from '../context.ts';
 import { corrupt } from '../faults.ts';
@@ -50,6 +51,12 @@ export async function readBody(file: SourceFile, header: Header, context: LoadCo
     throw corrupt(file.name, 'header', cause);
   };
   if (!vertex) return refuse('the file has no vertices');
+  if (vertex.properties.some(({ name }) => name === 'packed_position')) {
+    throw new CatchlightError(
+      'unsupported',
+      `${file.name}: compressed Gaussian splats are not supported: export a plain PLY file`,
+    );
+  }
   const places = findColumns(vertex, POSITION_NAMES) ?? refuse('the vertices have no x, y and z');
   const indexColumn = (element: Element): number =>
     findColumns(element, INDEX_NAMES, true)?.[0] ?? refuse(`"${element.name}" has no list called vertex_indices`);

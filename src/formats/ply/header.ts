@@ -1,4 +1,5 @@
 import { readRange } from '../blocks.ts';
+import { decodeText } from '../byte-text.ts';
 import type { SourceFile } from '../context.ts';
 import { corrupt, quote } from '../faults.ts';
 import { FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, SCALAR, UINT8, UINT16, UINT32 } from '../kernels/layouts.ts';
@@ -73,8 +74,7 @@ function headerLength(head: Uint8Array, name: string): number | undefined {
 }
 
 function parseHeader(bytes: Uint8Array, name: string): Header {
-  const lines = new TextDecoder()
-    .decode(bytes)
+  const lines = decodeText(bytes)
     .trimEnd()
     .split(/\r\n?|\n/);
   const header: Header = { encoding: 'ascii', elements: [], textures: [], bytes: bytes.length, lines: lines.length };

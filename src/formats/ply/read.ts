@@ -1,8 +1,10 @@
 import { type Material, Node, Texture, type Topology } from '../../scene/index.ts';
 import { countUp } from '../../scene/mesh.ts';
+import { readable } from '../byte-text.ts';
 import type { LoadContext, Model, SourceFile } from '../context.ts';
 import { corrupt } from '../faults.ts';
 import { paintedMaterial } from '../geometry/colors.ts';
+import { warnOfZeroes } from '../geometry/damage.ts';
 import { ABSENT, Geometry, type Runs } from '../geometry/geometry.ts';
 import { normalize } from '../geometry/normals.ts';
 import { BAD_COORDINATE, firstBadVertex, isBadVertex, place } from '../geometry/origin.ts';
@@ -16,6 +18,7 @@ import type { Faces } from './primitives.ts';
 /** Reads a PLY file, text or binary. One without faces or edges is a cloud of points. */
 export async function readPly(file: SourceFile, context: LoadContext): Promise<Model> {
   const header = await readHeader(file);
+  for (const path of header.textures) file.mentions?.(path);
   const body = await readBody(file, header, context);
   const { vertices, faces } = body;
   const hasUvs = vertices.uvs !== undefined || Boolean(faces?.uvs.length);
@@ -27,6 +30,8 @@ export async function readPly(file: SourceFile, context: LoadContext): Promise<M
 
   const root = fileNode(file);
   for (const [topology, indices] of primitives) {
+    if (topology === 'triangles' && header.encoding !== 'ascii')
+      warnOfZeroes(vertices.positions.values, indices, file.name, context);
     const geometry = new Geometry(placed, indices, topology, context);
     const ownFaces = indices.buffer === faces?.indices.array.buffer ? faces : undefined;
     Object.assign(geometry.arrays, { colors, uvs: vertices.uvs?.values });
@@ -35,6 +40,7 @@ export async function readPly(file: SourceFile, context: LoadContext): Promise<M
     if (ownFaces) await setFaceValues(ownFaces, geometry, textured.some(Boolean));
     const plain = geometry.arrays.colors && paintedMaterial();
     const byTexture: Iterable<[number, Runs]> = ownFaces?.runs.size ? ownFaces.runs : [[0, [0, indices.length]]];
+    context.budget.spendOnNodes(ownFaces?.runs.size || 1, `the parts of ${file.name}`);
     for (const [texture, runs] of byTexture) {
       root.add(
         new Node({ name: root.name, mesh: geometry.extract(root.name, runs), material: textured[texture] ?? plain }),
@@ -47,8 +53,9 @@ export async function readPly(file: SourceFile, context: LoadContext): Promise<M
 /** A material for each texture that can be had. */
 function readTextures(file: SourceFile, paths: string[], context: LoadContext): Promise<(Material | undefined)[]> {
   const shelf = new PictureShelf(context);
-  const read = async (name: string): Promise<Material | undefined> => {
-    const picture = await shelf.get(file.sibling(name));
+  const read = async (path: string): Promise<Material | undefined> => {
+    const picture = await shelf.get(file.sibling(path));
+    const name = readable(path);
     return picture && paintedMaterial().set({ name, map: new Texture(picture, { name }) });
   };
   return Promise.all(paths.map(read));

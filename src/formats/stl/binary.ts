@@ -3,6 +3,7 @@ import type { Node } from '../../scene/node.ts';
 import { readBlocks } from '../blocks.ts';
 import type { LoadContext, SourceFile } from '../context.ts';
 import { corrupt } from '../faults.ts';
+import { warnOfZeroes } from '../geometry/damage.ts';
 import { Geometry } from '../geometry/geometry.ts';
 import { BAD_COORDINATE, firstBadVertex, place } from '../geometry/origin.ts';
 import { type Kernels, Scratch, withKernels } from '../kernels/kernels.ts';
@@ -76,6 +77,7 @@ export async function readBinaryStl(file: SourceFile, head: Uint8Array, context:
     const triangle = Math.floor(indices.indexOf(bad) / 3) + 1;
     throw corrupt(file.name, `triangle ${triangle}`, BAD_COORDINATE);
   }
+  warnOfZeroes(points, indices, file.name, context);
   const geometry = new Geometry(place(points, indices), indices, 'triangles', context);
   await geometry.smooth({ welds: false });
   const material = await applyColors(geometry, head.subarray(0, TITLE_BYTES), colors);

@@ -1,5 +1,6 @@
 import { Node, type Vector3 } from '../../scene/index.ts';
 import { originFor } from '../../scene/mesh.ts';
+import { readable } from '../byte-text.ts';
 import type { LoadContext, SourceFile } from '../context.ts';
 import { corrupt } from '../faults.ts';
 import { Geometry } from '../geometry/geometry.ts';
@@ -155,7 +156,7 @@ class StlParser {
   #beginOrEndSolid(begins: boolean): void {
     const text = this.#text;
     if (this.#sides > 0) throw text.fault('the last facet has no "endloop"');
-    if (begins) this.solids.push({ name: text.text().replace(/^\S*\s*/, ''), from: this.#cornerCount });
+    if (begins) this.solids.push({ name: readable(text.text()).replace(/^\S*\s*/, ''), from: this.#cornerCount });
     this.isOpen = begins;
     text.skipWords();
   }
