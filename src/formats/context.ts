@@ -24,8 +24,8 @@ export interface LoadContext {
   readonly mergeGroups?: boolean;
   /** Readers spend from it before they allocate anything that can be far larger than the bytes that ask for it. */
   readonly budget: LoadBudget;
-  /** PNG, JPEG, WebP and whatever else the platform reads, paid for from the budget. `name` is for messages. */
-  decodePicture(bytes: Uint8Array, name: string): Promise<Picture>;
+  /** PNG, JPEG, WebP and whatever else the platform reads, paid for from this budget or the one given. `name` is for messages. */
+  decodePicture(bytes: Uint8Array, name: string, budget?: LoadBudget): Promise<Picture>;
   /** Reports something that is wrong but leaves the model drawable. Throws when loading is strict. */
   warn(message: string): void;
   /** Await it between pieces of long work. It lets other tasks run now and then, and rejects once loading is aborted. */

@@ -33,7 +33,7 @@ function createContext(platform: Platform, options: LoadOptions): LoadContext {
   return {
     signal,
     budget,
-    decodePicture: (bytes, name) => decodePicture(bytes, name, budget, platform.codec),
+    decodePicture: (bytes, name, payer = budget) => decodePicture(bytes, name, payer, platform.codec),
     warn(message: string): void {
       if (strict) throw new CatchlightError('invalid-file', message);
       if (!warned.has(message)) onWarning(message);

@@ -81,6 +81,19 @@ describe('the example thumbnail server', () => {
     }
   });
 
+  const copies = (count, more) => ({ mesh: { shape: 'box' }, repeat: { count }, ...more });
+  test.each([
+    ['instances', { nodes: [copies(2000, { mesh: { shape: 'sphere', segments: 300 } })] }],
+    ['nodes', { nodes: [copies(3_999_999)] }],
+    ['a dense shape', { nodes: [{ mesh: { shape: 'sphere', segments: 4096 } }] }],
+    ['lights', { nodes: [copies(1)], lights: [{ type: 'directional', repeat: { count: 10_000 } }] }],
+    ['layers', { nodes: [copies(1000, { material: { opacity: 0.1 } })], render: { size: [1, 1] } }],
+  ])('refuses too much work in %s, and answers the next request', async (_, scene) => {
+    const response = await post('?size=1024', JSON.stringify(scene));
+    expect([response.status, await response.text()]).toEqual([422, expect.stringContaining('the budget is')]);
+    expect((await post('', boxFile())).status).toBe(200);
+  });
+
   test('refuses a size that is no number', async () => {
     expect((await post('?size=big', boxFile())).status).toBe(422);
   });

@@ -93,6 +93,20 @@ describeChromium('loading in a browser', () => {
     expect([await turned('avif', 6, lossless), await turned('avif', 2, lossless)]).toEqual(['415263', '321654']);
   });
 
+  it('refuses a picture that is over the budget without decoding it', async () => {
+    files['/large.png'] = await sharp({ create: { width: 600, height: 600, channels: 3, background: '#369' } })
+      .png()
+      .toBuffer();
+    const outcome = await page.evaluate(async () => {
+      const decode = window.createImageBitmap;
+      window.createImageBitmap = () => Promise.reject(new Error('decoded'));
+      const error = await library.loadPicture('large.png', { budget: { memory: 1e6 } }).catch((error) => error);
+      window.createImageBitmap = decode;
+      return error.code;
+    });
+    expect(outcome).toBe('limit');
+  });
+
   it('asks another origin for nothing unless it is the root', async () => {
     expect(await textureFor(`${other.origin}/far.png`)).toContain('another site');
     expect(await textureFor(`${other.origin.replace('http:', '')}/far.png`)).toContain('another site');

@@ -160,7 +160,7 @@ describe('the files that a model names', async () => {
     ['maps\\..\\Maps\\É.PNG', 'model/maps/e\u0301.png'],
     ['wood.png', 'model/Textures/wood.png'],
     ['old/wood.png', 'model/wood.png'],
-    ['D:\\work\\wood.png', 'model/deep/down/wood.png'],
+    ['D:\\work\\deep\\down\\wood.png', 'model/deep/down/wood.png'],
     ['../elsewhere/wood.png', 'model/wood.png'],
     ['$TOP/model/wood.png', 'model/wood.png'],
     ['$TOP/private/secret.png', 'model/secret.png'],
@@ -172,7 +172,8 @@ describe('the files that a model names', async () => {
   it('picks the namesake whose path ends alike, and does not guess between equals', async () => {
     const files = { 'model/oak/wood.png': INSIDE, 'model/elm/wood.png': OUTSIDE };
     expect(await follow('C:/jo/oak/wood.png', files)).toBe(1);
-    expect(await follow('C:/jo/wood.png', files)).toContain('several other files have that name');
+    const equals = { 'model/maps/wood.png': INSIDE, 'model/images/wood.png': OUTSIDE };
+    expect(await follow('C:/jo/wood.png', equals)).toContain('several other files have that name');
     expect(await follow('wood.png', { 'model/other model/wood.png': OUTSIDE })).toContain('was not found');
   });
 

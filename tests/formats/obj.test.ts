@@ -202,10 +202,38 @@ describe('MTL', async () => {
     expect([material.diffuse, warnings]).toEqual([[1, 1, 1], ['a.obj names "untitled.mtl", which was not found']]);
   });
 
-  it('says when names cannot be told apart because they are not UTF-8', async () => {
+  it('tells apart names that are not UTF-8 by their bytes', async () => {
     const latin = (text) => Buffer.from(text, 'latin1');
-    const { warnings } = await loadFiles({ 'a.obj': latin(model('é')), 'a.mtl': latin('newmtl é\nnewmtl ü') });
-    expect(warnings).toEqual([expect.stringContaining('UTF-8')]);
+    const library = latin('newmtl é\nKd 1 0 0\nnewmtl ü\nKd 0 1 0');
+    const { material, warnings } = await loadFiles({ 'a.obj': latin(model('é')), 'a.mtl': library });
+    expect([material.diffuse, material.name, warnings]).toEqual([[1, 0, 0], '\uFFFD', []]);
+  });
+
+  it('takes Pr and Pm for a physical material, and packs their maps', async () => {
+    const { material } = await mtl('Kd 0.9 0.6 0.2\nPr 0.3\nPm 1');
+    expect(material).toMatchObject({ model: 'ggx', roughness: 0.3, metallic: 1, diffuse: [0.9, 0.6, 0.2] });
+    const pictures = { 'r.png': await pixel(51, 0, 0), 'm.png': await pixel(0, 0, 204) };
+    const library = 'newmtl m\nPr 0\nmap_Pr r.png\nmap_Pm -imfchan b m.png';
+    const mapped = (await loadFiles({ 'a.obj': model('m'), 'a.mtl': library, ...pictures })).material;
+    expect([mapped.roughness, mapped.metallic]).toEqual([1, 1]);
+    expect([...mapped.metallicRoughnessMap.picture.data.subarray(1, 3)]).toEqual([51, 204]);
+  });
+
+  it("takes Blender's map_Ns for roughness, and anyone else's for shininess", async () => {
+    const shininessUnder = async (title) => {
+      const library = `${title}\nnewmtl m\nKs 0.5\nNs 100\nmap_Ns r.png`;
+      const { material } = await loadFiles({ 'a.obj': model('m'), 'a.mtl': library, 'r.png': await pixel(51, 51, 51) });
+      return (material.shininess * material.shininessMap.picture.data[0]) / 255;
+    };
+    expectNear([await shininessUnder("# Blender 4.1.0 MTL File: 'None'"), await shininessUnder('# Max')], [640, 20], 2);
+  });
+
+  it("shows a scan's texture without its vertex colours", async () => {
+    const scan =
+      'mtllib a.mtl\nv 0 0 0 1 0 0\nv 1 0 0 1 0 0\nv 0 1 0 1 0 0\nusemtl m\nf 1 2 3\nusemtl plain\nf 1 2 3\n';
+    const library = 'newmtl m\nmap_Kd t.png\nnewmtl plain';
+    const { nodes } = await loadFiles({ 'a.obj': scan, 'a.mtl': library, 't.png': await pixel(9, 9, 9) });
+    expect(nodes.map(({ material }) => material.vertexColors)).toEqual([false, true]);
   });
 
   it('decodes a picture once', async () => {

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import sharp from 'sharp';
 import { expect, it } from 'vitest';
+import { declaredSize } from '../../src/formats/pictures/header.ts';
 import { CatchlightError, loadPicture, loadTexture } from '../../src/node/index.ts';
 import { expectNear, failure } from './support.ts';
 
@@ -44,6 +45,41 @@ it('keeps the range of a Radiance picture, and follows its row order', async () 
   const header = Buffer.from('#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n+Y 2 +X 1\n');
   const { data } = await loadPicture(Buffer.concat([header, Uint8Array.of(128, 64, 0, 135, 9, 9, 9, 0)]));
   expect(data).toEqual(Float32Array.of(0, 0, 0, 1, 64, 32, 0, 1));
+});
+
+const radiance = (header, width, ...bytes) =>
+  loadPicture(Buffer.concat([Buffer.from(`#?RADIANCE\n${header}\n-Y 1 +X ${width}\n`), Uint8Array.from(bytes)]));
+
+it("divides a Radiance picture by each of its header's exposures", async () => {
+  const { data } = await radiance('EXPOSURE=2\nEXPOSURE= 4.0e0\n', 1, 128, 64, 0, 135);
+  expect(data).toEqual(Float32Array.of(8, 4, 0, 1));
+  expect(await failure(radiance('EXPOSURE=0\n', 1, 128, 64, 0, 135))).toMatch(/EXPOSURE/);
+});
+
+it('reads the old runs of a Radiance picture', async () => {
+  // 1 pixel, 3 + 2 * 256 repeats, and 1 more.
+  const { data } = await radiance('', 517, 128, 0, 0, 129, 1, 1, 1, 3, 1, 1, 1, 2, 0, 128, 0, 129);
+  expect([...data]).toEqual([...Array(516).fill([1, 0, 0, 1]).flat(), 0, 1, 0, 1]);
+  expect(await failure(radiance('', 4, 128, 0, 0, 129, 1, 1, 1, 9))).toMatch(/a run does not fit/);
+  expect(await failure(radiance('', 4, 1, 1, 1, 4))).toMatch(/a run does not fit/);
+});
+
+it.each([
+  ['png', {}],
+  ['jpeg', {}],
+  ['jpeg', { progressive: true }],
+  ['gif', {}],
+  ['webp', {}],
+  ['webp', { lossless: true }],
+  ['tiff', {}],
+  ['avif', {}],
+] as const)('finds the size in the header of a %s file %o', async (format, options) => {
+  const blank = () => sharp({ create: { width: 300, height: 21, channels: 3, background: '#369' } });
+  for (const image of [blank(), blank().ensureAlpha(0.5).withMetadata()]) {
+    const bytes = await image.toFormat(format, options).toBuffer();
+    expect(declaredSize(bytes)).toEqual({ width: 300, height: 21 });
+    expect(declaredSize(bytes.subarray(0, 12))).toBeUndefined();
+  }
 });
 
 it('refuses SVG, which can run long and name other files', async () => {

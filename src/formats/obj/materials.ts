@@ -4,6 +4,7 @@ import { decodeText, readable } from '../byte-text.ts';
 import type { LoadContext, SourceFile } from '../context.ts';
 import { corrupt, quote } from '../faults.ts';
 import { decodeColors } from '../geometry/colors.ts';
+import { unescapeName } from '../name-bytes.ts';
 import { stemOf } from '../names.ts';
 import { orWarn, PictureShelf } from '../pictures/shelf.ts';
 import { parseColor, parseMap, parseMtl, parseNumbers, type Statements, toNumber } from './mtl.ts';
@@ -94,11 +95,7 @@ async function readLibrary(library: SourceFile, context: LoadContext): Promise<[
 
 /** Some exporters write a path as a URL, with `%20` for a blank. */
 function spellingsOf(path: string): string[] {
-  try {
-    return [...new Set([path, decodeURIComponent(path)])];
-  } catch {
-    return [path];
-  }
+  return [...new Set([path, unescapeName(path)])];
 }
 
 function isBlack(color: Vector3 | undefined): boolean {
