@@ -68,7 +68,7 @@ async function readLibraries(
   { file, libraries }: MaterialRequest,
   context: LoadContext,
 ): Promise<{ definitions: Map<string, Definition>; isComplete: boolean }> {
-  const read = async (path: string): Promise<[string, Definition][]> => readLibrary(await file.sibling(path), context);
+  const read = async (path: string): Promise<[string, Definition][]> => readLibrary(await file.sibling(path));
   const found: ([string, Definition][] | undefined)[] = [];
   for (const path of libraries) found.push(await orWarn(read(path), context));
   // People rename a model and its library together, and leave the old name inside, or none.
@@ -80,7 +80,7 @@ async function readLibraries(
   };
 }
 
-async function readLibrary(library: SourceFile, context: LoadContext): Promise<[string, Definition][]> {
+async function readLibrary(library: SourceFile): Promise<[string, Definition][]> {
   if (library.size > LARGEST_LIBRARY)
     throw corrupt(library.name, undefined, 'this is too large to be a material library');
   const text = decodeText(await library.bytes());

@@ -61,7 +61,7 @@ function notingPictures(context: LoadContext, pictures: Set<string>): LoadContex
     warn: () => {},
     pause: async () => {},
     async decodePicture(bytes, name) {
-      const picture = await context.decodePicture(bytes, name);
+      const picture = await context.decodePicture(bytes, name, this.budget);
       pictures.add(toBase64(bytes));
       return picture;
     },
