@@ -25,7 +25,7 @@ export function estimateFragments(scene: Scene, camera: Camera | undefined, [wid
   const nodes = meshNodes(scene);
   const samples = samplePrimitives(nodes);
   if (samples.length === 0) return 0;
-  const radius = radiusOf(boundsOfPoints(samples.flatMap(({ corners }) => corners.flat()))) || 1;
+  const radius = radiusOf(boundsOfPoints(coordinatesOf(samples))) || 1;
   const lights = scene.descendants((node) => node.visible).filter((node) => node instanceof Light);
   const lightsAtPixel = lights.reduce((sum, { range = Infinity }) => sum + Math.min((range / radius) ** 2, 1), 0);
   const shadowMaps = lights.reduce((sum, light) => sum + (light.castShadow ? mapsOf(light) : 0), 0);
@@ -38,6 +38,12 @@ export function estimateFragments(scene: Scene, camera: Camera | undefined, [wid
   const typical = costs.sort((a, b) => a - b).slice(0, Math.ceil(costs.length * (1 - TRIMMED_SHARE)));
   const each = typical.reduce((sum, cost) => sum + cost, 0) / typical.length + shadowMaps * COST.shadowPrimitive;
   return pixels * lightsAtPixel + each * nodes.reduce((sum, { mesh }) => sum + mesh.primitiveCount, 0);
+}
+
+function coordinatesOf(samples: readonly Sample[]): number[] {
+  const coordinates: number[] = [];
+  for (const { corners } of samples) for (const corner of corners) coordinates.push(...corner);
+  return coordinates;
 }
 
 function mapsOf({ type }: Light): number {

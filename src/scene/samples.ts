@@ -11,7 +11,7 @@ export interface Sample {
   readonly corners: readonly Vector3[];
 }
 
-const MOST_SAMPLES = 256;
+const MOST_SAMPLES = 128;
 /** Steps of the golden ratio keep the samples from falling in step with the rows of a grid. */
 const JITTER = 0.618_033_988_75;
 

@@ -6,7 +6,6 @@ import type { LoadContext } from '../context.ts';
 import { Scratch, withKernels } from '../kernels/kernels.ts';
 import { concatenate, normalize, type Surface, smoothNormals } from './normals.ts';
 import type { Placed } from './origin.ts';
-import { findReversed, reverse } from './winding.ts';
 
 const SIZES = { positions: 3, normals: 3, uvs: 2, colors: 4 } as const;
 type ArrayName = keyof typeof SIZES;
@@ -75,22 +74,12 @@ export class Geometry {
     });
   }
 
-  /** Works out the normals. A triangle that is wound against its neighbours is smooth with them, and keeps its winding. */
+  /** Works out the normals. */
   async smooth(how: Pick<Surface, 'groups' | 'welds'>): Promise<void> {
     const surface = { positions: this.arrays.positions, indices: this.indices, ...how };
-    const reversed = await findReversed(this.indices, this.vertexCount, this.#context);
-    reverse(this.indices, reversed);
     const { normals, sources } = await smoothNormals(surface, this.#context);
     this.#addCopies(sources);
     this.arrays.normals = normals;
-    if (reversed.length === 0) return;
-
-    reverse(this.indices, reversed);
-    const { vertexCount } = this;
-    const keys = this.indices.slice();
-    for (const triangle of reversed) for (let at = triangle * 3; at < triangle * 3 + 3; at++) keys[at] += vertexCount;
-    const opposites = normals.map((value) => -value);
-    await this.setByCorner('normals', concatenate(normals, opposites), keys);
   }
 
   /**

@@ -21,36 +21,85 @@ export interface Smoothed {
 
 type TriangleWork = (indices: Address, groups: Address, first: number, count: number) => void;
 
-/** Works out unit normals. Vertices on sharp edges are copied, and `surface.indices` is rewritten to use the copies. */
+/**
+ * Works out unit normals. Vertices on sharp edges are copied, and `surface.indices` is rewritten to use the copies.
+ * A triangle that is wound against its neighbours is smooth with them, and keeps its winding.
+ */
 export function smoothNormals(surface: Surface, context: LoadContext): Promise<Smoothed> {
   return withKernels(async (kernels) => {
-    const { call } = kernels;
-    const { positions, indices, groups, welds } = surface;
-    const vertexCount = positions.length / 3;
-    const normals = call.beginNormals(new Scratch(kernels).hold(positions), vertexCount, welds, groups !== undefined);
-    const overTriangles = trianglePasses(kernels, surface, context);
-    if (welds) await inSlices(vertexCount, context, call.findLeaders);
-    await overTriangles((slice, sliceGroups, _first, count) => call.addTriangles(slice, sliceGroups, count));
-    let roughVertices = 0;
-    await inSlices(vertexCount, context, (from, to) => {
-      roughVertices += call.finishSums(from, to);
-    });
-    const smooth = (): Float32Array => kernels.view(Float32Array, normals, positions.length);
-    if (roughVertices === 0) return { normals: smooth().slice(), sources: new Uint32Array() };
+    const { positions, indices } = surface;
+    const sums = await sumNormals(kernels, surface, context);
+    const winding = kernels.call.opposedCorners.value > 0 ? await import('./winding.ts') : undefined;
+    const reversed = (await winding?.findReversed(indices, positions.length / 3, context)) ?? [];
+    if (!winding || reversed.length === 0) return finishNormals(kernels, surface, sums, context);
 
-    let roughCorners = 0;
-    await overTriangles((slice, _groups, _first, count) => {
-      roughCorners += call.countRoughCorners(slice, count * 3);
-    });
-    call.beginFans(roughCorners);
-    await overTriangles(call.keepRoughCorners);
-    await inSlices(vertexCount, context, call.splitFans);
-    applyMoves(kernels.view(Uint32Array, call.moves.value, call.moveCount.value * 2), indices);
-    return {
-      normals: concatenate(smooth(), kernels.view(Float32Array, call.copyNormals.value, call.copyCount.value * 3)),
-      sources: kernels.view(Uint32Array, call.copySources.value, call.copyCount.value).slice(),
-    };
+    winding.reverse(indices, reversed);
+    const smoothed = await finishNormals(kernels, surface, await sumNormals(kernels, surface, context), context);
+    winding.reverse(indices, reversed);
+    return withOpposites(smoothed, indices, reversed);
   });
+}
+
+/** Returns where the sum at each vertex is. */
+async function sumNormals(kernels: Kernels, surface: Surface, context: LoadContext): Promise<Address> {
+  const { call } = kernels;
+  const { positions, groups, welds } = surface;
+  const vertexCount = positions.length / 3;
+  const sums = call.beginNormals(new Scratch(kernels).hold(positions), vertexCount, welds, groups !== undefined);
+  const overTriangles = trianglePasses(kernels, surface, context);
+  if (welds) await inSlices(vertexCount, context, call.findLeaders);
+  await overTriangles((slice, sliceGroups, _first, count) => call.addTriangles(slice, sliceGroups, count));
+  return sums;
+}
+
+async function finishNormals(
+  kernels: Kernels,
+  surface: Surface,
+  sums: Address,
+  context: LoadContext,
+): Promise<Smoothed> {
+  const { call } = kernels;
+  const { positions, indices } = surface;
+  const vertexCount = positions.length / 3;
+  let roughVertices = 0;
+  await inSlices(vertexCount, context, (from, to) => {
+    roughVertices += call.finishSums(from, to);
+  });
+  const smooth = (): Float32Array => kernels.view(Float32Array, sums, positions.length);
+  if (roughVertices === 0) return { normals: smooth().slice(), sources: new Uint32Array() };
+
+  const overTriangles = trianglePasses(kernels, surface, context);
+  let roughCorners = 0;
+  await overTriangles((slice, _groups, _first, count) => {
+    roughCorners += call.countRoughCorners(slice, count * 3);
+  });
+  call.beginFans(roughCorners);
+  await overTriangles(call.keepRoughCorners);
+  await inSlices(vertexCount, context, call.splitFans);
+  applyMoves(kernels.view(Uint32Array, call.moves.value, call.moveCount.value * 2), indices);
+  return {
+    normals: concatenate(smooth(), kernels.view(Float32Array, call.copyNormals.value, call.copyCount.value * 3)),
+    sources: kernels.view(Uint32Array, call.copySources.value, call.copyCount.value).slice(),
+  };
+}
+
+/** Moves the corners of some triangles to copies of their vertices, whose normals point the other way. */
+function withOpposites({ normals, sources }: Smoothed, indices: Uint32Array, triangles: readonly number[]): Smoothed {
+  const count = normals.length / 3;
+  const oldCount = count - sources.length;
+  const copyOf = new Uint32Array(count);
+  const copied: number[] = [];
+  for (const triangle of triangles) {
+    for (let corner = triangle * 3; corner < triangle * 3 + 3; corner++) {
+      copyOf[indices[corner]] ||= count + copied.push(indices[corner]) - 1;
+      indices[corner] = copyOf[indices[corner]];
+    }
+  }
+  const opposites = new Float32Array(copied.length * 3).map(
+    (_, at) => -normals[copied[Math.floor(at / 3)] * 3 + (at % 3)],
+  );
+  const origins = copied.map((vertex) => (vertex < oldCount ? vertex : sources[vertex - oldCount]));
+  return { normals: concatenate(normals, opposites), sources: Uint32Array.from([...sources, ...origins]) };
 }
 
 /** The kernels see the triangles a slice at a time, which saves holding them twice. */

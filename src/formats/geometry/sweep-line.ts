@@ -1,4 +1,4 @@
-// Triangulates a polygon in n log n steps, by cutting it into monotone pieces along a sweep line and triangulating
+// Triangulates a polygon in about n log n steps, by cutting it into monotone pieces along a sweep line and triangulating
 // those as they grow (de Berg et al., Computational Geometry, chapter 3). Ear clipping takes n squared.
 type Side = 'left' | 'right';
 

@@ -43,6 +43,7 @@ interface Exports {
   findLeaders(from: number, to: number): void;
   addTriangles(indices: Address, groups: Address, count: number): void;
   finishSums(from: number, to: number): number;
+  readonly opposedCorners: Variable;
   countRoughCorners(indices: Address, count: number): number;
   beginFans(roughCorners: number): void;
   keepRoughCorners(indices: Address, groups: Address, first: number, count: number): void;

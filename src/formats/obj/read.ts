@@ -59,7 +59,7 @@ export async function readObj(file: SourceFile, context: LoadContext): Promise<M
 async function twinsAmong(parts: Part[], { polygons, sections }: ObjParser): Promise<Twins | undefined> {
   const faces = parts.filter(({ geometry }) => geometry.topology === 'triangles');
   if (faces.every(({ section }) => section.material === faces[0].section.material)) return undefined;
-  return new (await import('./two-sided.ts')).Twins(faces[0].geometry, polygons, sections);
+  return (await import('./two-sided.ts')).Twins.find(faces[0].geometry, polygons, sections);
 }
 
 async function materialsOf(

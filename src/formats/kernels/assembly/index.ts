@@ -13,7 +13,7 @@ export {
   splitFans,
 } from './fans';
 export { allocate, reset } from './memory';
-export { addTriangles, beginNormals, findLeaders, finishSums } from './normals';
+export { addTriangles, beginNormals, findLeaders, finishSums, opposedCorners } from './normals';
 export { unpackedColumns, unpackedEnd, unpackRows } from './records';
 export {
   beginTable,

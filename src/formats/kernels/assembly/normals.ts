@@ -9,7 +9,11 @@ import { beginPlaces, findFirstAtPlace } from './table';
  * squared. The mean drifts, hence less than half the crease angle.
  */
 const SMOOTH_COSINE_SQUARED = 0.924;
+/** A triangle opposes the mean where they are over 135 degrees apart: this is that cosine, squared. */
+const OPPOSED_COSINE_SQUARED = 0.5;
 
+/** How many corners opposed the mean at their vertex, as those of a triangle that is wound the wrong way do. */
+export let opposedCorners: u32 = 0;
 /** For each vertex, the one that stands for all those smoothed together with it. Absent where each stands alone. */
 let leaders = none<Span<u32>>();
 /** By leader. */
@@ -29,6 +33,7 @@ export function isRough(leader: u32): bool {
 
 /** Returns where the normals will be. */
 export function beginNormals(positions: Point, vertexCount: u32, welds: bool, hasGroups: bool): Point {
+  opposedCorners = 0;
   surface.positions = positions;
   surface.vertexCount = vertexCount;
   surface.normals = structs<Point>(vertexCount);
@@ -74,8 +79,11 @@ function addCorner(leader: u32, angle: f64, group: i32): void {
   const y = f64(sum.y);
   const z = f64(sum.z);
   const along = face.x * x + face.y * y + face.z * z;
-  const least = SMOOTH_COSINE_SQUARED * face.length * face.length * (x * x + y * y + z * z);
-  if (along * abs(along) < least) roughMarks[leader] = true;
+  const lengthsSquared = face.length * face.length * (x * x + y * y + z * z);
+  if (along * abs(along) < SMOOTH_COSINE_SQUARED * lengthsSquared) {
+    roughMarks[leader] = true;
+    if (along * abs(along) < -OPPOSED_COSINE_SQUARED * lengthsSquared) opposedCorners++;
+  }
   sum.x = f32(x + face.x * angle);
   sum.y = f32(y + face.y * angle);
   sum.z = f32(z + face.z * angle);
