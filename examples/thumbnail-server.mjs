@@ -5,7 +5,7 @@
 import { createServer } from 'node:http';
 import { CatchlightError, createRenderer, encodePng, loadScene } from 'catchlight';
 
-const MOST_BYTES = 64 * 2 ** 20;
+const MOST_BYTES = 32 * 2 ** 20;
 const MOST_PIXELS = 2048;
 const MOST_MILLISECONDS = 30_000;
 const MOST_AT_ONCE = 16;

@@ -5,6 +5,8 @@ import { List } from './list.ts';
 
 /** Up to this many corners, ear clipping is quick, and it makes more of an outline that crosses itself. */
 const MOST_EARS = 512;
+/** Stands for the time of the worst outlines, which cross themselves: it grows with the pairs of corners. */
+const BYTES_PER_PAIR = 1 / 16;
 
 /** The polygons of more than three corners among a list of triangles. */
 export class Polygons {
@@ -35,7 +37,9 @@ export class Polygons {
     if (folded.length === 0) return;
     const [{ default: earcut }, { sweepTriangles }] = await Promise.all([import('earcut'), import('./sweep-line.ts')]);
     for (const i of folded) {
-      const outline = outlineOf(fans[i * 2], fans[i * 2 + 1]);
+      const sides = fans[i * 2 + 1];
+      context.budget.spend(sides ** 2 * BYTES_PER_PAIR, `a concave polygon of ${sides} corners`);
+      const outline = outlineOf(fans[i * 2], sides);
       const flat = flatten(positions, indices, outline);
       const triangles = outline.length > MOST_EARS ? sweepTriangles(flat) : earcut(flat);
       const order = withEveryTriangle(triangles, flat).map((side) => outline[side]);

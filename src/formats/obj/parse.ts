@@ -18,6 +18,11 @@ const [V, VT, VN, F, L, P] = ['v', 'vt', 'vn', 'f', 'l', 'p'].map(keyword);
 const IGNORED = /^(vp|mg|lod|bevel|[cd]_interp|shadow_obj|trace_obj|[cs]tech|maplib|usemap|vc|vw|call|csh)$/;
 const FREE_FORM = /^(cstype|deg|bmat|step|curv2?|surf|parm|trim|hole|scrv|sp|end|con)$/;
 
+/** A section with its key, as measured in V8. */
+const SECTION_BYTES = 512;
+/** Stands for the time that looking for a library takes. */
+const LIBRARY_BYTES = 2 ** 16;
+
 export class ObjParser {
   readonly positions: Pool<Float64Array>;
   readonly uvs: OptionalPool;
@@ -40,7 +45,7 @@ export class ObjParser {
     this.#file = file;
     this.#context = context;
     this.#text = new Statements(file.name);
-    this.sections = new Sections(file.size);
+    this.sections = new Sections(file.size, () => context.budget.spend(SECTION_BYTES, `the groups of ${file.name}`));
     this.positions = new Pool(Float64Array, 3, 'vertex', this.#text, file.size);
     this.uvs = new OptionalPool(Float32Array, 2, 'texture coordinate', this.#text, file.size);
     this.normals = new OptionalPool(Float32Array, 3, 'normal', this.#text, file.size);
@@ -144,6 +149,8 @@ export class ObjParser {
 
   #addLibraries(text: string): void {
     for (const path of libraryNames(text)) {
+      if (this.libraries.has(path)) continue;
+      this.#context.budget.spend(LIBRARY_BYTES, `the material libraries of ${this.#file.name}`);
       this.#file.mentions?.(path);
       this.libraries.add(path);
     }

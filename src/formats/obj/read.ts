@@ -1,7 +1,7 @@
 import { type Material, Node, type Topology } from '../../scene/index.ts';
 import { checkLimit } from '../../scene/limits.ts';
 import { DEFAULT_MATERIAL } from '../../scene/material.ts';
-import { countUp } from '../../scene/mesh.ts';
+import { CORNERS, countUp } from '../../scene/mesh.ts';
 import type { LoadContext, Model, SourceFile } from '../context.ts';
 import { corrupt } from '../faults.ts';
 import { decodeColors, fullScaleOf, paintedMaterial } from '../geometry/colors.ts';
@@ -88,6 +88,8 @@ async function geometriesOf(parsed: ObjParser, name: string, context: LoadContex
   if (isCloud) lists.points = countUp(parsed.positions.count);
 
   const kinds = (Object.entries(lists) as [Topology, Uint32Array][]).filter(([, indices]) => indices.length > 0);
+  const primitives = kinds.reduce((sum, [topology, indices]) => sum + indices.length / CORNERS[topology], 0);
+  context.budget.check('triangles', primitives, `${name}: its meshes`);
   const placed = place(parsed.positions.values.view(), kinds[0][1]);
   const colors = colorsOf(parsed);
   const geometries = kinds.map(([topology, indices]) => new Geometry(placed, indices, topology, context));

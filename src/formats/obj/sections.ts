@@ -24,8 +24,11 @@ export class Sections {
   readonly #numbers = new Map<string, number>();
   readonly #switches: List<Uint32Array>;
   #latest: Section = { object: '', group: '', material: undefined, smoothing: BY_ANGLE, part: '' };
+  readonly #onNew: () => void;
 
-  constructor(fileSize: number) {
+  /** `onNew` is called for each distinct section. */
+  constructor(fileSize: number, onNew: () => void) {
+    this.#onNew = onNew;
     this.#switches = new List(Uint32Array, (fileSize / BYTES_PER_SWITCH) * SWITCH_FIELDS);
     this.begin({}, { triangles: 0, lines: 0, points: 0 });
   }
@@ -34,6 +37,7 @@ export class Sections {
     const { object, group, material, smoothing } = { ...this.#latest, ...changes };
     const part = `${object}\n${group}\n${material ?? ''}`;
     const id = `${part}\n${smoothing}`;
+    if (!this.#numbers.has(id)) this.#onNew();
     const number = this.#numbers.get(id) ?? this.#distinct.push({ object, group, material, smoothing, part }) - 1;
     this.#numbers.set(id, number);
     this.#latest = this.#distinct[number];

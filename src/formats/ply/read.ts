@@ -1,5 +1,5 @@
 import { type Material, Node, Texture, type Topology } from '../../scene/index.ts';
-import { countUp } from '../../scene/mesh.ts';
+import { CORNERS, countUp } from '../../scene/mesh.ts';
 import { readable } from '../byte-text.ts';
 import type { LoadContext, Model, SourceFile } from '../context.ts';
 import { corrupt } from '../faults.ts';
@@ -26,6 +26,8 @@ export async function readPly(file: SourceFile, context: LoadContext): Promise<M
   // MeshLab saves colours beside a texture, and means the texture.
   const colors = textured.some(Boolean) ? undefined : vertices.colors?.decode();
   const primitives = primitivesOf(body, file.name);
+  const count = primitives.reduce((sum, [topology, indices]) => sum + indices.length / CORNERS[topology], 0);
+  context.budget.check('triangles', count, `${file.name}: its meshes`);
   const placed = place(vertices.positions.values, primitives[0][1]);
 
   const root = fileNode(file);

@@ -1,6 +1,7 @@
 import { Camera, cameraFraming, centerOf, measure, Scene, Sky } from '../../scene/index.ts';
 import { primitivesBelow } from '../../scene/measure.ts';
 import type { LoadContext, SourceFile } from '../context.ts';
+import { spendOnJson } from '../json-cost.ts';
 import { spendOnPicture } from './cost.ts';
 import { withEmbedded } from './embedded.ts';
 import { pathsIn } from './mentions.ts';
@@ -17,7 +18,9 @@ import type { Snapshot } from './snapshot.ts';
 import { sceneLibrary, sceneSources } from './sources.ts';
 
 export async function readSceneFile(given: SourceFile, context: LoadContext): Promise<Scene> {
-  const json = validate(sceneSchema, parseJson(await given.bytes(), given.name), given.name);
+  const text = await given.bytes();
+  spendOnJson(context.budget, text, given.name);
+  const json = validate(sceneSchema, parseJson(text, given.name), given.name);
   for (const path of pathsIn(json)) given.mentions?.(path);
   const { title = '', description = '', lights = [], nodes = [] } = json;
   const file = json.files ? withEmbedded(given, json.files) : given;
