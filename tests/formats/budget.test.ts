@@ -68,7 +68,7 @@ describe('a small scene file is refused by name', () => {
 
 it.each([
   ['JSON', 's.json', `{"nodes":[${Array(10_000).fill('{}')}]}`, 'its JSON'],
-  ['groups', 'a.obj', Array.from({ length: 5000 }, (_, i) => `g ${i}\n`).join(''), 'the groups'],
+  ['groups', 'a.obj', Array.from({ length: 5000 }, (_, i) => `g part${i}\n`).join(''), 'the groups'],
   ['a polygon', 'a.obj', `${TRIANGLE}f${' 1 2 3 2'.repeat(2000)}\n`, 'a concave polygon'],
   ['libraries', 'a.obj', Array.from({ length: 100 }, (_, i) => `mtllib ${i}.mtl\n`).join(''), 'the material libraries'],
 ])('text that swells as it is parsed is refused: %s', async (_, name, text, cause) => {
