@@ -20,8 +20,8 @@ function materialDigest(material) {
   return { ...propertiesOf(material), ...Object.fromEntries(maps) };
 }
 
-function meshDigest({ topology, origin, positions, normals, uvs, uvs2, colors, indices }) {
-  return { topology, origin, positions, normals, uvs, uvs2, colors, indices };
+function meshDigest({ topology, origin, positions, normals, tangents, uvs, uvs2, uvs3, uvs4, colors, indices }) {
+  return { topology, origin, positions, normals, tangents, uvs, uvs2, uvs3, uvs4, colors, indices };
 }
 
 function nodeDigest(node) {
