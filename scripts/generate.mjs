@@ -6,7 +6,7 @@ import { compileAssemblyScript } from './assemblyscript.mjs';
 
 const FOLDER = 'src/cpu/generated';
 const STRUCTS_FOLDER = 'src/cpu/assembly/generated';
-const INPUT_FOLDERS = ['src/cpu', 'src/cpu/assembly', 'src/shading', 'src/scene', 'scripts'];
+const INPUT_FOLDERS = ['src/cpu', 'src/cpu/assembly', 'src/frame', 'src/shading', 'src/scene', 'scripts'];
 const PRIMITIVES = ['f32', 'i32', 'u32', 'usize', 'v128'];
 
 function bundle(entry, options) {
@@ -53,8 +53,8 @@ function asStruct({ sizes, at, floats }) {
 }
 
 async function writeStructs() {
-  const { FRAME, INSTANCE, LIGHT, MATERIAL } = await importSource('src/shading/layouts.ts');
-  const records = { FrameRecord: FRAME, InstanceRecord: INSTANCE, LightRecord: LIGHT, MaterialRecord: MATERIAL };
+  const { FRAME, INSTANCE, LIGHT } = await importSource('src/shading/layouts.ts');
+  const records = { FrameRecord: FRAME, InstanceRecord: INSTANCE, LightRecord: LIGHT };
   const declarations = [
     ...Object.entries(await importSource('src/cpu/structs.ts')).map(([name, value]) =>
       typeof value === 'number' ? `export const ${name}: i32 = ${value};` : structClass(name, value),

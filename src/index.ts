@@ -9,5 +9,5 @@ export * from './probe/index.ts';
 export type * from './renderer/types.ts';
 export * from './scene/index.ts';
 export { blinnPhong, lambert, phong } from './shading/models/classic.ts';
-export * from './shading/models/language.ts';
-export type { Incidence, Reflection, ReflectionModel } from './shading/models/reflection.ts';
+export type { Incidence, Reflection, ReflectionModel } from './shading/models/incidence.ts';
+export * from './shading/models/shader-functions.ts';

@@ -1,4 +1,4 @@
-import type { StartThread } from '../cpu/machine.ts';
+import type { StartThread } from '../cpu/worker-pool.ts';
 
 /** Making one waits for the browser's process, so all workers share it, for as long as the page lives. */
 let scriptUrl: string | undefined;

@@ -1,13 +1,14 @@
 import type { Backend } from '../frame/backend.ts';
 import type { Frame } from '../frame/frame.ts';
 import { CatchlightError } from '../scene/index.ts';
-import { RESERVED_BYTES } from './engine.ts';
+import { FrameRunner } from './frame-runner.ts';
 import { STAGES_WASM } from './generated/stages.ts';
 import { ALIGNMENT, Heap } from './heap.ts';
-import { Crew, type Machine, type StartThread, separateMachine, sharedMachine, ThreadDied } from './machine.ts';
-import { Pipeline } from './pipeline.ts';
+import { type Machine, separateMachine, sharedMachine } from './machine.ts';
+import { RESERVED_BYTES } from './memory.ts';
 import { roundUp } from './struct.ts';
-import { Job, Workspace } from './structs.ts';
+import { FrameState, Workspace } from './structs.ts';
+import { type StartThread, ThreadDied, WorkerPool } from './worker-pool.ts';
 
 export interface CpuOptions {
   readonly threads: number;
@@ -15,8 +16,6 @@ export interface CpuOptions {
   readonly blocking: boolean;
   /** Without shared memory there is one thread. */
   readonly sharesMemory: boolean;
-  /** How long the calling thread may draw, in all, while the workers start. It needs shared memory. */
-  readonly standInMs?: number;
   readonly startThread: StartThread;
 }
 
@@ -30,7 +29,7 @@ export class CpuBackend implements Backend {
   readonly name = 'cpu';
   readonly description: string;
   readonly #options: CpuOptions;
-  #running: { machine: Machine; pipeline: Pipeline } | undefined;
+  #running: { machine: Machine; runner: FrameRunner } | undefined;
   #disposed = false;
 
   constructor(options: CpuOptions) {
@@ -41,9 +40,9 @@ export class CpuBackend implements Backend {
 
   /** When a worker dies, the frame is drawn again by new ones, once. */
   async draw(frame: Frame, pixels: Uint8Array, signal?: AbortSignal, retries = 1): Promise<void> {
-    if ((this.#running?.pipeline.programCount ?? 0) > frame.draws.length + MOST_IDLE_PROGRAMS) this.#stop();
+    if ((this.#running?.runner.programCount ?? 0) > frame.draws.length + MOST_IDLE_PROGRAMS) this.#stop();
     try {
-      await (this.#running ?? this.#start()).pipeline.draw(frame, pixels, signal);
+      await (this.#running ?? this.#start()).runner.draw(frame, pixels, signal);
     } catch (error) {
       if (this.#disposed) throw new CatchlightError('disposed', 'the renderer was disposed while it drew');
       // Memory never shrinks, so what a scene past the limit has filled goes back only with the machine.
@@ -62,21 +61,24 @@ export class CpuBackend implements Backend {
     this.#stop();
   }
 
-  #start(): { machine: Machine; pipeline: Pipeline } {
-    const { threads, blocking, sharesMemory, standInMs, startThread } = this.#options;
-    const crew = new Crew(blocking ? threads - 1 : threads, startThread);
+  #start(): { machine: Machine; runner: FrameRunner } {
+    const { threads, blocking, sharesMemory, startThread } = this.#options;
+    const pool = new WorkerPool(blocking ? threads - 1 : threads, startThread);
     stages ??= new WebAssembly.Module(STAGES_WASM);
-    const job = RESERVED_BYTES;
+    const frameState = RESERVED_BYTES;
     const workspaceAt = (index: number): number =>
-      job + roundUp(Job.bytes, ALIGNMENT) + index * roundUp(Workspace.bytes, ALIGNMENT);
-    const seats = Array.from({ length: threads }, (_, index) => ({
+      frameState + roundUp(FrameState.bytes, ALIGNMENT) + index * roundUp(Workspace.bytes, ALIGNMENT);
+    const setups = Array.from({ length: threads }, (_, index) => ({
       stages: stages as WebAssembly.Module,
-      job,
+      frameState,
       workspace: workspaceAt(index),
       index,
     }));
-    const machine = sharesMemory ? sharedMachine(crew, seats, standInMs) : separateMachine(crew, seats);
-    this.#running = { machine, pipeline: new Pipeline(machine, new Heap(machine, workspaceAt(threads)), threads, job) };
+    const machine = sharesMemory ? sharedMachine(pool, setups) : separateMachine(pool, setups);
+    this.#running = {
+      machine,
+      runner: new FrameRunner(machine, new Heap(machine, workspaceAt(threads)), threads, frameState),
+    };
     return this.#running;
   }
 

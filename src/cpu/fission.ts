@@ -3,9 +3,16 @@
 // Shading is mostly one long chain of dependent operations, and a processor looks only about a hundred operations
 // ahead. In a long loop it therefore waits on one packet's chain, and in a short one it overlaps several packets.
 // A `when` gets loops of its own, over the records that need it, so that there is no branch to guess wrong.
-import { frontier, inputsOf, isTraced, type Operation, type Region, type Traced, type Value } from '../trace/graph.ts';
-import { OPERATIONS } from '../trace/operations.ts';
-import { type Loop, type Place, type Selection, select, store } from '../trace/wasm.ts';
+import {
+  type Expression,
+  inputsOf,
+  isExpression,
+  type Operation,
+  type Region,
+  type Value,
+} from '../language/expression.ts';
+import { OPERATIONS } from '../language/operations.ts';
+import { addToSelection, type Loop, type Place, type Selection, store } from '../language/wasm.ts';
 
 /** The longest chain in one loop, in cycles. Shorter loops lose to their own loads and stores. */
 const LONGEST_CHAIN = 56;
@@ -22,15 +29,15 @@ export interface Output extends Place {
   readonly value: Value;
 }
 
-type Places = ReadonlyMap<Traced, Place>;
+type Places = ReadonlyMap<Expression, Place>;
 
 /** Places in a record, by number, that the loops may use among themselves. */
 type Spare = (i: number) => Place;
 
 /** A value, or the results of a region, and the loop that computes it. Loops are counted from the last. */
 interface Step {
-  readonly values: Traced[];
-  readonly inputs: readonly Traced[];
+  readonly values: Expression[];
+  readonly inputs: readonly Expression[];
   /** Set for a `when` whose own loops follow `loop`, which only selects the records for them. */
   readonly apart: Region | undefined;
   loop: number;
@@ -59,12 +66,12 @@ export function fission(outputs: readonly Output[], known: Places, spare: Spare,
     if (loop === 0) writes.push(...outputs);
     const branches = handed.flatMap((step) => {
       if (!step.apart) return [];
-      const selection = { mask: step.apart.control, link: room.take(loop, loop) };
+      const selection = { mask: step.apart.condition, link: room.take(loop, loop) };
       return { selection, results: outputsOf(step, places, step.apart.next) };
     });
     const statements = [
       ...writes.filter((write) => !isAlreadyThere(write, stored)).map((write) => store(write, write.value)),
-      ...branches.map(({ selection }) => select(selection)),
+      ...branches.map(({ selection }) => addToSelection(selection)),
     ];
     if (statements.length > 0) loops.push({ over, stored, statements });
     for (const { selection, results } of branches) loops.push(...fission(results, places, room.rest(), selection));
@@ -99,22 +106,22 @@ class Room {
 function outputsOf({ values, apart }: Step, places: Places, parts: readonly Value[] = []): Output[] {
   return values.map((value) => ({
     ...(places.get(value) as Place),
-    value: apart ? parts[apart.variables.indexOf(value.args[0] as Traced<'float'>)] : value,
+    value: apart ? parts[apart.variables.indexOf(value.args[0] as Expression)] : value,
   }));
 }
 
 function isAlreadyThere({ address, offset, value }: Output, stored: Places): boolean {
-  const place = stored.get(value as Traced);
+  const place = stored.get(value as Expression);
   return place?.address === address && place.offset === offset;
 }
 
-/** Puts each step into the last loop that it can be in, and gives the steps in the order in which they were traced. */
+/** Puts each step into the last loop that it can be in, and gives the steps in the order in which they were made. */
 function schedule(outputs: readonly Output[], known: Places): Step[] {
-  const steps = new Map<Traced | Region, Step>();
-  const stepOf = (value: Traced): Step => steps.get(value.region ?? value) as Step;
-  const needsStep = (value: Value): value is Traced =>
-    isTraced(value) && value.varying && !known.has(value) && !isPlainLoad(value);
-  const collect = (value: Traced): void => {
+  const steps = new Map<Expression | Region, Step>();
+  const stepOf = (value: Expression): Step => steps.get(value.region ?? value) as Step;
+  const needsStep = (value: Value): value is Expression =>
+    isExpression(value) && value.varying && !known.has(value) && !isPlainLoad(value);
+  const collect = (value: Expression): void => {
     const step = stepOf(value);
     if (step) {
       if (!step.values.includes(value)) step.values.push(value);
@@ -122,8 +129,8 @@ function schedule(outputs: readonly Output[], known: Places): Step[] {
     }
     const { region } = value;
     const inputs = inputsOf(value).filter(needsStep);
-    // A traced loop is never cut, and a branch on a uniform is never guessed wrong.
-    const apart = region?.kind === 'when' && (region.control as Traced).varying ? region : undefined;
+    // A loop is never cut, and a branch on a uniform is never guessed wrong.
+    const apart = region?.kind === 'when' && region.condition.varying ? region : undefined;
     steps.set(region ?? value, {
       values: [value],
       inputs,
@@ -154,8 +161,8 @@ function schedule(outputs: readonly Output[], known: Places): Step[] {
   return latestFirst.reverse();
 }
 
-function inputsOfBody({ next, firstSerial }: Region): Traced[] {
-  return frontier(next, ({ serial }) => serial < firstSerial);
+function inputsOfBody({ scope, next }: Region): Expression[] {
+  return scope.inputsOf(next);
 }
 
 function feeds(input: Step, { loop, chain }: Step): void {
@@ -166,6 +173,6 @@ function feeds(input: Step, { loop, chain }: Step): void {
 }
 
 /** Addresses, and what is read straight from them, are cheaper to get again than to hand on. */
-function isPlainLoad({ region, operation }: Traced): boolean {
+function isPlainLoad({ region, operation }: Expression): boolean {
   return !region && (operation.output === 'index' || operation.inputs.every((type) => type === 'index'));
 }

@@ -1,7 +1,17 @@
 import { CatchlightError } from '../scene/index.ts';
-import type { Machine } from './machine.ts';
 import { roundUp } from './struct.ts';
 import { CHUNK_BYTES } from './structs.ts';
+
+/** What a heap manages. */
+export interface Memory {
+  /** False where it cannot be that large. */
+  grow(bytes: number): boolean;
+  write(address: number, data: ArrayBufferView): void;
+}
+
+export function outOfMemory(): CatchlightError {
+  return new CatchlightError('limit', 'the scene needs more memory than the CPU backend has, which is 4 GB at most');
+}
 
 /** A stretch of the machine's memory. */
 export interface Block {
@@ -19,26 +29,27 @@ const GROWTH = 32 * 2 ** 20;
 
 /** The one allocator of a machine's memory: first fit, over a list of gaps in order of address. */
 export class Heap {
-  readonly #machine: Machine;
+  readonly #memory: Memory;
   readonly #gaps: Block[];
   readonly #named = new Map<string, Block>();
   #grownTo = 0;
 
-  constructor(machine: Machine, firstFree: number) {
-    this.#machine = machine;
+  constructor(memory: Memory, firstFree: number) {
+    this.#memory = memory;
     this.#gaps = [{ address: firstFree, bytes: CAPACITY - firstFree }];
   }
 
   allocate(wanted: number): Block {
     const bytes = roundUp(wanted + OVERREAD, ALIGNMENT);
     const index = this.#gaps.findIndex((gap) => gap.bytes >= bytes);
-    if (index < 0) throw new CatchlightError('limit', "the scene needs more than the CPU backend's 4 GB of memory");
+    if (index < 0) throw outOfMemory();
     const { address, bytes: room } = this.#gaps[index];
-    this.#gaps.splice(index, 1, ...(room > bytes ? [{ address: address + bytes, bytes: room - bytes }] : []));
     if (address + bytes > this.#grownTo) {
-      this.#grownTo = Math.min(roundUp(address + bytes, GROWTH), CAPACITY);
-      this.#machine.grow(this.#grownTo);
+      const size = Math.min(roundUp(address + bytes, GROWTH), CAPACITY);
+      if (!this.#memory.grow(size)) throw outOfMemory();
+      this.#grownTo = size;
     }
+    this.#gaps.splice(index, 1, ...(room > bytes ? [{ address: address + bytes, bytes: room - bytes }] : []));
     return { address, bytes };
   }
 
@@ -67,10 +78,14 @@ export class Heap {
     return block.address;
   }
 
+  write(address: number, data: ArrayBufferView): void {
+    this.#memory.write(address, data);
+  }
+
   /** Copies data into the block that goes by a name, and gives its address. */
   put(name: string, data: ArrayBufferView): number {
     const address = this.reserve(name, data.byteLength);
-    this.#machine.write(address, data);
+    this.write(address, data);
     return address;
   }
 }

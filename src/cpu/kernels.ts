@@ -1,50 +1,58 @@
-// Traces the kernels that depend on a material. Shading is traced as one graph and then cut into kernels: whatever
-// varies and crosses a cut is stored by the kernel before it and read by those after.
-
-import { CatchlightError } from '../scene/index.ts';
-import { present, toneMap } from '../shading/color.ts';
-import { interpolate, setUp } from '../shading/interpolation.ts';
-import { INSTANCE, LIGHT } from '../shading/layouts.ts';
-import { addLight, blocksLight, finish, lightsPixels, type Sum, startSum } from '../shading/lighting.ts';
-import type {
-  Features,
-  InstanceFields,
-  LightFields,
-  LightKind,
-  Look,
-  Shader,
-  SurfacePoint,
-} from '../shading/shader.ts';
-import { skyBackground } from '../shading/sky.ts';
-import { surface } from '../shading/surface.ts';
-import { unpackInstance } from '../shading/vertex.ts';
-import { finishVertex, vertexLighting } from '../shading/vertex-lighting.ts';
-import { currentSerial, frontier, parameter, type Traced, type Value, variable } from '../trace/graph.ts';
+// Compiles the kernels that depend on a material. Shading is one graph, in stages that are marked: for each triangle,
+// for each pixel, and for each light. Each stage becomes a kernel, and stores in the record what later ones read of it.
+import { type Expression, Scope } from '../language/expression.ts';
 import {
   add,
   addIndex,
-  addInt,
   andBits,
   type Float,
   type Index,
   mul,
-  shiftLeft,
   shiftRight,
   toFloat,
-  toInt,
   type Vec2,
   type Vec3,
   type Vec4,
-  where,
-} from '../trace/index.ts';
-import { forEach, type Loop, type Place, store, wasmFunction } from '../trace/wasm.ts';
-import type { FunctionBody } from '../trace/wasm-encoding.ts';
-import { loadIndex, loadLanes, loadUniform, mulIndex, transpose } from '../trace/wasm-memory.ts';
+} from '../language/index.ts';
+import type { Place } from '../language/wasm.ts';
+import type { FunctionBody } from '../language/wasm-encoding.ts';
+import { loadIndex, loadLanes, loadUniform, mulIndex, transpose } from '../language/wasm-memory.ts';
+import { CatchlightError } from '../scene/index.ts';
+import { samplesCovered } from '../shading/coverage.ts';
+import { interpolate, setUp } from '../shading/interpolation.ts';
+import { INSTANCE, LIGHT } from '../shading/layouts.ts';
+import { addLight, finish, lightsPixels, type Sum, startSum } from '../shading/lighting.ts';
+import { pointOfFragment } from '../shading/raster-point.ts';
+import type {
+  InstanceFields,
+  LightFields,
+  LightKind,
+  MaterialFeatures,
+  PassFeatures,
+  Shader,
+} from '../shading/shader.ts';
+import { skyBackground } from '../shading/sky.ts';
+import { type Surface, surfaceAt } from '../shading/surface.ts';
+import { unpackInstance } from '../shading/vertex.ts';
+import { finishVertex, vertexLighting } from '../shading/vertex-lighting.ts';
+import { RECTANGLE, widenLine } from '../shading/wide-lines.ts';
 import { readCorners, readVertex, type Source, vertexLightStride } from './corners.ts';
 import { frameShaderAt, shaderAt, uniformsAt } from './fetches.ts';
 import { fission, type Output } from './fission.ts';
 import { VECTOR_BYTES } from './struct.ts';
-import { MOST_RECORD_BYTES, Setup, Shading, Slot, SPOT_COORDINATE_MASK, SPOT_Y_SHIFT, Workspace } from './structs.ts';
+import {
+  LOCATION_COORDINATE_MASK,
+  LOCATION_Y_SHIFT,
+  MOST_RECORD_BYTES,
+  Setup,
+  ShadeRecord,
+  Slot,
+  SUBPIXEL_BITS,
+  TileGrid,
+  WideLines,
+  Workspace,
+} from './structs.ts';
+import { argument, loadAll, outputsAt, plainSweep, record, sweeps, workspace } from './sweeps.ts';
 
 export interface Kernel {
   readonly body: FunctionBody;
@@ -53,30 +61,19 @@ export interface Kernel {
 }
 
 /** The kernels of a `Program`. */
-export interface TracedProgram {
+export interface CompiledProgram {
   readonly setUp?: Kernel;
   readonly start: Kernel;
   readonly lights: readonly Kernel[];
   readonly finish?: Kernel;
 }
 
-/** Every kernel takes a workspace and a light, and sweeps `record` over what the workspace names. */
-const workspace = /* @__PURE__ */ parameter('index');
-const lightAddress = /* @__PURE__ */ parameter('index');
-const record = /* @__PURE__ */ variable('index');
-
-function sweeps(loops: readonly Loop[]): FunctionBody {
-  const field = (offset: number): Index => loadIndex(workspace, offset);
-  const { sweepStart, sweepEnd, sweepStep } = Workspace.at;
-  const sweep = { address: record, start: field(sweepStart), end: field(sweepEnd), step: field(sweepStep) };
-  return wasmFunction(
-    [workspace, lightAddress],
-    loops.map((loop) => forEach(sweep, loop)),
-  );
-}
-
 /** Writes the outputs. From `spareAt` on, the record is its own to use. */
-function kernel(outputs: readonly Output[], spareAt: number, known: ReadonlyMap<Traced, Place> = new Map()): Kernel {
+function kernel(
+  outputs: readonly Output[],
+  spareAt: number,
+  known: ReadonlyMap<Expression, Place> = new Map(),
+): Kernel {
   let recordBytes = spareAt;
   const loops = fission(outputs, known, (i) => {
     const offset = spareAt + i * VECTOR_BYTES;
@@ -88,25 +85,13 @@ function kernel(outputs: readonly Output[], spareAt: number, known: ReadonlyMap<
   return { body: sweeps(loops), recordBytes };
 }
 
-function outputsAt(start: number, values: readonly Value[]): Output[] {
-  return values.map((value, i) => ({ address: record, offset: start + i * VECTOR_BYTES, value }));
+/** The varying values from earlier stages that a stage's outputs need. */
+function handedTo(stage: Scope, outputs: readonly Output[]): Expression[] {
+  return stage.inputsOf(outputs.map(({ value }) => value)).filter((value) => value.varying && value !== record);
 }
 
-function loadAll(offset: number, count: number): Traced<'float'>[] {
-  return Array.from({ length: count }, (_, i) => loadLanes('float', record, offset + i * VECTOR_BYTES));
-}
-
-/** The varying values from before a cut that the outputs after it need. */
-function crossing(outputs: readonly Output[], cut: number): Traced[] {
-  const older = frontier(
-    outputs.map(({ value }) => value),
-    ({ serial }) => serial < cut,
-  );
-  return older.filter((value) => value.varying && value !== record);
-}
-
-function placesOf(outputs: readonly Output[], address: Index): Map<Traced, Place> {
-  return new Map(outputs.map(({ value, offset }) => [value as Traced, { address, offset }]));
+function placesOf(outputs: readonly Output[], address: Index): Map<Expression, Place> {
+  return new Map(outputs.map(({ value, offset }) => [value as Expression, { address, offset }]));
 }
 
 function instanceOf(slot: Index): InstanceFields {
@@ -120,42 +105,47 @@ function sourceOf(shader: Shader): Source {
 }
 
 function laneIds(): Index[] {
-  return [0, 1, 2, 3].map((lane) => loadIndex(record, Shading.at.ids + lane * 4));
+  return [0, 1, 2, 3].map((lane) => loadIndex(record, ShadeRecord.at.ids + lane * 4));
 }
 
 function pixelCenter(): Vec2 {
-  const spots = loadLanes('int', record, Shading.at.spots);
+  const locations = loadLanes('int', record, ShadeRecord.at.locations);
   const coordinate = (shift: number, origin: number): Float =>
     add(
-      toFloat(andBits(shiftRight(spots, shift), SPOT_COORDINATE_MASK)),
+      toFloat(andBits(shiftRight(locations, shift), LOCATION_COORDINATE_MASK)),
       add(loadUniform('float', workspace, origin), 0.5),
     );
-  return [coordinate(0, Workspace.at.tileX), coordinate(SPOT_Y_SHIFT, Workspace.at.tileY)];
+  return [coordinate(0, Workspace.at.tileX), coordinate(LOCATION_Y_SHIFT, Workspace.at.tileY)];
 }
 
 /** Makes the kernels that come before the lights. */
-type Begin = (outputs: readonly Output[], spareAt: number) => Pick<TracedProgram, 'setUp' | 'start'>;
+type Begin = (outputs: readonly Output[], spareAt: number) => Pick<CompiledProgram, 'setUp' | 'start'>;
 
 const beginPlainly: Begin = (outputs, spareAt) => ({ start: kernel(outputs, spareAt) });
 
-function interpolated(shader: Shader): { point: SurfacePoint; pixel: Vec2; begin: Begin } {
+/** Sets up each triangle once, and marks what `perPixel` makes of its surface as the next stage. */
+function forEachPixel(
+  shader: Shader,
+  perPixel: (surface: Surface, pixel: Vec2, begin: Begin) => CompiledProgram,
+): CompiledProgram {
   const source = sourceOf(shader);
-  const corners = readCorners(source, laneIds());
-  const setup = setUp(shader.frame, corners, source.instance.handedness, pixelCenter());
-  const cut = currentSerial();
-  const pixel = pixelCenter();
+  const setup = setUp(shader.frame, readCorners(source, laneIds()), source.instance.handedness, pixelCenter());
+  const pixelStage = new Scope();
   const begin: Begin = (outputs, spareAt) => {
-    const kept = outputsAt(Setup.bytes, crossing(outputs, cut));
+    const kept = outputsAt(Setup.bytes, handedTo(pixelStage, outputs));
     return {
       setUp: kernel(kept, Setup.bytes + kept.length * VECTOR_BYTES),
-      start: kernel(outputs, spareAt, placesOf(kept, loadIndex(record, Shading.at.setup))),
+      start: kernel(outputs, spareAt, placesOf(kept, loadIndex(record, ShadeRecord.at.setup))),
     };
   };
-  const { id } = instanceOf(loadIndex(record, Shading.at.slot));
-  return { point: interpolate(setup, shader.features.topology, pixel, id), pixel, begin };
+  return pixelStage.mark(() => {
+    const pixel = pixelCenter();
+    const { id } = instanceOf(loadIndex(record, ShadeRecord.at.slot));
+    return perPixel(surfaceAt(shader, pointOfFragment(shader, interpolate(setup, pixel, id))), pixel, begin);
+  });
 }
 
-/** The steps of the lighting equation, on values that are all traced before it is cut. */
+/** The steps of the lighting equation. */
 interface Lighting {
   readonly position: Vec3;
   readonly start: Sum;
@@ -163,20 +153,22 @@ interface Lighting {
   finish(sum: Sum): Output[];
 }
 
-function cutByLights(look: Look, lighting: Lighting, begin: Begin): TracedProgram {
-  const cut = currentSerial();
-  const sumAt = Shading.bytes;
-  const sum = loadAll(sumAt, lighting.start.length);
-  const light = uniformsAt(LIGHT, lightAddress);
-  const lights = look.lights.map((kind) => outputsAt(sumAt, lighting.addLight(light, kind, sum)));
-  const finished = lighting.finish(sum);
+function withLights(pass: PassFeatures, lighting: Lighting, begin: Begin): CompiledProgram {
+  const sumAt = ShadeRecord.bytes;
+  const lightStage = new Scope();
+  const sum = lightStage.mark(() => loadAll(sumAt, lighting.start.length));
+  const light = uniformsAt(LIGHT, argument);
+  const lights = lightStage.mark(() =>
+    pass.lights.map((kind) => outputsAt(sumAt, lighting.addLight(light, kind, sum))),
+  );
+  const finished = lightStage.mark(() => lighting.finish(sum));
 
   // The fixed stages cull lights by the positions, so these have a place of their own.
-  const others = crossing([...lights.flat(), ...finished], cut).filter(
+  const others = handedTo(lightStage, [...lights.flat(), ...finished]).filter(
     (value) => !lighting.position.includes(value as Float),
   );
   const othersAt = sumAt + lighting.start.length * VECTOR_BYTES;
-  const handed = [...outputsAt(Shading.at.position, lighting.position), ...outputsAt(othersAt, others)];
+  const handed = [...outputsAt(ShadeRecord.at.position, lighting.position), ...outputsAt(othersAt, others)];
   const spareAt = othersAt + others.length * VECTOR_BYTES;
   const known = placesOf([...handed, ...outputsAt(sumAt, sum)], record);
   return {
@@ -186,28 +178,28 @@ function cutByLights(look: Look, lighting: Lighting, begin: Begin): TracedProgra
   };
 }
 
-export function tracePixelProgram(look: Look, features: Features): TracedProgram {
-  const shader = shaderAt(workspace, look, features);
-  const { point, begin } = interpolated(shader);
-  const lit = surface(shader, point);
-  const lighting: Lighting = {
-    position: lit.position,
-    start: startSum(shader, lit),
-    addLight: (light, kind, sum) => addLight(shader, lit, light, kind, sum),
-    finish: (sum) => outputsAt(Shading.at.color, finish(shader, lit, sum)),
-  };
-  if (lightsPixels(look, features)) return cutByLights(look, lighting, begin);
-  return { ...begin(lighting.finish(lighting.start), Shading.bytes), lights: [] };
+export function compilePixelProgram(pass: PassFeatures, features: MaterialFeatures): CompiledProgram {
+  const shader = shaderAt(workspace, pass, features);
+  return forEachPixel(shader, (surface, _pixel, begin) => {
+    const lighting: Lighting = {
+      position: surface.position,
+      start: startSum(shader, surface),
+      addLight: (light, kind, sum) => addLight(shader, surface, light, kind, sum),
+      finish: (sum) => outputsAt(ShadeRecord.at.color, finish(shader, surface, sum)),
+    };
+    if (lightsPixels(pass, features)) return withLights(pass, lighting, begin);
+    return { ...begin(lighting.finish(lighting.start), ShadeRecord.bytes), lights: [] };
+  });
 }
 
-/** A record's ids are vertices, and its first spot is the vertex at which its four results are stored. */
-export function traceVertexProgram(look: Look, features: Features): TracedProgram {
-  const shader = shaderAt(workspace, look, features);
+/** A record's ids are vertices, and its first location is the vertex at which its four results are stored. */
+export function compileVertexProgram(pass: PassFeatures, features: MaterialFeatures): CompiledProgram {
+  const shader = shaderAt(workspace, pass, features);
   const vertex = readVertex(sourceOf(shader), laneIds());
   const stride = vertexLightStride(shader);
   const inRows = (sum: Sum): Output[] => {
-    const light = loadIndex(loadIndex(record, Shading.at.slot), Slot.at.vertexLight);
-    const address = addIndex(light, mulIndex(loadIndex(record, Shading.at.spots), stride * 4));
+    const light = loadIndex(loadIndex(record, ShadeRecord.at.slot), Slot.at.vertexLight);
+    const address = addIndex(light, mulIndex(loadIndex(record, ShadeRecord.at.locations), stride * 4));
     const values = [...finishVertex(sum), 0, 0];
     return Array.from({ length: stride / 4 }, (_, row) =>
       transpose('float', values.slice(row * 4)).map((value, lane) => ({
@@ -217,41 +209,34 @@ export function traceVertexProgram(look: Look, features: Features): TracedProgra
       })),
     ).flat();
   };
-  return cutByLights(
-    look,
-    { ...vertexLighting(shader, vertex), position: vertex.position, finish: inRows },
+  return withLights(
+    pass,
+    { ...vertexLighting(shader, vertex), position: vertex.positions, finish: inRows },
     beginPlainly,
   );
 }
 
-export function traceCover(look: Look, features: Features): TracedProgram {
-  const shader = shaderAt(workspace, look, features);
-  const { point, pixel, begin } = interpolated(shader);
-  const there = where(blocksLight(shader, surface(shader, point), pixel), 1, 0);
-  return { ...begin(outputsAt(Shading.at.color + 3 * VECTOR_BYTES, [there]), Shading.bytes), lights: [] };
-}
-
-export function traceSky(look: Look): TracedProgram {
-  const color = skyBackground(frameShaderAt(workspace, look), pixelCenter());
-  return { ...beginPlainly(outputsAt(Shading.at.color, color), Shading.bytes), lights: [] };
-}
-
-/** In place, on colours of four samples each. */
-export function traceToneMap(look: Look): FunctionBody {
-  const mapped = toneMap(look, loadAll(0, 4) as unknown as Vec4).slice(0, 3);
-  const statements = outputsAt(0, mapped).map((output) => store(output, output.value));
-  return sweeps([{ stored: new Map(), statements }]);
-}
-
-/** From four of a block's pixels, each as r, g, b, a, to their sixteen bytes, in place. */
-export function tracePresent(look: Look): FunctionBody {
-  const average = transpose('float', loadAll(0, 4)) as unknown as Vec4;
-  const color = present(look, frameShaderAt(workspace, look).frame, average);
-  const bytes = color.map((channel, i) => shiftLeft(toInt(mul(channel, 255)), i * 8)).reduce(addInt);
-  // The samples are done with, and have room for several more blocks of pixels.
-  const spare = (i: number): Place => ({
-    address: record,
-    offset: (1 + (i >> 2)) * Workspace.fields.pixels + (i & 3) * VECTOR_BYTES,
+/** Writes, as the alpha, how many of a pixel's samples a surface that is not opaque is drawn into. */
+export function compileCoverage(pass: PassFeatures, features: MaterialFeatures): CompiledProgram {
+  return forEachPixel(shaderAt(workspace, pass, features), ({ parameters }, pixel, begin) => {
+    const antialias = toFloat(loadUniform('int', loadIndex(workspace, Workspace.at.grid), TileGrid.at.antialias));
+    const covered = samplesCovered(parameters.coverage, pixel, add(mul(antialias, 3), 1));
+    return { ...begin(outputsAt(ShadeRecord.at.color + 3 * VECTOR_BYTES, [covered]), ShadeRecord.bytes), lights: [] };
   });
-  return sweeps(fission(outputsAt(0, [bytes]), new Map(), spare));
+}
+
+export function compileSky(pass: PassFeatures): CompiledProgram {
+  const color = skyBackground(frameShaderAt(workspace, pass), pixelCenter());
+  return { ...beginPlainly(outputsAt(ShadeRecord.at.color, color), ShadeRecord.bytes), lights: [] };
+}
+
+/** Sweeps over WideLines, and fills in their corners. */
+export function compileWidening(pass: PassFeatures, features: MaterialFeatures): FunctionBody {
+  const [start, end] = [WideLines.at.starts, WideLines.at.ends].map(
+    (at) => transpose('float', loadAll(at, 4)) as unknown as Vec4,
+  );
+  const pixelsPerUnit = 2 ** -SUBPIXEL_BITS;
+  const cornerAt = widenLine(shaderAt(workspace, pass, features), start, end, [pixelsPerUnit, pixelsPerUnit]);
+  const corners = RECTANGLE.flatMap((corner) => transpose('float', cornerAt(corner).position));
+  return plainSweep(outputsAt(WideLines.at.corners, corners));
 }

@@ -1,190 +1,85 @@
-import {
-  countersOf,
-  createMemory,
-  DONE,
-  Engine,
-  growTo,
-  type Order,
-  SEATED,
-  type Seat,
-  type Task,
-  takeTickets,
-} from './engine.ts';
-import { WORKER_SOURCE } from './generated/worker.ts';
+import { countersOf, DONE, Engine, type Job, type Task, type ThreadSetup, takeItems } from './engine.ts';
+import type { Memory } from './heap.ts';
+import { createMemory, growTo } from './memory.ts';
 import { bytesOf } from './struct.ts';
-import type { Command, Reply } from './worker.ts';
-
-/** A thread that runs `serve`, as an entry point starts it. */
-export interface Thread {
-  post(command: Command, transfer?: ArrayBuffer[]): void;
-  /** Whether it keeps the process alive. */
-  setBusy(busy: boolean): void;
-  stop(): void;
-}
-
-/** `source` is a script that defines `catchlightWorker.serve(port)`. */
-export type StartThread = (
-  source: string,
-  onReply: (reply: Reply) => void,
-  onDeath: (cause: unknown) => void,
-) => Thread;
+import type { WorkerPool } from './worker-pool.ts';
 
 /** The memory and the threads that the CPU backend draws with. */
-export interface Machine {
-  grow(bytes: number): void;
-  write(address: number, data: ArrayBufferView): void;
-  read(address: number, into: Uint8Array): void | Promise<void>;
+export interface Machine extends Memory {
+  /** The bytes hold until the machine is next written to or run. */
+  read(address: number, length: number): Uint8Array | Promise<Uint8Array>;
   install(kernels: WebAssembly.Module): void;
   /** Calls the task for each item. After an abort, the items that have not begun are left out. */
   run(task: Task, items: number, signal?: AbortSignal): Promise<void>;
   stop(): void;
 }
 
-/** A thread ended while it was needed. Whatever the machine held is lost. */
-export class ThreadDied extends Error {}
-
 /** How long the calling thread waits in place for the others' last items, which beats a trip through the event loop. */
 const SHORT_WAIT_MS = 2;
 
-/** Workers, and the one reply that is awaited from them. */
-export class Crew {
-  readonly threads: Thread[];
-  #waiting: { accepts(reply: Reply): boolean; resolve(reply: Reply): void; reject(error: Error): void } | undefined;
-  #failure: Error | undefined;
-  #ticket = 0;
-
-  constructor(count: number, start: StartThread) {
-    const onReply = (reply: Reply): void => {
-      if (this.#waiting?.accepts(reply)) this.#waiting.resolve(reply);
-    };
-    const onDeath = (cause: unknown): void => this.#fail(new ThreadDied('a worker thread ended', { cause }));
-    this.threads = Array.from({ length: count }, () => start(WORKER_SOURCE, onReply, onDeath));
-  }
-
-  post(command: Command, transfer?: ArrayBuffer[]): void {
-    for (const thread of this.threads) thread.post(command, transfer);
-  }
-
-  /** Numbers a task's tickets. */
-  order(task: Task, items: number): Order {
-    if (this.#failure) throw this.#failure;
-    const order = { task, start: this.#ticket, end: (this.#ticket + items) | 0 };
-    this.#ticket = order.end;
-    return order;
-  }
-
-  async reply(accepts: (reply: Reply) => boolean): Promise<Reply> {
-    if (this.#failure) throw this.#failure;
-    for (const thread of this.threads) thread.setBusy(true);
-    try {
-      return await new Promise((resolve, reject) => {
-        this.#waiting = { accepts, resolve, reject };
-      });
-    } finally {
-      for (const thread of this.threads) thread.setBusy(false);
-    }
-  }
-
-  /** Ends a wait for an order that was finished on this thread. */
-  finished({ end }: Order): void {
-    this.#waiting?.resolve(end);
-  }
-
-  stop(): void {
-    this.#fail(new ThreadDied('the worker threads were stopped'));
-    for (const thread of this.threads) thread.stop();
-  }
-
-  #fail(error: Error): void {
-    this.#failure ??= error;
-    this.#waiting?.reject(error);
-  }
-}
-
-/** The calling thread in a worker's seat, until the first worker is up or its time is spent. */
-class StandIn {
-  readonly engine: Engine;
-  #msLeft: number;
-
-  constructor(seat: Seat, ms: number) {
-    this.engine = new Engine(seat);
-    this.#msLeft = ms;
-  }
-
-  /** False where it leaves some of the order to the workers. */
-  finishes(order: Order): boolean {
-    const counters = countersOf(this.engine.memory);
-    const deadline = performance.now() + this.#msLeft;
-    const finished = this.engine.work(
-      order,
-      () => Atomics.load(counters, SEATED) === 0 && performance.now() < deadline,
-    );
-    this.#msLeft = deadline - performance.now();
-    return finished;
-  }
-}
-
-/** Threads over one shared memory. Where there is a seat more than there are workers, the calling thread takes it. */
-export function sharedMachine(crew: Crew, seats: readonly Seat[], standInMs = 0): Machine {
+/** Threads over one shared memory. Where there is one setup more than there are workers, the calling thread takes it. */
+export function sharedMachine(pool: WorkerPool, setups: readonly ThreadSetup[]): Machine {
   const memory = createMemory();
   const counters = countersOf(memory);
   let bytes = new Uint8Array(memory.buffer);
-  for (const [i, thread] of crew.threads.entries()) thread.post({ seat: { ...seats[i], memory } });
-  const own = seats.length > crew.threads.length ? new Engine({ ...seats[crew.threads.length], memory }) : undefined;
-  let standIn = !own && standInMs > 0 ? new StandIn({ ...seats[0], memory }, standInMs) : undefined;
+  for (const [i, thread] of pool.threads.entries()) thread.post({ setup: { ...setups[i], memory } });
+  const ownSetup = setups.at(pool.threads.length);
+  const own = ownSetup && new Engine({ ...ownSetup, memory });
 
-  const finishesHere = (engine: Engine, order: Order): boolean => {
-    if (engine.work(order)) return true;
+  const finishesHere = (engine: Engine, job: Job): boolean => {
+    if (engine.work(job)) return true;
     const deadline = performance.now() + SHORT_WAIT_MS;
-    while (Atomics.load(counters, DONE) !== order.end) if (performance.now() > deadline) return false;
+    while (Atomics.load(counters, DONE) !== job.end) if (performance.now() > deadline) return false;
     return true;
   };
   return {
     grow(size) {
-      growTo(memory, size);
+      const grew = growTo(memory, size);
       bytes = new Uint8Array(memory.buffer);
+      return grew;
     },
     write: (address, data) => bytes.set(bytesOf(data), address),
-    read: (address, into) => into.set(new Uint8Array(memory.buffer, address, into.length)),
+    read: (address, length) => bytes.subarray(address, address + length),
     install(kernels) {
-      crew.post({ install: kernels });
-      (own ?? standIn?.engine)?.install(kernels);
+      pool.post({ install: kernels });
+      own?.install(kernels);
     },
     async run(task, items, signal) {
-      const order = crew.order(task, items);
-      if (standIn?.finishes(order)) return;
-      standIn = undefined;
-      crew.post({ order });
-      if (own && finishesHere(own, order)) return;
+      const job = pool.job(task, items);
+      pool.post({ job });
+      if (own && finishesHere(own, job)) return;
       const skipRest = (): void => {
-        if (takeTickets(counters, order, () => {})) crew.finished(order);
+        if (takeItems(counters, job, () => {})) pool.finished(job);
       };
       signal?.addEventListener('abort', skipRest);
-      await crew.reply((reply) => reply === order.end).finally(() => signal?.removeEventListener('abort', skipRest));
+      await pool.reply((reply) => reply === job.end).finally(() => signal?.removeEventListener('abort', skipRest));
     },
-    stop: () => crew.stop(),
+    stop: () => pool.stop(),
   };
 }
 
-/** One worker with a memory of its own, for a page that is not cross-origin isolated and so cannot share any. */
-export function separateMachine(crew: Crew, [seat]: readonly Seat[]): Machine {
-  crew.post({ seat });
+/** One worker with a memory of its own, for a page that cannot share any. It reports later if that cannot grow. */
+export function separateMachine(pool: WorkerPool, [setup]: readonly ThreadSetup[]): Machine {
+  pool.post({ setup });
   return {
-    grow: (grow) => crew.post({ grow }),
+    grow(grow) {
+      pool.post({ grow });
+      return true;
+    },
     write(at, data) {
       const write = bytesOf(data).slice();
-      crew.post({ write, at }, [write.buffer]);
+      pool.post({ write, at }, [write.buffer]);
     },
-    async read(at, into) {
-      crew.post({ read: into.length, at });
-      into.set((await crew.reply((reply) => typeof reply !== 'number')) as Uint8Array);
+    read(at, length) {
+      pool.post({ read: length, at });
+      return pool.reply((reply) => typeof reply !== 'number') as Promise<Uint8Array>;
     },
-    install: (install) => crew.post({ install }),
+    install: (install) => pool.post({ install }),
     async run(task, items) {
-      const order = crew.order(task, items);
-      crew.post({ order });
-      await crew.reply((reply) => reply === order.end);
+      const job = pool.job(task, items);
+      pool.post({ job });
+      await pool.reply((reply) => reply === job.end);
     },
-    stop: () => crew.stop(),
+    stop: () => pool.stop(),
   };
 }

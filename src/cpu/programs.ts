@@ -1,97 +1,84 @@
-import type { Frame } from '../frame/frame.ts';
-import type { Style } from '../frame/styles.ts';
-import { encodeModule, type FunctionBody } from '../trace/wasm-encoding.ts';
+import type { PackedMaterial } from '../frame/materials.ts';
+import type { RasterPass } from '../frame/passes.ts';
 import type { Heap } from './heap.ts';
+import type { KernelTable } from './kernel-table.ts';
 import {
-  type TracedProgram,
-  traceCover,
-  tracePixelProgram,
-  tracePresent,
-  traceSky,
-  traceToneMap,
-  traceVertexProgram,
+  type CompiledProgram,
+  compileCoverage,
+  compilePixelProgram,
+  compileSky,
+  compileVertexProgram,
+  compileWidening,
 } from './kernels.ts';
-import type { Machine } from './machine.ts';
+import { compileComposite, compileStore, compileToneMap } from './resolve-kernels.ts';
 import { Program } from './structs.ts';
 
 /** The fields of a `Draw` that name its kernels. */
-export interface StyleKernels {
-  readonly pixelProgram: number;
-  readonly vertexProgram?: number;
-  readonly coverProgram?: number;
-}
+export type MaterialKernels = Record<'pixelProgram' | 'vertexProgram' | 'coverProgram' | 'widen', number>;
 
-export interface LookKernels {
-  readonly toneMap?: number;
-  readonly present?: number;
-  readonly skyProgram?: number;
-}
+/** The fields of the `FrameState` that name a raster pass's. */
+export type PassKernels = Record<'toneMap' | 'store' | 'composite', number>;
 
-/** Traces and installs kernels when they are first needed. */
+/** Compiles the rasteriser's kernels when they are first needed. */
 export class Programs {
-  readonly #machine: Machine;
   readonly #heap: Heap;
-  readonly #known = new Map<string, StyleKernels | LookKernels>();
-  #installed = 1;
-  #waiting: FunctionBody[] = [];
+  readonly #kernels: KernelTable;
+  readonly #addresses = new Map<string, number>();
 
-  constructor(machine: Machine, heap: Heap) {
-    this.#machine = machine;
+  constructor(heap: Heap, kernels: KernelTable) {
     this.#heap = heap;
+    this.#kernels = kernels;
   }
 
-  /** How many looks and styles have been traced. None is ever freed. */
+  /** How many programs have been compiled. None is ever freed. */
   get count(): number {
-    return this.#known.size;
+    return this.#addresses.size;
   }
 
-  forStyle({ look, lookKey }: Frame, { features, key }: Style): StyleKernels {
-    return this.#cached(lookKey + key, () => ({
-      pixelProgram: this.#program(tracePixelProgram(look, features)),
-      vertexProgram: features.shading === 'vertex' ? this.#program(traceVertexProgram(look, features)) : 0,
-      coverProgram: features.alpha === 'opaque' ? 0 : this.#program(traceCover(look, features)),
-    }));
+  forMaterial({ features: pass, key: passKey }: RasterPass, { features, key }: PackedMaterial): MaterialKernels {
+    const { shading, alpha, topology } = features;
+    return {
+      pixelProgram: this.#program(`pixel${passKey}${key}`, () => compilePixelProgram(pass, features)),
+      vertexProgram:
+        shading === 'vertex' ? this.#program(`vertex${passKey}${key}`, () => compileVertexProgram(pass, features)) : 0,
+      coverProgram: alpha === 'opaque' ? 0 : this.#program(`cover${key}`, () => compileCoverage(pass, features)),
+      widen: topology === 'triangles' ? 0 : this.#kernels.once(topology, () => compileWidening(pass, features)),
+    };
   }
 
-  forLook({ look, lookKey }: Frame): LookKernels {
-    if (look.view === 'data') return {};
-    return this.#cached(lookKey, () => ({
-      toneMap: this.#kernel(traceToneMap(look)),
-      present: this.#kernel(tracePresent(look)),
-      skyProgram: look.sky === 'none' ? 0 : this.#program(traceSky(look)),
-    }));
+  forSky({ features, key }: RasterPass): number {
+    return features.sky === 'none' ? 0 : this.#program(`sky${key}`, () => compileSky(features));
   }
 
-  /** Compiles what has been traced since the last call, as one module. */
-  install(): void {
-    if (this.#waiting.length === 0) return;
-    this.#machine.install(new WebAssembly.Module(encodeModule(this.#waiting)));
-    this.#installed += this.#waiting.length;
-    this.#waiting = [];
+  forPass(pass: RasterPass, blends: boolean): PassKernels {
+    const { features, presents, output } = pass;
+    const { view, toneMapping, encodes, transparent } = features;
+    const storeKey = `store ${[presents, output.format, !toneMapping, encodes, transparent]}`;
+    return {
+      toneMap: view === 'data' ? 0 : this.#kernels.once(`tone map ${toneMapping}`, () => compileToneMap(features)),
+      store: this.#kernels.once(storeKey, () => compileStore(pass)),
+      composite: blends ? this.#kernels.once('composite', compileComposite) : 0,
+    };
   }
 
-  #cached<T extends StyleKernels | LookKernels>(key: string, trace: () => T): T {
-    const kernels = this.#known.get(key) ?? trace();
-    this.#known.set(key, kernels);
-    return kernels as T;
+  #program(key: string, compile: () => CompiledProgram): number {
+    const address = this.#addresses.get(key) ?? this.#write(compile());
+    this.#addresses.set(key, address);
+    return address;
   }
 
-  /** The index that the kernel will have in the table. */
-  #kernel(body: FunctionBody): number {
-    return this.#installed + this.#waiting.push(body) - 1;
-  }
-
-  #program({ setUp, start, lights, finish }: TracedProgram): number {
+  #write({ setUp, start, lights, finish }: CompiledProgram): number {
+    const kernels = this.#kernels;
     const { address } = this.#heap.allocate(Program.bytes);
     const program = {
       setupBytes: setUp?.recordBytes,
       recordBytes: Math.max(...[start, ...lights, finish ?? start].map(({ recordBytes }) => recordBytes)),
-      setUp: setUp && this.#kernel(setUp.body),
-      start: this.#kernel(start.body),
-      lights: Uint32Array.from(lights, ({ body }) => this.#kernel(body)),
-      finish: finish && this.#kernel(finish.body),
+      setUp: setUp && kernels.add(setUp.body),
+      start: kernels.add(start.body),
+      lights: Uint32Array.from(lights, ({ body }) => kernels.add(body)),
+      finish: finish && kernels.add(finish.body),
     };
-    this.#machine.write(address, Program.pack([program]));
+    this.#heap.write(address, Program.pack([program]));
     return address;
   }
 }

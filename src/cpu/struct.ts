@@ -5,7 +5,8 @@
 export type FieldKind = string | number;
 
 const WORD = 4;
-export const VECTOR_BYTES = 16;
+export const LANES = 4;
+export const VECTOR_BYTES = LANES * WORD;
 
 /** A record in WebAssembly memory. The build gives the AssemblyScript side a class with the same fields. */
 export class Struct<const Fields extends Record<string, FieldKind>> {

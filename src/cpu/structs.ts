@@ -1,8 +1,12 @@
-// The memory that the host, the fixed stages (assembly/) and the traced kernels share. Every number and struct
+// The memory that the host, the fixed stages (assembly/) and the generated kernels share. Every number and struct
 // that is exported here is also given to the AssemblyScript side.
+import { MOST_INPUTS, MOST_UNIFORMS } from '../frame/images.ts';
 import { MAP_SLOTS } from '../scene/material.ts';
+import { ATTRIBUTES, type Attribute } from '../scene/mesh.ts';
 import { Struct } from './struct.ts';
 
+/** Screen coordinates are fixed-point numbers with this many bits below the pixel. */
+export const SUBPIXEL_BITS = 8;
 /** A cell is four samples in one vector: a pixel's with anti-aliasing, and otherwise those of 2x2 pixels. */
 export const TILE_SHIFT = 5;
 export const TILE_CELLS = 1 << TILE_SHIFT;
@@ -10,7 +14,7 @@ export const TILE_CELLS = 1 << TILE_SHIFT;
 export const BLOCK_PIXELS = 16;
 /** The most packets, of four fragments each, that one call of a kernel works on. They should fit the L1 cache. */
 export const BATCH_PACKETS = 64;
-/** The most bytes of a Shading or a Setup, with all that follows it. */
+/** The most bytes of a ShadeRecord or a Setup, with all that follows it. */
 export const MOST_RECORD_BYTES = 4096;
 /** Each instance's primitives get ids from a multiple of 2^this on, so that a small table tells an id's owner. */
 export const ID_GROUP_SHIFT = 5;
@@ -28,11 +32,11 @@ export const VERTEX_RUN = 256;
 /** Clusters are measured for this many triangles at a time. A smaller mesh gets none. */
 export const CLUSTER_RUN = 4096;
 
-/** A spot is a pixel of a tile, the samples of it that a fragment covers, and for a layer the fragment's number. */
-export const SPOT_Y_SHIFT = 6;
-export const SPOT_COORDINATE_MASK = 63;
-export const SPOT_SAMPLES_SHIFT = 12;
-export const SPOT_FRAGMENT_SHIFT = 16;
+/** A location packs a pixel of a tile, a mask of its samples, and for a see-through fragment that fragment's number. */
+export const LOCATION_Y_SHIFT = 6;
+export const LOCATION_COORDINATE_MASK = 63;
+export const LOCATION_SAMPLES_SHIFT = 12;
+export const LOCATION_FRAGMENT_SHIFT = 16;
 
 export const OPAQUE = 0;
 export const MASK = 1;
@@ -50,15 +54,15 @@ const MOST_REQUESTS = BLOCK_AREA * 4 + 16;
 /** What changes while a frame is drawn. */
 export const Progress = new Struct({ poolUsed: 'u32', outOfChunks: 'i32', outOfFragments: 'i32' });
 
-/** One frame. */
-export const Job = new Struct({
+/** What the threads know of the frame, and of the pass that they run. */
+export const FrameState = new Struct({
   frame: 'FrameRecord',
   progress: 'Progress',
   /** The Slot of each group of ids. */
   owners: ADDRESS,
   idCount: 'u32',
-  /** The camera's, and then one for each shadow map. */
-  passes: ADDRESS,
+  /** The camera's TileGrid, or one for each shadow map. */
+  grids: ADDRESS,
   /** The ids are binned in this many stretches, each by one thread. */
   sliceCount: 'u32',
   pool: ADDRESS,
@@ -75,20 +79,21 @@ export const Job = new Struct({
   /** What is drawn where no triangle is, or null. */
   sky: 'Slot',
   skyMap: 'Mipmap',
-  /** Both are 0 in the data view, whose pixels are four floats. */
+  composite: KERNEL,
+  /** 0 in the data view. */
   toneMap: KERNEL,
-  present: KERNEL,
+  /** Turns a block's pixels into texels of the pass's output. */
+  store: KERNEL,
+  texelBytes: 'i32',
   /** A band of the picture, from the row of tiles `bandStart` on. */
   pixels: ADDRESS,
   bandStart: 'i32',
-  /** The Mipmaps to build, the ClusterRuns to measure, or the VertexRuns to light. */
+  /** The ImageSpans to run, the ClusterRuns to measure, or the VertexRuns to light. */
   items: ADDRESS,
-  /** 256 bytes: each sRGB value as the root of its linear one. */
-  srgbToRoot: ADDRESS,
 });
 
 /** The picture or a shadow map, and the bins of its tiles. */
-export const Pass = new Struct({
+export const TileGrid = new Struct({
   viewProjection: 64,
   width: 'f32',
   height: 'f32',
@@ -97,14 +102,14 @@ export const Pass = new Struct({
   tileCount: 'i32',
   /** Slice by slice, a Bin for each tile. */
   bins: ADDRESS,
-  /** 0 for the camera's pass. */
+  /** 0 for the camera's. */
   shadowMap: ADDRESS,
 });
 
 /** A chain of chunks of ids. A chunk's last word leads to the next. */
 export const Bin = new Struct({ first: ADDRESS, end: ADDRESS });
 
-/** A mesh with a style. */
+/** A mesh with a material. */
 export const Draw = new Struct({
   boundsMin: 'v128',
   boundsMax: 'v128',
@@ -112,19 +117,17 @@ export const Draw = new Struct({
   primitiveCount: 'u32',
   vertexCount: 'u32',
   indices: ADDRESS,
-  positions: ADDRESS,
-  normals: ADDRESS,
-  uvs: ADDRESS,
-  uvs2: ADDRESS,
-  colors: ADDRESS,
+  ...(Object.fromEntries(ATTRIBUTES.map((name) => [name, ADDRESS])) as Record<Attribute, typeof ADDRESS>),
   /** A Cluster for each group of ids, or 0 where they have not been measured. */
   clusters: ADDRESS,
-  material: 'MaterialRecord',
+  material: ADDRESS,
   /** A triangle is culled where its area on the screen has this sign. */
   culledSign: 'i32',
   alpha: 'i32',
   castsShadow: 'i32',
-  /** Writes 1 or 0 as the alpha: whether a cut-out is there, or whether a surface blocks light. */
+  /** For lines and points. */
+  widen: KERNEL,
+  /** Finds the samples that a cut-out, or in a shadow map any surface that is not opaque, is drawn into. */
   coverProgram: 'Program',
   pixelProgram: 'Program',
   vertexProgram: 'Program',
@@ -160,21 +163,41 @@ export const MipLevel = new Struct({ texels: ADDRESS, width: 'i32', height: 'i32
 
 export const Mipmap = new Struct({
   lastLevel: 'f32',
-  /** Whether the colours are stored as roots, which spends 8 bits almost as well as sRGB and decodes by one product. */
-  roots: 'i32',
   levels: MOST_MIP_LEVELS * MipLevel.bytes,
 });
 
-/** Four fragments of one instance, to be shaded together. */
-export const Packet = new Struct({ ids: 'v128', spots: 'v128', slot: 'Slot', filled: 'i32' });
+/** What an image pass reads. Its `inputs` are MipLevels, and its size is that of its output. */
+export const ImageArguments = new Struct({
+  inputs: MOST_INPUTS * MipLevel.bytes,
+  uniforms: MOST_UNIFORMS * 4,
+  buffer: ADDRESS,
+  width: 'f32',
+  height: 'f32',
+});
 
-/** Four triangles, set up once for a run of packets. It starts as their first Shading does. */
-export const Setup = new Struct({ ids: 'v128', spots: 'v128', slot: 'Slot' });
+/** `count` texels of an image pass's output, from a column and a row on, which are stored at `target`. */
+export const ImageSpan = new Struct({
+  kernel: KERNEL,
+  arguments: ADDRESS,
+  target: ADDRESS,
+  count: 'i32',
+  column: 'f32',
+  row: 'f32',
+});
+
+/** Four lines in clip space: a vector for each one's start, then for each end, then for each of the four corners. */
+export const WideLines = new Struct({ starts: 64, ends: 64, corners: 256 });
+
+/** Four fragments of one instance, to be shaded together. */
+export const Packet = new Struct({ ids: 'v128', locations: 'v128', slot: 'Slot', filled: 'i32' });
+
+/** Four triangles, set up once for a run of packets. It starts as their first ShadeRecord does. */
+export const Setup = new Struct({ ids: 'v128', locations: 'v128', slot: 'Slot' });
 
 /** A packet while it is shaded. What one kernel hands to the next follows it. */
-export const Shading = new Struct({
+export const ShadeRecord = new Struct({
   ids: 'v128',
-  spots: 'v128',
+  locations: 'v128',
   slot: 'Slot',
   setup: ADDRESS,
   color: RGBA_VECTORS,
@@ -188,14 +211,14 @@ export const Fragment = new Struct({
   id: 'u32',
   cell: 'i32',
   next: 'Fragment',
-  /** The least depth among the samples that it covers. */
-  farthest: 'f32',
+  /** The greatest depth of its triangle's plane at the cell's samples, covered or not. */
+  nearest: 'f32',
 });
 
 /** One thread's memory. It is the first argument of every kernel. */
 export const Workspace = new Struct({
-  job: 'Job',
-  pass: 'Pass',
+  frameState: 'FrameState',
+  grid: 'TileGrid',
   draw: 'Draw',
   /** The instance whose vertices the next kernel reads. */
   slot: 'Slot',
@@ -207,21 +230,24 @@ export const Workspace = new Struct({
   sweepStep: 'u32',
   depths: CELLS * 16,
   ids: CELLS * 16,
-  /** Each cell's latest Fragment. */
-  layers: CELLS * 4,
-  /** A block's pixels, each as r, g, b, a; and its cells, each as four vectors, which the present kernel may reuse. */
+  /** Each cell's latest Fragment, and the first of the sorted list that is being composited. */
+  fragmentLists: CELLS * 4,
+  nearestFragment: 'Fragment',
+  /** A block's pixels, each as r, g, b, a; and its cells, each as four vectors, which the store kernel may reuse. */
   pixels: BLOCK_AREA * 16,
   samples: BLOCK_AREA * RGBA_VECTORS,
   requestIds: MOST_REQUESTS * 4,
-  requestSpots: MOST_REQUESTS * 4,
+  requestLocations: MOST_REQUESTS * 4,
   /** The packet that each of a few instances is still filling. */
   openPackets: 64 * 4,
   /** Triangles on their way through projection, and two polygons for clipping. */
   staged: STAGED_TRIANGLES * 48,
+  wideLines: (STAGED_TRIANGLES / 4) * WideLines.bytes,
   polygons: 2 * 16 * 16,
   /** A word for each fragment of the piece that is being sorted. */
   unsorted: MOST_RANKED * 4,
   sortKeys: MOST_RANKED * 4,
+  sortNodes: MOST_RANKED * 4,
   ranks: MOST_RANKED * 4,
   sorted: MOST_RANKED * 4,
   packets: MOST_REQUESTS * Packet.bytes,

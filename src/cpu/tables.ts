@@ -1,12 +1,14 @@
 // Writes a frame's draws and lights as the structs that the fixed stages walk.
 import type { Draw as FrameDraw } from '../frame/draws.ts';
 import type { Frame } from '../frame/frame.ts';
-import type { Style } from '../frame/styles.ts';
+import type { PackedMaterial } from '../frame/materials.ts';
+import { type RasterPass, rasterPassesOf } from '../frame/passes.ts';
 import { CatchlightError } from '../scene/index.ts';
 import { CORNERS } from '../scene/mesh.ts';
 import { INSTANCE, LIGHT } from '../shading/layouts.ts';
 import { vertexLightStride } from './corners.ts';
 import type { Heap } from './heap.ts';
+import type { CpuImages } from './images.ts';
 import type { Programs } from './programs.ts';
 import { roundUp } from './struct.ts';
 import {
@@ -31,6 +33,9 @@ const MOST_IDS = 2 ** 32 - 2 ** 16;
 const ALPHA_CODES = { opaque: OPAQUE, mask: MASK, blend: BLEND };
 
 export interface DrawTables {
+  /** Where the Draw records go, and those of each raster pass. */
+  readonly drawsAt: number;
+  readonly drawsByPass: readonly Uint8Array[];
   readonly owners: number;
   readonly idCount: number;
   /** The Slot of id 0. */
@@ -43,43 +48,56 @@ export interface DrawTables {
 export interface TableContext {
   readonly heap: Heap;
   readonly uploads: Uploads;
+  readonly images: CpuImages;
   readonly programs: Programs;
   /** The address of the INSTANCE records. */
   readonly instances: number;
 }
 
-export function writeDrawTables(frame: Frame, { heap, uploads, programs, instances }: TableContext): DrawTables {
+export function writeDrawTables(frame: Frame, context: TableContext): DrawTables {
+  const { heap, uploads, instances } = context;
   uploads.keepFor(frame);
-  const sky = { primitiveCount: 1, pixelProgram: programs.forLook(frame).skyProgram };
-  const fieldsOf = (style: Style) => ({
-    material: uploads.material(style),
-    mipmaps: uploads.mipmaps(frame, style),
-    alpha: ALPHA_CODES[style.features.alpha],
-    ...programs.forStyle(frame, style),
+  const drawsAt = heap.reserve('draws', (1 + frame.draws.length) * Draw.bytes);
+  const drawsByPass = rasterPassesOf(frame).map((pass) => packDraws(frame, pass, context));
+  const unmeasured = new Set(uploads.unmeasured);
+  const runs = frame.draws.flatMap(({ mesh }, index) => {
+    const isDue = unmeasured.size > 0 && unmeasured.delete(uploads.mesh(mesh).clusters);
+    return Array.from({ length: isDue ? Math.ceil(mesh.primitiveCount / CLUSTER_RUN) : 0 }, (_, run) => ({
+      draw: drawsAt + (index + 1) * Draw.bytes,
+      firstTriangle: run * CLUSTER_RUN,
+    }));
   });
-  const styles = new Map([...new Set(frame.draws.map(({ style }) => style))].map((style) => [style, fieldsOf(style)]));
-  const records = frame.draws.map(({ mesh, style, mirrored, castsShadow }) => ({
+  return {
+    ...writeSlots(frame.draws, heap, drawsAt, instances),
+    drawsAt,
+    drawsByPass,
+    clusterRuns: ClusterRun.pack(runs),
+  };
+}
+
+function packDraws(frame: Frame, pass: RasterPass, { uploads, images, programs }: TableContext): Uint8Array {
+  const fieldsOf = (packed: PackedMaterial) => ({
+    material: uploads.material(packed),
+    mipmaps: Uint32Array.from(packed.images, (image) => images.get(image).address),
+    alpha: ALPHA_CODES[packed.features.alpha],
+    ...programs.forMaterial(pass, packed),
+  });
+  const materials = new Map(
+    [...new Set(frame.draws.map(({ packed }) => packed))].map((packed) => [packed, fieldsOf(packed)]),
+  );
+  const records = frame.draws.map(({ mesh, packed, mirrored, castsShadow }) => ({
     boundsMin: mesh.bounds.min,
     boundsMax: mesh.bounds.max,
     corners: CORNERS[mesh.topology],
     primitiveCount: mesh.primitiveCount,
     vertexCount: mesh.vertexCount,
-    culledSign: style.features.doubleSided || mesh.topology !== 'triangles' ? 0 : mirrored ? -1 : 1,
+    culledSign: packed.features.doubleSided || mesh.topology !== 'triangles' ? 0 : mirrored ? -1 : 1,
     castsShadow: Number(castsShadow),
     // Spread first, they would give every record a hidden class of its own.
     ...uploads.mesh(mesh),
-    ...styles.get(style),
+    ...materials.get(packed),
   }));
-  const drawsAt = heap.put('draws', Draw.pack([sky, ...records]));
-  const unmeasured = new Set(uploads.unmeasured);
-  const runs = records.flatMap(({ clusters, primitiveCount }, index) => {
-    const length = unmeasured.delete(clusters) ? Math.ceil(primitiveCount / CLUSTER_RUN) : 0;
-    return Array.from({ length }, (_, run) => ({
-      draw: drawsAt + (index + 1) * Draw.bytes,
-      firstTriangle: run * CLUSTER_RUN,
-    }));
-  });
-  return { ...writeSlots(frame.draws, heap, drawsAt, instances), clusterRuns: ClusterRun.pack(runs) };
+  return Draw.pack([{ primitiveCount: 1, pixelProgram: programs.forSky(pass) }, ...records]);
 }
 
 /** Gives each instance its ids, and its room for vertex light. The first draw and the first slot are the sky's. */
@@ -88,12 +106,12 @@ function writeSlots(
   heap: Heap,
   drawsAt: number,
   instancesAt: number,
-): Omit<DrawTables, 'clusterRuns'> {
+): Omit<DrawTables, 'clusterRuns' | 'drawsAt' | 'drawsByPass'> {
   const total = (each: (draw: FrameDraw) => number): number =>
     draws.reduce((sum, draw) => sum + each(draw) * draw.count, 0);
   const idsOf = ({ mesh }: FrameDraw): number => roundUp(mesh.primitiveCount, ID_GROUP);
-  const lightBytesOf = ({ mesh, style }: FrameDraw): number =>
-    roundUp(mesh.vertexCount, 4) * vertexLightStride(style) * 4;
+  const lightBytesOf = ({ mesh, packed }: FrameDraw): number =>
+    roundUp(mesh.vertexCount, 4) * vertexLightStride(packed) * 4;
   const idCount = ID_GROUP + total(idsOf);
   if (idCount > MOST_IDS)
     throw new CatchlightError('limit', `the scene draws over ${MOST_IDS} triangles, the CPU's limit`);

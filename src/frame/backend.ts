@@ -1,3 +1,4 @@
+import { CatchlightError } from '../scene/index.ts';
 import type { Frame } from './frame.ts';
 
 export type Canvas = HTMLCanvasElement | OffscreenCanvas;
@@ -8,43 +9,19 @@ export interface Backend {
   readonly description: string;
   /** Settles when a device that the backend cannot replace is lost. */
   readonly lost?: Promise<void>;
-  /** Fills `pixels`, top row first: with RGBA bytes, or in the data view with four floats for each pixel. */
+  /** Fills `pixels` with the frame's output, top row first. Once `signal` has aborted, it writes nothing more. */
   draw(frame: Frame, pixels: Uint8Array, signal?: AbortSignal): Promise<void>;
   /** Draws straight to a canvas, where that is quicker than going through pixels. */
-  present?(frame: Frame, canvas: Canvas): Promise<void>;
+  present?(frame: Frame, canvas: Canvas, signal?: AbortSignal): Promise<Presentation>;
   dispose(): void;
 }
 
-/** What a backend holds for the scene that it draws. What the next scene does not use is freed. */
-export class Residents<Key, Value> {
-  readonly #entries = new Map<Key, Value>();
-  readonly #free: (value: Value) => void;
+export interface Presentation {
+  /** Settles when the frame is done. False where it proved incomplete, which presenting it again puts right or reports. */
+  readonly isWhole: Promise<boolean>;
+}
 
-  constructor(free: (value: Value) => void) {
-    this.#free = free;
-  }
-
-  keepOnly(wanted: Iterable<Key>): void {
-    const kept = new Set(wanted);
-    for (const key of this.#entries.keys()) if (!kept.has(key)) this.#drop(key);
-  }
-
-  peek(key: Key): Value | undefined {
-    return this.#entries.get(key);
-  }
-
-  /** The value for a key. One that is no longer `valid` is freed and made anew. */
-  get(key: Key, create: () => Value, valid: (value: Value) => boolean = () => true): Value {
-    const known = this.#entries.get(key);
-    if (known !== undefined && valid(known)) return known;
-    if (known !== undefined) this.#drop(key);
-    const value = create();
-    this.#entries.set(key, value);
-    return value;
-  }
-
-  #drop(key: Key): void {
-    this.#free(this.#entries.get(key) as Value);
-    this.#entries.delete(key);
-  }
+/** Whether an error is a GPU's alone, so that the CPU may well draw the frame. */
+export function isGpuFault(error: unknown): boolean {
+  return error instanceof CatchlightError && ['limit', 'unsupported', 'device-lost'].includes(error.code);
 }

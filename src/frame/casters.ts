@@ -3,10 +3,10 @@ import { isEmpty } from '../scene/bounds.ts';
 import { type Bounds, centerOf, colorToRgb, radiusOf } from '../scene/index.ts';
 import { lengthOf, minus } from '../scene/vector.ts';
 import { luminance } from '../shading/color.ts';
+import type { CameraView } from './camera-view.ts';
 import type { DrawList } from './draw-list.ts';
 import { BOX } from './instances.ts';
 import type { PlacedLight } from './lights.ts';
-import type { Viewpoint } from './viewpoint.ts';
 
 /** How many lights cast shadows, unless more say that they do. */
 const CASTING_LIGHTS = 4;
@@ -23,15 +23,20 @@ export interface Casting {
 }
 
 /** `undefined` where there can be no shadow. */
-export function chooseCasting(all: readonly PlacedLight[], list: DrawList, viewpoint: Viewpoint): Casting | undefined {
-  const box = viewpoint.box(list.bounds);
-  const lights = castingLights(all, box, viewpoint.scale);
+export function chooseCasting(
+  all: readonly PlacedLight[],
+  bounds: Bounds,
+  findFloors: () => Floors,
+  cameraView: CameraView,
+): Casting | undefined {
+  const box = cameraView.box(bounds);
+  const lights = castingLights(all, box, cameraView.scale);
   if (lights.length === 0) return undefined;
   const fromAbove = lights.every(({ light, position, backward }) =>
     light.type === 'directional' ? backward[Y] >= 0 : position[Y] >= box.min[Y],
   );
-  const { floors, raised } = fromAbove ? floorsOf(list) : { floors: [], raised: list.bounds };
-  return isEmpty(raised) ? undefined : { lights, casters: viewpoint.box(raised), floors };
+  const { floors, raised } = fromAbove ? findFloors() : { floors: [], raised: bounds };
+  return isEmpty(raised) ? undefined : { lights, casters: cameraView.box(raised), floors };
 }
 
 /** Those that say so, and then the strongest. */
@@ -59,18 +64,14 @@ function strengthMeter(box: Bounds, scale: number): (placed: PlacedLight) => num
   };
 }
 
-interface Floors {
+export interface Floors {
   readonly floors: Casting['floors'];
   /** Around everything else, in world space. */
   readonly raised: Bounds;
 }
 
-const knownFloors = new WeakMap<Bounds, Floors>();
-
 /** Floors are flat, level and at the bottom of the scene. */
-function floorsOf({ bounds, instances, batches }: DrawList): Floors {
-  const known = knownFloors.get(bounds);
-  if (known) return known;
+export function floorsOf({ bounds, instances, batches }: DrawList): Floors {
   const [width, , depth] = minus(bounds.max, bounds.min);
   const height = bounds.min[Y] + Math.max(width, depth) * FLOOR_THICKNESS;
   const floors: number[] = [];
@@ -90,7 +91,5 @@ function floorsOf({ bounds, instances, batches }: DrawList): Floors {
     }
     if (isFloor) floors.push(first);
   }
-  const found = { floors, raised: { min, max } };
-  knownFloors.set(bounds, found);
-  return found;
+  return { floors, raised: { min, max } };
 }

@@ -17,9 +17,10 @@ export interface Batch {
 }
 
 const world = /* @__PURE__ */ identity();
-const lists = new WeakMap<Scene, DrawList>();
+/** Once this share of the instances has moved, writing all is quicker than looking each one up. */
+const MOSTLY = 0.5;
 
-/** A scene, flattened. Keeping it up to date costs what has changed, and every renderer of the scene shares it. */
+/** A scene, flattened. Keeping it up to date costs what has changed. */
 export class DrawList {
   /** In the order of the hierarchy, so that `nodes[id - 1]` has that id. */
   nodes: readonly MeshNode[] = [];
@@ -33,51 +34,52 @@ export class DrawList {
   bounds!: Bounds;
   readonly #scene: Scene;
   #bySlot: MeshNode[] = [];
+  #slots: Map<Node, number> | undefined;
   #updatedAt = -1;
+  #generation = -1;
 
-  static of(scene: Scene): DrawList {
-    const list = lists.get(scene) ?? new DrawList(scene);
-    lists.set(scene, list);
-    list.#update();
-    return list;
-  }
-
-  private constructor(scene: Scene) {
+  constructor(scene: Scene) {
     this.#scene = scene;
   }
 
-  #update(): void {
+  update(): void {
     const scene = this.#scene;
     scene.deform();
-    if (scene.structureVersion > this.#updatedAt || !this.#followChanges()) this.#rebuild();
-    scene.moved.length = 0;
+    const moved = scene.moves.since(this.#generation);
+    this.#generation = scene.moves.generation;
+    if (scene.structureVersion > this.#updatedAt || !this.#followMoves(moved)) this.#rebuild();
+    else this.#followMeshes();
     this.bounds = this.instances.bounds;
     this.#updatedAt = clock.now;
   }
 
-  /** Rewrites the instances that moved or whose mesh changed. False where one now belongs in another batch. */
-  #followChanges(): boolean {
+  /** Rewrites the instances that moved. False where one now belongs in another batch. */
+  #followMoves(moved: readonly Node[] | undefined): boolean {
     const { instances } = this;
     const bySlot = this.#bySlot;
-    const { moved } = this.#scene;
-    // The last to move are the likeliest to be in the processor's cache.
-    for (let i = moved.length - 1; i >= 0; i--) {
-      const node = moved[i];
-      node.queued = false;
-      if (bySlot[node.slot] === node && !instances.move(node.slot, node.worldInto(world))) return false;
+    if (moved?.length === 0) return true;
+    if (!moved || moved.length > Math.max(bySlot.length * MOSTLY, 1)) {
+      return bySlot.every((node, slot) => instances.move(slot, node.worldInto(world)));
     }
-    if (clock.lastResourceChange <= this.#updatedAt) return true;
+    this.#slots ??= new Map(bySlot.map((node, slot) => [node, slot]));
+    const slots = this.#slots;
+    return moved.every((node) => !slots.has(node) || instances.move(slots.get(node) as number, node.worldInto(world)));
+  }
+
+  /** Rewrites the instances whose mesh has changed. */
+  #followMeshes(): void {
+    const { instances } = this;
+    const bySlot = this.#bySlot;
+    if (clock.lastResourceChange <= this.#updatedAt) return;
     for (const { mesh, first, count } of this.batches) {
       if (mesh.version <= this.#updatedAt) continue;
       const shape = shapeOf(mesh);
       for (let slot = first; slot < first + count; slot++)
         instances.place(slot, instances.idAt(slot), bySlot[slot].worldInto(world), shape);
     }
-    return true;
   }
 
   #rebuild(): void {
-    for (const node of this.#scene.moved) node.queued = false;
     const visible = this.#scene.descendants((node) => node.visible);
     this.lights = visible.filter((node) => node instanceof Light);
     this.hasLights = this.lights.length > 0 || this.#scene.lights.length > 0;
@@ -88,6 +90,7 @@ export class DrawList {
     const shadowless = shadowlessAmong(visible);
     this.instances = new Instances(this.nodes.length);
     this.#bySlot = [];
+    this.#slots = undefined;
     this.batches = this.#grouped(shadowless).map((members) => this.#addBatch(members, shadowless));
   }
 
@@ -114,9 +117,8 @@ export class DrawList {
     const shape = shapeOf(mesh);
     for (const index of members) {
       const node = this.nodes[index];
-      node.slot = this.#bySlot.length;
-      this.#bySlot.push(node);
-      this.instances.place(node.slot, index + 1, node.worldInto(world), shape);
+      const slot = this.#bySlot.push(node) - 1;
+      this.instances.place(slot, index + 1, node.worldInto(world), shape);
     }
     const mirrored = mirrors(leader.worldInto(world));
     return { mesh, material, mirrored, castsShadow: !shadowless.has(leader), first, count: members.length };

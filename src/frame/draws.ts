@@ -1,20 +1,24 @@
-import type { Material } from '../scene/index.ts';
+import { Material, type Mesh } from '../scene/index.ts';
 import { clock } from '../scene/tracked.ts';
 import type { Casting } from './casters.ts';
 import type { Batch, DrawList } from './draw-list.ts';
-import { moreFrame } from './optional.ts';
-import { materialVersion, type Style, type StyleContext, styleOf } from './styles.ts';
+import { groundBatch } from './ground.ts';
+import { type MaterialContext, Materials, materialVersion, type PackedMaterial } from './materials.ts';
+import { Memo } from './memo.ts';
+import { wireframeOf } from './wireframe.ts';
 
-/** A batch, with the style that it has in this frame. */
+/** A batch, with its material as it is drawn in this frame. */
 export interface Draw extends Batch {
-  readonly style: Style;
+  readonly packed: PackedMaterial;
 }
 
-export interface DrawContext extends StyleContext {
+export interface DrawContext extends MaterialContext {
   readonly wireframe: boolean;
   readonly ground: boolean;
   readonly floors: Casting['floors'] | undefined;
 }
+
+export const blends = ({ packed }: Draw): boolean => packed.features.alpha === 'blend';
 
 interface Made {
   readonly batches: readonly Batch[];
@@ -25,24 +29,45 @@ interface Made {
   readonly draws: readonly Draw[];
 }
 
-const latest = new WeakMap<DrawList, Made>();
+/** Makes a list's draws. The array, and each draw, stays the same object until it changes, which tells a backend what holds. */
+export class Draws {
+  readonly #latest = new WeakMap<DrawList, Made>();
+  readonly #materials = new Materials();
+  readonly #wireframes = new Memo<Mesh, Mesh>();
+  readonly #wire = new Material({ model: 'unlit', diffuse: '#9aa7b8', lineWidth: 1 });
 
-/** The array, and each draw in it, stays the same object until it changes, which tells a backend what still holds. */
-export function drawsOf(list: DrawList, context: DrawContext): readonly Draw[] {
-  const { batches } = list;
-  const key = JSON.stringify(context);
-  const last = latest.get(list);
-  const known = last?.batches === batches && last.key === key ? last : undefined;
-  if (known && known.at >= clock.lastResourceChange) return known.draws;
+  of(list: DrawList, context: DrawContext): readonly Draw[] {
+    const { batches } = list;
+    const key = JSON.stringify(context);
+    const last = this.#latest.get(list);
+    const known = last?.batches === batches && last.key === key ? last : undefined;
+    if (known && known.at >= clock.lastResourceChange) return known.draws;
 
-  const floors = new Set(context.floors);
-  const all = context.ground ? [...batches, moreFrame.code.groundBatch(list)] : batches;
-  const changed = changedSince(known?.at ?? -1);
-  const byBatch = all.map((batch, i) => (changed(batch) ? drawOf(batch, context, floors) : known?.byBatch[i]));
-  const unchanged = known && byBatch.every((draw, i) => draw === known.byBatch[i]);
-  const draws = unchanged ? known.draws : byBatch.filter((draw) => draw !== undefined);
-  latest.set(list, { batches, key, at: clock.now, byBatch, draws });
-  return draws;
+    const floors = new Set(context.floors);
+    const all = context.ground ? [...batches, groundBatch(list)] : batches;
+    const changed = changedSince(known?.at ?? -1);
+    const byBatch = all.map((batch, i) => (changed(batch) ? this.#drawOf(batch, context, floors) : known?.byBatch[i]));
+    const unchanged = known && byBatch.every((draw, i) => draw === known.byBatch[i]);
+    const draws = unchanged ? known.draws : byBatch.filter((draw) => draw !== undefined);
+    this.#latest.set(list, { batches, key, at: clock.now, byBatch, draws });
+    return draws;
+  }
+
+  #drawOf(batch: Batch, context: DrawContext, floors: ReadonlySet<number>): Draw | undefined {
+    if (batch.mesh.primitiveCount === 0) return undefined;
+    const { mesh, material, mirrored, first, count } = context.wireframe ? this.#asWireframe(batch) : batch;
+    const catches = material.model === 'shadow-catcher';
+    if (catches && !context.lit) return undefined;
+    const castsShadow = batch.castsShadow && mesh.topology === 'triangles' && !catches && !floors.has(first);
+    const packed = this.#materials.packed(material, mesh, context);
+    return { mesh, material, mirrored, castsShadow, first, count, packed };
+  }
+
+  #asWireframe(batch: Batch): Batch {
+    const { mesh } = batch;
+    if (mesh.topology !== 'triangles') return batch;
+    return { ...batch, mesh: this.#wireframes.get(mesh, mesh.version, () => wireframeOf(mesh)), material: this.#wire };
+  }
 }
 
 /** A test of whether a batch's mesh or material has changed. Batches of one material follow each other, and share its answer. */
@@ -54,13 +79,4 @@ function changedSince(time: number): (batch: Batch) => boolean {
     lastMaterial = material;
     return materialChanged || mesh.version > time;
   };
-}
-
-function drawOf(batch: Batch, context: DrawContext, floors: ReadonlySet<number>): Draw | undefined {
-  if (batch.mesh.primitiveCount === 0) return undefined;
-  const { mesh, material, mirrored, first, count } = context.wireframe ? moreFrame.code.asWireframe(batch) : batch;
-  const catches = material.model === 'shadow-catcher';
-  if (catches && !context.lit) return undefined;
-  const castsShadow = batch.castsShadow && mesh.topology === 'triangles' && !catches && !floors.has(first);
-  return { mesh, material, mirrored, castsShadow, first, count, style: styleOf(material, mesh, context) };
 }

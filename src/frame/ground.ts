@@ -11,36 +11,26 @@ const REACH = 4;
 const GAP = 1e-4;
 const Y = 1;
 
-let parts: Pick<Batch, 'mesh' | 'material'> | undefined;
-
-function groundParts(): Pick<Batch, 'mesh' | 'material'> {
-  parts ??= {
-    mesh: new Mesh({ positions: [-1, 0, 1, 1, 0, 1, 1, 0, -1, -1, 0, -1], indices: [0, 1, 2, 0, 2, 3] }),
-    material: new Material({ model: 'shadow-catcher', doubleSided: false, opacity: 0.85 }),
-  };
-  return parts;
-}
+const GROUND: Pick<Batch, 'mesh' | 'material'> = {
+  mesh: new Mesh({ positions: [-1, 0, 1, 1, 0, 1, 1, 0, -1, -1, 0, -1], indices: [0, 1, 2, 0, 2, 3] }),
+  material: new Material({ model: 'shadow-catcher', doubleSided: false, opacity: 0.85 }),
+};
 
 export function groundBatch({ instances }: DrawList): Batch {
-  return { ...groundParts(), mirrored: false, castsShadow: false, first: instances.count, count: 1 };
+  return { ...GROUND, mirrored: false, castsShadow: false, first: instances.count, count: 1 };
 }
 
-const levels = new WeakMap<Bounds, number>();
-
 /** Lays the ground under the scene, in the spare instance, and gives the box around the two. */
-export function placeGround(list: DrawList): Bounds {
-  const { bounds, instances } = list;
-  const level = levels.get(bounds) ?? lowestVertex(list);
-  levels.set(bounds, level);
+export function placeGround({ bounds, instances }: DrawList, level: number): Bounds {
   const [x, , z] = centerOf(bounds);
   const reach = radiusOf(bounds) * REACH;
   const y = level - radiusOf(bounds) * GAP;
-  instances.placeSpare([reach, 0, 0, 0, 0, reach, 0, 0, 0, 0, reach, 0, x, y, z, 1], groundParts().mesh);
+  instances.placeSpare([reach, 0, 0, 0, 0, reach, 0, 0, 0, 0, reach, 0, x, y, z, 1], GROUND.mesh);
   return { min: [x - reach, Math.min(y, bounds.min[Y]), z - reach], max: [x + reach, bounds.max[Y], z + reach] };
 }
 
-/** The box of a tilted instance reaches below its vertices, and a ground at the box would leave it floating. */
-function lowestVertex({ nodes, instances, bounds }: DrawList): number {
+/** The lowest vertex's height. The box of a tilted instance reaches lower, and would leave it floating. */
+export function groundLevel({ nodes, instances, bounds }: DrawList): number {
   let lowest = bounds.max[Y];
   for (let slot = 0; slot < instances.count; slot++) {
     if (!(instances.boxAround(slot, slot + 1)[BOX.min + Y] < lowest)) continue;

@@ -30,6 +30,12 @@ export function shapeOf({ origin, bounds: { min, max } }: Mesh): Float64Array {
   return Float64Array.of(...origin, ...halves(1), ...halves(-1));
 }
 
+/** What a backend last copied of which records. */
+export interface InstancesCopy {
+  source?: Instances;
+  copiedAt: number;
+}
+
 /** The INSTANCE records of a draw list, and one spare slot after them for the ground. */
 export class Instances {
   readonly data: Float32Array;
@@ -87,13 +93,14 @@ export class Instances {
     return mirrors(m) === data[record + signedId] < 0;
   }
 
-  /** A stretch of `data` that holds every record written after `time`, and its offset in bytes. */
-  changesSince(time: number): { bytesBefore: number; records: Float32Array } | undefined {
-    const isNew = (written: number): boolean => written > time;
+  /** Brings a backend's copy up to date, by one `write` of the stretch that has changed. */
+  copyInto(copy: InstancesCopy, write: (bytesBefore: number, records: Float32Array) => void): void {
+    const isNew = (written: number): boolean => copy.source !== this || written > copy.copiedAt;
     const [first, last] = [this.#writtenAt.findIndex(isNew), this.#writtenAt.findLastIndex(isNew)];
-    if (first < 0) return undefined;
     const records = this.data.subarray((first << BLOCK_SHIFT) * STRIDE, ((last + 1) << BLOCK_SHIFT) * STRIDE);
-    return { bytesBefore: records.byteOffset, records };
+    if (first >= 0) write(records.byteOffset, records);
+    copy.source = this;
+    copy.copiedAt = clock.now;
   }
 
   /** Around everything, in world space. It is the same object until something is written. */

@@ -3,7 +3,7 @@ import { RADIANS_PER_DEGREE, transformDirection } from '../scene/matrix.ts';
 import { times, unit } from '../scene/vector.ts';
 import { LIGHT } from '../shading/layouts.ts';
 import type { LightKind } from '../shading/shader.ts';
-import type { Viewpoint } from './viewpoint.ts';
+import type { CameraView } from './camera-view.ts';
 
 /** The sharpness of a cone whose rim is not soft at all. */
 const HARD_RIM = 1e9;
@@ -35,10 +35,10 @@ export interface PackedLights {
   readonly sources: readonly Light[];
 }
 
-export function placeLight(light: Light, viewpoint: Viewpoint, world: Readonly<Matrix4>): PlacedLight {
+export function placeLight(light: Light, cameraView: CameraView, world: Readonly<Matrix4>): PlacedLight {
   return {
     light,
-    position: viewpoint.point([world[12], world[13], world[14]]),
+    position: cameraView.point([world[12], world[13], world[14]]),
     backward: light.type === 'point' ? [0, 0, 1] : times(unit(transformDirection(world, light.direction)), -1),
   };
 }

@@ -1,7 +1,7 @@
 import { cornersOf } from '../scene/bounds.ts';
 import type { Vector3 } from '../scene/index.ts';
 import { crossProduct, dotProduct, minus, plus, times } from '../scene/vector.ts';
-import type { Lens } from './lens.ts';
+import type { Frustum } from './frustum.ts';
 
 /** A box or a frustum, as eight corners in the order of `cornersOf`: bits 0, 1 and 2 of the index pick the side. */
 export type Hexahedron = readonly Vector3[];
@@ -9,14 +9,14 @@ export type Hexahedron = readonly Vector3[];
 const AXES = [1, 2, 4];
 
 /** The part of a view between two depths. */
-export function sliceOfView(lens: Lens, near: number, far: number): Hexahedron {
-  return cornersOf({ min: [-1, -1, near], max: [1, 1, far] }).map((corner) => pointInView(lens, ...corner));
+export function sliceOfView(frustum: Frustum, near: number, far: number): Hexahedron {
+  return cornersOf({ min: [-1, -1, near], max: [1, 1, far] }).map((corner) => pointInView(frustum, ...corner));
 }
 
 /** The point at a depth whose place in the window is (x, y), each from -1 to 1. */
-function pointInView(lens: Lens, x: number, y: number, depth: number): Vector3 {
-  const { eye, right, up, back, center, spread } = lens;
-  const widening = lens.perspective ? depth : 1;
+function pointInView(frustum: Frustum, x: number, y: number, depth: number): Vector3 {
+  const { eye, right, up, back, center, spread } = frustum;
+  const widening = frustum.perspective ? depth : 1;
   const across = times(right, (center[0] + x * spread[0]) * widening);
   const upward = times(up, (center[1] + y * spread[1]) * widening);
   return plus(plus(eye, times(back, -depth)), plus(across, upward));

@@ -36,12 +36,9 @@ const RIG_LAMPS: Record<Rig, { ambient: number; lamps: readonly Lamp[] }> = {
   none: { ambient: 0, lamps: [] },
 };
 
-const made: Partial<Record<Rig, RigLights>> = {};
-
 export function rigLights(rig: Rig): RigLights {
   const { ambient, lamps } = RIG_LAMPS[rig];
-  made[rig] ??= { ambient, lights: lamps.map((lamp, i) => lampLight(lamp, i === 0 && rig !== 'headlight')) };
-  return made[rig];
+  return { ambient, lights: lamps.map((lamp, i) => lampLight(lamp, i === 0 && rig !== 'headlight')) };
 }
 
 function lampLight([name, [x, y, z], color, highlight]: Lamp, castShadow: boolean): Light {

@@ -13,10 +13,10 @@ import { RADIANS_PER_DEGREE } from '../scene/matrix.ts';
 import { axesFrom, lengthOf, minus, plus, times } from '../scene/vector.ts';
 import { SHADOW_VIEW } from '../shading/layouts.ts';
 import { SHADOW_MARGIN } from '../shading/shadow.ts';
-import { depthMapping, depthRange, type Lens, seenFrom, viewProjection } from './lens.ts';
+import { type CameraView, NEAREST } from './camera-view.ts';
+import { depthMapping, depthRange, type Frustum, seenFrom, viewProjection } from './frustum.ts';
 import type { PlacedLight } from './lights.ts';
 import { sharedCorners, sliceOfView } from './overlap.ts';
-import { NEAREST, type Viewpoint } from './viewpoint.ts';
 
 /** A map's side is this share of the picture's longer side, which makes a shadow's edge about six pixels soft. */
 const MAP_SHARE = 0.8;
@@ -58,8 +58,10 @@ export interface ShadowMaps {
   readonly size: number;
 }
 
+export const NO_SHADOWS: ShadowMaps = { views: /* @__PURE__ */ new Float32Array(), count: 0, size: 0 };
+
 export interface ShadowScene {
-  readonly viewpoint: Viewpoint;
+  readonly cameraView: CameraView;
   /** Around all that a shadow can fall on. */
   readonly receivers: Bounds;
   /** Around all that can cast one. */
@@ -70,21 +72,21 @@ export interface ShadowScene {
 
 /** Also tells each light which maps are its own. */
 export function fitShadows(lights: readonly PlacedLight[], scene: ShadowScene): ShadowMaps {
-  const lenses: Lens[] = [];
+  const frusta: Frustum[] = [];
   for (const placed of lights) {
     const own = placed.light.type === 'directional' ? cascades(placed, scene) : cones(placed, scene);
-    if (own.length > 0) placed.shadows = { first: lenses.length, count: own.length };
-    lenses.push(...own);
+    if (own.length > 0) placed.shadows = { first: frusta.length, count: own.length };
+    frusta.push(...own);
   }
-  if (lenses.length > MOST_MAPS) {
-    const need = `the lights that cast shadows need ${lenses.length} shadow maps, up to six each`;
+  if (frusta.length > MOST_MAPS) {
+    const need = `the lights that cast shadows need ${frusta.length} shadow maps, up to six each`;
     throw new CatchlightError('limit', `${need}, and the limit is ${MOST_MAPS}`);
   }
-  const size = mapSize(scene.pixels, lenses.length);
-  const views = new Float32Array(lenses.length * SHADOW_VIEW.floats);
-  for (const [i, lens] of lenses.entries())
-    views.set(packView(steadied(lens, size, scene.viewpoint), size), i * SHADOW_VIEW.floats);
-  return { views, count: lenses.length, size };
+  const size = mapSize(scene.pixels, frusta.length);
+  const views = new Float32Array(frusta.length * SHADOW_VIEW.floats);
+  for (const [i, frustum] of frusta.entries())
+    views.set(packView(steadied(frustum, size, scene.cameraView), size), i * SHADOW_VIEW.floats);
+  return { views, count: frusta.length, size };
 }
 
 function mapSize(pixels: number, count: number): number {
@@ -94,49 +96,49 @@ function mapSize(pixels: number, count: number): number {
 }
 
 /** The nearest and farthest depths at which the camera can see a receiver. */
-function depthsSeen({ viewpoint: { lens }, receivers }: ShadowScene): Vector2 {
-  const [nearest, farthest] = depthRange(lens, receivers);
-  return [Math.max(nearest - SLACK, lens.near), Math.min(farthest + SLACK, lens.far)];
+function depthsSeen({ cameraView: { frustum }, receivers }: ShadowScene): Vector2 {
+  const [nearest, farthest] = depthRange(frustum, receivers);
+  return [Math.max(nearest - SLACK, frustum.near), Math.min(farthest + SLACK, frustum.far)];
 }
 
 /** The corners of the part of the receivers' box that the camera sees between two depths. */
-function receiversSeen({ viewpoint, receivers: { min, max } }: ShadowScene, near: number, far: number): Vector3[] {
+function receiversSeen({ cameraView, receivers: { min, max } }: ShadowScene, near: number, far: number): Vector3[] {
   const slack: Vector3 = [SLACK, SLACK, SLACK];
   const box = cornersOf({ min: minus(min, slack), max: plus(max, slack) });
-  return near < far ? sharedCorners(box, sliceOfView(viewpoint.lens, near, far)) : [];
+  return near < far ? sharedCorners(box, sliceOfView(cameraView.frustum, near, far)) : [];
 }
 
 /** Nested boxes around ever nearer parts of the view, sharpest first. */
-function cascades({ backward }: PlacedLight, scene: ShadowScene): Lens[] {
-  const { viewpoint, casters } = scene;
-  const camera = viewpoint.lens;
+function cascades({ backward }: PlacedLight, scene: ShadowScene): Frustum[] {
+  const { cameraView, casters } = scene;
+  const camera = cameraView.frustum;
   const pose: Pose = { eye: [0, 0, 0], ...axesFrom(backward) };
   const casting = boxSeenFrom(pose, cornersOf(casters));
   const [near, far] = [casting.min[2] - radiusOf(casters), casting.max[2] + radiusOf(casters)];
   const [start, end] = depthsSeen(scene);
-  const focus = viewpoint.focus ?? Math.min(end, 2 * radiusOf(casters)) / CASCADE_RATIO ** 2;
+  const focus = cameraView.focus ?? Math.min(end, 2 * radiusOf(casters)) / CASCADE_RATIO ** 2;
   const closest = Math.max(depthRange(camera, casters)[0] * PAST_NEAREST_CASTER, focus / CASCADE_RATIO);
 
-  const lenses: Lens[] = [];
-  for (let reach = end; lenses.length < MOST_CASCADES; reach /= CASCADE_RATIO) {
+  const frusta: Frustum[] = [];
+  for (let reach = end; frusta.length < MOST_CASCADES; reach /= CASCADE_RATIO) {
     const window = overlap(casting, boxSeenFrom(pose, receiversSeen(scene, start, reach)));
     if (!window) break;
     const side = Math.max(...window.spread);
-    if (lenses.length === 0 || side < lenses[0].spread[0] * WORTHWHILE) {
-      lenses.unshift({ ...pose, perspective: false, center: window.center, spread: [side, side], near, far });
+    if (frusta.length === 0 || side < frusta[0].spread[0] * WORTHWHILE) {
+      frusta.unshift({ ...pose, perspective: false, center: window.center, spread: [side, side], near, far });
     }
     if (!camera.perspective || reach / CASCADE_RATIO < Math.max(closest, start)) break;
   }
-  return lenses;
+  return frusta;
 }
 
 /** One cone where that holds all casters, and otherwise those faces of a cube that see any. */
-function cones({ light, position, backward }: PlacedLight, scene: ShadowScene): Lens[] {
+function cones({ light, position, backward }: PlacedLight, scene: ShadowScene): Frustum[] {
   const { casters } = scene;
-  const far = light.range ? light.range * scene.viewpoint.scale : Infinity;
+  const far = light.range ? light.range * scene.cameraView.scale : Infinity;
   const near = Math.min(NEAREST, far / 100);
   const seen = receiversSeen(scene, ...depthsSeen(scene));
-  const cone = (back: Vector3, degrees: number): Lens[] => {
+  const cone = (back: Vector3, degrees: number): Frustum[] => {
     const pose: Pose = { eye: position, ...axesFrom(back) };
     const tangent = Math.tan(degrees * RADIANS_PER_DEGREE);
     const window = overlap(tangentsOf(pose, cornersOf(casters), tangent), tangentsOf(pose, seen, tangent));
@@ -164,7 +166,7 @@ function boxSeenFrom(pose: Pose, points: readonly Vector3[]): Bounds {
 }
 
 /** What two boxes share across and up. */
-function overlap(a: Bounds, b: Bounds): Pick<Lens, 'center' | 'spread'> | undefined {
+function overlap(a: Bounds, b: Bounds): Pick<Frustum, 'center' | 'spread'> | undefined {
   const [left, bottom] = [0, 1].map((axis) => Math.max(a.min[axis], b.min[axis]));
   const [right, top] = [0, 1].map((axis) => Math.min(a.max[axis], b.max[axis]));
   if (!(left < right && bottom < top)) return undefined;
@@ -172,26 +174,26 @@ function overlap(a: Bounds, b: Bounds): Pick<Lens, 'center' | 'spread'> | undefi
 }
 
 /** Adds room for the filter, and moves the window in whole texels of the world, so that edges do not crawl. */
-function steadied(lens: Lens, size: number, { eye, scale }: Viewpoint): Lens {
-  const roomy = (lens.spread[0] * size) / (size - 4 * SHADOW_MARGIN - 2);
+function steadied(frustum: Frustum, size: number, { eye, scale }: CameraView): Frustum {
+  const roomy = (frustum.spread[0] * size) / (size - 4 * SHADOW_MARGIN - 2);
   const side = 2 ** (Math.ceil(Math.log2(roomy) * STEPS_PER_DOUBLING) / STEPS_PER_DOUBLING);
   const texel = (2 * side) / size;
-  const anchor = lens.perspective ? [0, 0] : seenFrom(lens, times(eye, -scale));
+  const anchor = frustum.perspective ? [0, 0] : seenFrom(frustum, times(eye, -scale));
   const snapped = (axis: number): number =>
-    anchor[axis] + Math.round((lens.center[axis] - anchor[axis]) / texel) * texel;
-  return { ...lens, center: [snapped(0), snapped(1)], spread: [side, side] };
+    anchor[axis] + Math.round((frustum.center[axis] - anchor[axis]) / texel) * texel;
+  return { ...frustum, center: [snapped(0), snapped(1)], spread: [side, side] };
 }
 
-function packView(lens: Lens, size: number): Float32Array {
-  const { right, up, back, center, spread } = lens;
+function packView(frustum: Frustum, size: number): Float32Array {
+  const { right, up, back, center, spread } = frustum;
   const texelSize = (2 * spread[0]) / size;
   return SHADOW_VIEW.pack({
-    viewProjection: viewProjection(lens),
+    viewProjection: viewProjection(frustum),
     right,
     up,
     back,
     center,
     texelSize,
-    depth: depthMapping(lens),
+    depth: depthMapping(frustum),
   });
 }

@@ -2,60 +2,68 @@ import { type Bounds, type Color, colorToRgb, linearToSrgb, type Vector3 } from 
 import { RADIANS_PER_DEGREE } from '../scene/matrix.ts';
 import { minus, unit } from '../scene/vector.ts';
 import { FRAME } from '../shading/layouts.ts';
-import type { Frame, Request } from './frame.ts';
-import { depthPerPixel, depthRange, viewProjection } from './lens.ts';
-import { rigLights } from './rigs.ts';
+import type { PassFeatures } from '../shading/shader.ts';
+import type { Frame } from './frame.ts';
+import { depthPerPixel, depthRange, viewProjection } from './frustum.ts';
+import { type Request, rasterSize } from './request.ts';
+import type { RigLights } from './rigs.ts';
 
 /** How far towards the eye a line or a point is moved, in its own widths. */
 const LINE_LIFT = 1.5;
 /** The studio's strength beside a scene's own lights, which should set the mood. */
 const DIM_STUDIO = 0.35;
-/** Under an orthographic camera every ray is the same, so the sky is seen through a lens of this half-tangent. */
+/** Under an orthographic camera every ray is the same, so the sky is seen through a frustum of this half-tangent. */
 const ORDINARY_SPREAD = 0.4;
 /** Gives the depth view a range to divide by where the scene is flat, in frame units. */
 const DEPTH_SLACK = 1e-3;
 
-type Parts = Pick<Frame, 'look' | 'viewpoint' | 'shadows' | 'skyMap'>;
+interface Parts extends Pick<Frame, 'cameraView' | 'shadows' | 'skyMap'> {
+  readonly features: PassFeatures;
+  /** Around the scene, in frame space. */
+  readonly box: Bounds;
+  /** Set while the scene has no lights of its own. */
+  readonly rig: RigLights | undefined;
+}
 
-/** The FRAME record. `box` is around the scene, in frame space, and `rigged` says whether its rig shines. */
+/** The FRAME record. */
 export function packUniforms(
   request: Request,
-  { look, viewpoint, shadows, skyMap }: Parts,
-  box: Bounds,
-  rigged: boolean,
+  { features, cameraView, shadows, skyMap, box, rig }: Parts,
 ): Float32Array {
-  const { scene, settings, pixelRatio } = request;
-  const { eye, scale, lens } = viewpoint;
+  const { scene, settings, pixelRatio, supersample } = request;
+  const size = rasterSize(request);
+  const { eye, scale, frustum } = cameraView;
   const { sky } = scene;
   const rgb = (color: Color = [0, 0, 0]): Vector3 => colorToRgb(color, settings.colorSpace);
-  const rigAmbient = rigged ? rigLights(scene.rig).ambient : 0;
-  const background = look.transparent ? rgb() : rgb(request.background).map((part) => Math.max(part, 0));
-  const [nearest, farthest] = depthRange(lens, box);
+  const rigAmbient = rig?.ambient ?? 0;
+  const background = features.transparent ? rgb() : rgb(request.background).map((part) => Math.max(part, 0));
+  const showsQuantity = features.view !== 'lit' && features.view !== 'base-color';
+  const [nearest, farthest] = depthRange(frustum, box);
   const turn = (sky?.rotation ?? 0) * RADIANS_PER_DEGREE;
   return FRAME.pack({
-    viewProjection: viewProjection(lens),
+    viewProjection: viewProjection(frustum),
     eyeHigh: eye,
     eyeLow: eye.map((part) => part - Math.fround(part)),
     scale,
-    pixelRatio,
-    right: lens.right,
-    up: lens.up,
-    back: lens.back,
+    pixelRatio: pixelRatio * supersample,
+    right: frustum.right,
+    up: frustum.up,
+    back: frustum.back,
     exposure: settings.exposure,
-    size: settings.size,
-    spread: lens.spread,
-    lineBias: depthPerPixel(lens, Math.max(...settings.size)) * LINE_LIFT,
+    size,
+    spread: frustum.spread,
+    lineBias: depthPerPixel(frustum, Math.max(...size)) * LINE_LIFT,
     ambient: rgb(scene.ambient ?? [rigAmbient, rigAmbient, rigAmbient]),
     // A view that is not encoded still has the same background.
-    background: look.decodes && !look.encodes ? background.map(linearToSrgb) : background,
+    background: showsQuantity && settings.colorSpace === 'srgb' ? background.map(linearToSrgb) : background,
     boundsMin: box.min,
     boundsSize: minus(box.max, box.min).map((side) => side || 1),
     depthRange: [Math.max(nearest, 0), Math.max(farthest, 0) + DEPTH_SLACK],
     shadowSize: shadows.size,
-    environmentStrength: sky?.intensity ?? (rigged ? 1 : DIM_STUDIO),
+    environmentStrength: sky?.intensity ?? (rig ? 1 : DIM_STUDIO),
     skyTurn: [Math.cos(turn), Math.sin(turn)],
     skyWidth: skyMap?.width ?? 0,
-    skyDepth: lens.perspective ? 1 : lens.spread[1] / ORDINARY_SPREAD,
+    skyDepth: frustum.perspective ? 1 : frustum.spread[1] / ORDINARY_SPREAD,
     skyZenith: rgb(sky?.zenith),
     skyHorizon: rgb(sky?.horizon),
     skyGround: rgb(sky?.ground),

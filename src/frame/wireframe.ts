@@ -1,21 +1,8 @@
-import { Material, Mesh } from '../scene/index.ts';
-import type { Batch } from './draw-list.ts';
+import { Mesh } from '../scene/index.ts';
 
-const wireframes = new WeakMap<Mesh, { version: number; edges: Mesh }>();
-let wire: Material | undefined;
-
-/** A batch of triangles as the lines along their edges. */
-export function asWireframe(batch: Batch): Batch {
-  const { mesh } = batch;
-  if (mesh.topology !== 'triangles') return batch;
-  let known = wireframes.get(mesh);
-  if (known?.version !== mesh.version) {
-    const { positions, origin, version } = mesh;
-    known = { version, edges: new Mesh({ topology: 'lines', positions, origin, indices: edgesOf(mesh.indices) }) };
-    wireframes.set(mesh, known);
-  }
-  wire ??= new Material({ model: 'unlit', diffuse: '#9aa7b8', lineWidth: 1 });
-  return { ...batch, mesh: known.edges, material: wire };
+/** The lines along the edges of a mesh's triangles. */
+export function wireframeOf({ positions, origin, indices }: Mesh): Mesh {
+  return new Mesh({ topology: 'lines', positions, origin, indices: edgesOf(indices) });
 }
 
 /** Joins each corner to the next one of its triangle. */

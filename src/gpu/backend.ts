@@ -1,16 +1,17 @@
-import type { Backend, Canvas } from '../frame/backend.ts';
+import type { Backend, Canvas, Presentation } from '../frame/backend.ts';
+import { blends } from '../frame/draws.ts';
 import type { Frame } from '../frame/frame.ts';
 import { CatchlightError } from '../scene/index.ts';
 import { CanvasOutput } from './canvas.ts';
-import { Context } from './context.ts';
+import { Context, type Loaded } from './context.ts';
 import { describe, requestDevice } from './device.ts';
-import { encodeFrame } from './passes.ts';
-import { BUFFER, MAP_READ, TEXTURE } from './usage.ts';
+import { submitFrame } from './frame-runner.ts';
+import { alignedRowBytes, BUFFER, MAP_READ } from './usage.ts';
 
 type Verdict = Promise<CatchlightError | undefined>;
 
-/** WebGPU copies rows to a buffer at multiples of this many bytes. */
-const ROW_ALIGNMENT = 256;
+/** A canvas may be this many frames ahead of what the GPU has reported done. */
+const FRAMES_AHEAD = 1;
 
 /** Draws with WebGPU: clustered forward shading, or deferred shading on request. */
 export class GpuBackend implements Backend {
@@ -20,7 +21,10 @@ export class GpuBackend implements Backend {
   readonly #context: Context;
   readonly #canvases = new WeakMap<Canvas, CanvasOutput>();
   #failure: CatchlightError | undefined;
-  #lastFrame: Verdict | undefined;
+  /** The frames that have been presented and not yet reported done, oldest first. */
+  readonly #inFlight: Promise<unknown>[] = [];
+  /** Set when a presented frame proved faulty. The next one is waited for, so that its call can report why. */
+  #isInDoubt = false;
 
   static async create(adapter: GPUAdapter): Promise<GpuBackend> {
     return new GpuBackend(await requestDevice(adapter), describe(adapter));
@@ -32,58 +36,71 @@ export class GpuBackend implements Backend {
     this.lost = new Promise((resolve) =>
       device.lost.then(({ message }) => {
         this.#failure ??= new CatchlightError('device-lost', `the GPU's device was lost: ${message}`);
-
         if (this.#failure.code !== 'disposed') resolve();
       }),
     );
   }
 
-  async draw(frame: Frame, pixels: Uint8Array): Promise<void> {
-    const { device, scratch } = this.#context;
-    const size = [frame.width, frame.height];
-    const rowBytes = pixels.length / frame.height;
-    const bytesPerRow = Math.ceil(rowBytes / ROW_ALIGNMENT) * ROW_ALIGNMENT;
-    const { verdict } = await this.#watched(async () => {
-      const format = frame.look.view === 'data' ? 'rgba32float' : 'rgba8unorm';
-      const { texture } = scratch.texture('the output', {
-        size,
-        format,
-        usage: TEXTURE.attachment | TEXTURE.copyFrom,
-      });
-      const buffer = scratch.buffer("the picture's pixels", bytesPerRow * frame.height, BUFFER.mapRead);
-      const encoder = await encodeFrame(this.#context, this.#context.load(frame), {
-        format,
-        premultiplied: false,
-        texture: () => texture,
-      });
-      encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, size);
+  async draw(frame: Frame, pixels: Uint8Array, signal?: AbortSignal): Promise<void> {
+    const { device, scratch, images } = this.#context;
+    const { width, height } = frame.output;
+    const rowBytes = pixels.length / height;
+    const bytesPerRow = alignedRowBytes(rowBytes);
+    await this.#checked(async () => {
+      await this.#drawWhole(this.#context.load(frame));
+      const buffer = scratch.buffer("the picture's pixels", bytesPerRow * height, BUFFER.mapRead);
+      const encoder = device.createCommandEncoder();
+      encoder.copyTextureToBuffer({ texture: images.get(frame.output).texture }, { buffer, bytesPerRow }, [
+        width,
+        height,
+      ]);
       device.queue.submit([encoder.finish()]);
-
       await buffer.mapAsync(MAP_READ);
       const rows = new Uint8Array(buffer.getMappedRange());
-      for (let row = 0; row < frame.height; row++)
+      for (let row = 0; row < height && !signal?.aborted; row++) {
         pixels.set(rows.subarray(row * bytesPerRow, row * bytesPerRow + rowBytes), row * rowBytes);
+      }
       buffer.unmap();
     });
-    const fault = await verdict;
-    if (fault) throw fault;
+    signal?.throwIfAborted();
   }
 
-  /** Settles when the frame before this one is done, so that frames overlap but never pile up. */
-  async present(frame: Frame, canvas: Canvas): Promise<void> {
-    const { device } = this.#context;
+  /**
+   * It does not wait for its own frame, so that frames overlap, and learns a little later whether that was whole.
+   * `onSubmitted` is called in the task that drew, while the canvas can still be copied.
+   */
+  async present(frame: Frame, canvas: Canvas, _signal?: AbortSignal, onSubmitted?: () => void): Promise<Presentation> {
+    const { device, fragments } = this.#context;
     const target = this.#targetOf(canvas);
-    if (target.shows(frame) && !this.#failure) return;
-    const { verdict } = await this.#watched(async () => {
-      device.queue.submit([(await encodeFrame(this.#context, this.#context.load(frame), target)).finish()]);
-      target.nowShows(frame);
-    });
-    const before = this.#lastFrame;
-    this.#lastFrame = device.queue.onSubmittedWorkDone().then(
-      () => verdict,
-      () => verdict,
-    );
-    const fault = await before;
+    if (target.shown.is(frame) && !this.#failure && !this.#isInDoubt) return { isWhole: Promise.resolve(true) };
+    const isUncounted = !fragments.suits(frame) && frame.draws.some(blends);
+    if (this.#isInDoubt || isUncounted) await this.#checked(() => this.#drawWhole(this.#context.load(frame)));
+    this.#isInDoubt = false;
+    const { verdict } = await this.#watched(() => submitFrame(this.#context, this.#context.load(frame), target));
+    target.shown.set(frame);
+    onSubmitted?.();
+    const isWhole = Promise.all([fragments.fitted(frame), verdict, device.queue.onSubmittedWorkDone()])
+      .then(
+        ([fitted, fault]) => fitted && !fault,
+        () => false,
+      )
+      .then((whole) => {
+        this.#isInDoubt ||= !whole;
+        this.#inFlight.splice(this.#inFlight.indexOf(isWhole), 1);
+        return whole;
+      });
+    if (this.#inFlight.push(isWhole) > FRAMES_AHEAD) await this.#inFlight[0];
+    return { isWhole };
+  }
+
+  /** Draws into the frame's own image, and again for as long as its see-through fragments outgrow their pool. */
+  async #drawWhole(loaded: Loaded): Promise<void> {
+    do await submitFrame(this.#context, loaded);
+    while (!(await this.#context.fragments.fitted(loaded.frame)));
+  }
+
+  async #checked(work: () => Promise<void>): Promise<void> {
+    const fault = await (await this.#watched(work)).verdict;
     if (fault) throw fault;
   }
 

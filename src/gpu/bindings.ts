@@ -1,6 +1,8 @@
 // What shaders can bind. A binding is declared once, for WGSL and for its layout.
-import { FRAME, LIGHT, MATERIAL } from '../shading/layouts.ts';
-import { Layout } from '../trace/layout.ts';
+
+import { Layout } from '../language/layout.ts';
+import { FRAME, MATERIAL, PLACEMENT } from '../shading/layouts.ts';
+import type { MapFeatures, MaterialFeatures } from '../shading/shader.ts';
 import { STAGE } from './usage.ts';
 
 export interface Binding {
@@ -9,18 +11,11 @@ export interface Binding {
   readonly entry: Omit<GPUBindGroupLayoutEntry, 'binding'>;
 }
 
-/** The loops over up to this many lights are written out, and read uniforms, which is faster than reading storage. */
-export const MOST_UNROLLED = 8;
-
 /** The axes of the light grid that are not the screen's. */
 export const GRID_PLANES = 3;
 
 /** What this backend adds to the FRAME record. */
 export const LIGHTING = new Layout({
-  /** A copy of the first LIGHT records. */
-  firstLights: MOST_UNROLLED * LIGHT.floats,
-  /** The last LIGHT record, for the fields that the other culled lights share with it. */
-  typicalLight: LIGHT.floats,
   /** Each light group's first record and count. */
   groups: 12,
   /** The culled lights' grid: see LightGrid. */
@@ -33,40 +28,61 @@ export const visibleTo = (visibility: number, wgsl: string, entry: object): Bind
   entry: { visibility, ...entry },
 });
 
-const uniform = (name: string, floats: number): Binding =>
-  visibleTo(STAGE.both, `<uniform> ${name}: array<vec4f, ${floats / 4}>`, { buffer: {} });
+export const uniform = (name: string, floats: number, visibility: number = STAGE.both): Binding =>
+  visibleTo(visibility, `<uniform> ${name}: array<vec4f, ${floats / 4}>`, { buffer: {} });
 
-const storage = (name: string, type: string, visibility: number = STAGE.both): Binding =>
+export const storage = (name: string, type: string, visibility: number = STAGE.both): Binding =>
   visibleTo(visibility, `<storage> ${name}: array<${type}>`, { buffer: { type: 'read-only-storage' } });
 
-export const filteredTexture = (name: string): Binding[] => [
-  visibleTo(STAGE.both, ` ${name}: texture_2d<f32>`, { texture: {} }),
-  visibleTo(STAGE.both, ` ${name}Sampler: sampler`, { sampler: {} }),
-];
+const filteredTexture = (name: string, visibility: number = STAGE.both): Binding =>
+  visibleTo(visibility, ` ${name}: texture_2d<f32>`, { texture: {} });
 
-/** A target of an earlier pass, read sample by sample. */
-export function loadedTexture(name: string, kind: 'f32' | 'u32' | 'depth', multisampled: boolean): Binding {
+const sampler = (name: string, visibility: number = STAGE.both): Binding =>
+  visibleTo(visibility, ` ${name}: sampler`, { sampler: {} });
+
+/** What an earlier pass wrote, read texel by texel or sample by sample. */
+export function loadedTexture(
+  name: string,
+  kind: 'f32' | 'u32' | 'depth',
+  multisampled: boolean,
+  visibility: number = STAGE.fragment,
+): Binding {
   const shape = multisampled ? 'multisampled_2d' : '2d';
   const type = kind === 'depth' ? `texture_depth_${shape}` : `texture_${shape}<${kind}>`;
   const sampleType = { f32: 'unfilterable-float', u32: 'uint', depth: 'depth' }[kind];
-  return visibleTo(STAGE.fragment, ` ${name}: ${type}`, { texture: { sampleType, multisampled } });
+  return visibleTo(visibility, ` ${name}: ${type}`, { texture: { sampleType, multisampled } });
 }
 
 export const FRAME_BINDINGS: readonly Binding[] = [
   uniform('frame', FRAME.floats + LIGHTING.floats),
-
   storage('lights', 'vec4f'),
-  storage('lightMasks', 'u32', STAGE.fragment),
+  storage('lightMasks', 'i32', STAGE.fragment),
   storage('shadowViews', 'vec4f'),
   visibleTo(STAGE.both, ' shadowMaps: texture_depth_2d_array', {
     texture: { sampleType: 'depth', viewDimension: '2d-array' },
   }),
   visibleTo(STAGE.both, ' shadowSampler: sampler', { sampler: { type: 'non-filtering' } }),
-  ...filteredTexture('sky'),
+  filteredTexture('sky'),
+  sampler('skySampler'),
 ];
 
-export function materialBindings(slots: Iterable<string>): Binding[] {
-  return [uniform('material', MATERIAL.floats), ...[...slots].flatMap(filteredTexture)];
+export function samplerName([across, down]: MapFeatures['wrap']): string {
+  return `${across}_${down}`;
+}
+
+/** The different ways in which a material's maps wrap. Maps share samplers and images, since a shader has only 16 of each. */
+export function wrapsOf({ maps }: MaterialFeatures): MapFeatures['wrap'][] {
+  return [...new Map(Object.values(maps).map(({ wrap }) => [samplerName(wrap), wrap])).values()];
+}
+
+/** Its record, its images, and then its samplers. */
+export function materialBindings(features: MaterialFeatures): Binding[] {
+  const maps = Object.values(features.maps);
+  return [
+    uniform('material', MATERIAL.floats + maps.length * PLACEMENT.floats),
+    ...Array.from(new Set(maps.map(({ image }) => image)), (image) => filteredTexture(`map${image}`, STAGE.fragment)),
+    ...wrapsOf(features).map((wrap) => sampler(samplerName(wrap), STAGE.fragment)),
+  ];
 }
 
 /** Lines and points fetch their own vertices. */

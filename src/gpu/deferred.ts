@@ -1,189 +1,155 @@
 // The deferred pipeline: a geometry pass writes each surface into a G-buffer, and a lighting pass reads it.
-import type { Draw } from '../frame/draws.ts';
+import { blends, type Draw } from '../frame/draws.ts';
+import type { RasterPass } from '../frame/passes.ts';
+import { add, dot, equalInt, min, mul, negate, when } from '../language/index.ts';
+import { WgslBody, wgsl } from '../language/wgsl.ts';
 import { BRIGHTEST } from '../shading/color.ts';
-import { addLight, unlitColor } from '../shading/lighting.ts';
-import { REFLECTION_MODELS } from '../shading/models/index.ts';
-import type { ReflectionModel } from '../shading/models/reflection.ts';
-import { unpackSharedExponent } from '../shading/sampler.ts';
-import type { Features, Look } from '../shading/shader.ts';
-import { directionToEye, type LitSurface, type Surface } from '../shading/surface.ts';
+import { addLight, type Sum, unlitColor } from '../shading/lighting.ts';
+import { lobesOf } from '../shading/models/index.ts';
+import { directionToEye } from '../shading/raster-point.ts';
+import type { MaterialFeatures, MaterialFields, PassFeatures } from '../shading/shader.ts';
 import { positionAt } from '../shading/vertex.ts';
-import { fromOctahedron, toOctahedron } from '../shading/views.ts';
-import { dot, equal, type Float, min, mul, negate, normalize, type Vec3, when, xyz } from '../trace/index.ts';
-import { WgslBody, wgsl, wgslRead } from '../trace/wgsl.ts';
 import { type Binding, FRAME_BINDINGS, loadedTexture } from './bindings.ts';
-import type { Context, Loaded } from './context.ts';
-import { parts, shaderFor } from './fetches.ts';
+import type { Context, Encode, Loaded } from './context.ts';
+import { frameShader, parts, shaderFor } from './fetches.ts';
+import { clearing, depthAttachment, FULL_SCREEN, fillTarget } from './full-screen.ts';
+import { G_BUFFER_TARGETS, packGBuffer, unpackGBuffer } from './g-buffer.ts';
 import { sumLights } from './light-loops.ts';
-import { blends, depthAttachment } from './passes.ts';
-import { FULL_SCREEN, type Recipe } from './pipelines.ts';
-import type { Stage } from './stages.ts';
+import type { MeshPass } from './mesh-pass.ts';
+import type { PipelineDescriptor } from './pipelines.ts';
 
 /** The G-buffer holds a model's place in this list, plus one. */
 const MODELS = ['blinn-phong', 'phong', 'lambert', 'ggx'] as const;
+type DeferredModel = (typeof MODELS)[number];
 
-/**
- * 32 bytes for each sample, which is what WebGPU guarantees. 32-bit formats cannot be multisampled, so each target
- * holds two words as four halves:
- *
- *   geometry   depth at the pixel's centre       normal, on an octahedron
- *   diffuse    red, green                        blue, shininess or roughness
- *   specular   red, green                        blue, face normal and model
- *   rest       ambient colour                    the light that comes from no lamp
- */
-const TARGETS = ['geometry', 'diffuse', 'specular', 'rest'];
+/** 32-bit formats cannot be multisampled, so each target holds two words as four halves. */
 const FORMAT = 'rgba16uint';
-
-const PACK = `
-struct GBuffer { ${TARGETS.map((name, i) => `@location(${i}) ${name}: vec4u`)} }
-fn halves(a: u32, b: u32) -> vec4u { return vec4u(a, a >> 16, b, b >> 16) & vec4u(0xffff); }
-fn packSharedExponent(color: vec3f) -> u32 {
-  let exponent = clamp(frexp(max(max(color.r, color.g), max(color.b, 1e-9)) * 1.002).exp + 15, 0, 31);
-  let mantissas = vec3u(clamp(ldexp(color, vec3i(24 - exponent)) + 0.5, vec3f(), vec3f(511)));
-  return mantissas.r | (mantissas.g << 9) | (mantissas.b << 18) | (u32(exponent) << 27);
-}
-fn packFace(octahedron: vec2f, model: u32) -> u32 {
-  let steps = vec2u(octahedron * vec2f(63, 31) + vec2f(63.5, 31.5));
-  return (steps.x | (steps.y << 7) | (model << 13)) << 16;
-}`;
-
-const UNPACK = `
-fn words(halves: vec4u) -> vec2u { return halves.xz | (halves.yw << vec2u(16)); }
-fn unpackFace(bits: u32) -> vec2f { return vec2f(vec2u(bits & 127, (bits >> 7) & 63)) / vec2f(63, 31) - 1; }`;
+const HALVES = `
+fn halves(words: vec2i) -> vec4u { return (bitcast<vec2u>(words).xxyy >> vec4u(0, 16, 0, 16)) & vec4u(0xffff); }
+fn words(halves: vec4u) -> vec2i { return bitcast<vec2i>(halves.xz | (halves.yw << vec2u(16))); }`;
 
 /** Vertex-lit, custom, see-through and unlit materials are drawn forward, as are lines and points. */
 export function isDeferred(draw: Draw): boolean {
-  const { model, shading, topology, mixesMap } = draw.style.features;
+  const { model, shading, topology, mixesMap } = draw.packed.features;
   return (
     MODELS.includes(model as never) && shading === 'pixel' && topology === 'triangles' && !mixesMap && !blends(draw)
   );
 }
 
-function geometryStage(samples: number): Stage {
+function geometryPass({ features, key }: RasterPass, samples: number): MeshPass {
   return {
-    key: `geometry${samples}`,
-    targets: TARGETS.map(() => FORMAT),
+    key: `geometry${samples}${key}`,
+    features,
+    targets: Array(G_BUFFER_TARGETS).fill(FORMAT),
     samples,
-    declarations: PACK,
-    returns: '-> GBuffer',
-    writeFragment(body, { frame, features }, lit: Surface) {
-      const pair = (a: Float, b: Float): string => `pack2x16float(${body.vector(min([a, b], BRIGHTEST))})`;
-      const gloss = features.model === 'ggx' ? lit.roughness : lit.shininess;
-      const face = `packFace(${body.vector(toOctahedron(lit.faceNormal))}, ${MODELS.indexOf(features.model as never) + 1})`;
-      const targets = [
-        [
-          `bitcast<u32>(${body.value(negate(dot(lit.position, frame.back)))})`,
-          `pack2x16snorm(${body.vector(toOctahedron(lit.normal))})`,
-        ],
-        [pair(lit.diffuse[0], lit.diffuse[1]), pair(lit.diffuse[2], gloss)],
-        [pair(lit.specular[0], lit.specular[1]), `${pair(lit.specular[2], 0)} | ${face}`],
-        [lit.ambient, mul(unlitColor(lit), frame.exposure)].map((color) => `packSharedExponent(${body.vector(color)})`),
-      ];
-      body.line(`return GBuffer(${targets.map((two) => `halves(${two})`)});`);
+    declarations: HALVES,
+    takes: isDeferred,
+    shade(body, { frame, features: { model } }, surface) {
+      const { diffuse, specular, shininess, metallic, roughness } = surface.parameters;
+      const words = packGBuffer({
+        ...surface,
+        model: MODELS.indexOf(model as DeferredModel) + 1,
+        depth: negate(dot(surface.position, frame.back)),
+        diffuse,
+        specular: model === 'ggx' ? [metallic, 0, 0] : specular,
+        gloss: model === 'ggx' ? roughness : shininess,
+        unlit: mul(unlitColor(surface), frame.exposure),
+      });
+      body.emitInOrder(words.flat());
+      return words.map((pair) => `halves(vec2i(${pair.map((word) => body.value(word, 'int'))}))`);
     },
   };
 }
 
-/** The model that the G-buffer names, among those that the frame has. */
-function modelFromGBuffer(present: readonly string[]): ReflectionModel {
-  const stored = wgslRead('float', 'f32(model)');
-  return (incidence) => {
-    const colors = MODELS.reduce(
-      (others: readonly Float[], name, i) => {
-        if (!present.includes(name)) return others;
-        return when(present.length === 1 || equal(stored, i + 1), others, () => {
-          const { diffuse, specular } = REFLECTION_MODELS[name](incidence);
-          const colored = (term: Float | Vec3, color: Vec3): Vec3 =>
-            Array.isArray(term) ? (term as Vec3) : mul(color, term as Float);
-          return [...colored(diffuse, incidence.diffuse), ...colored(specular, incidence.specular)];
-        });
-      },
-      [0, 0, 0, 0, 0, 0],
-    );
-    return { diffuse: [colors[0], colors[1], colors[2]], specular: [colors[3], colors[4], colors[5]] };
-  };
-}
-
 function gBufferBindings(samples: number): Binding[] {
-  return TARGETS.map((name) => loadedTexture(`${name}Target`, 'u32', samples > 1));
+  return Array.from({ length: G_BUFFER_TARGETS }, (_, i) => loadedTexture(`gBuffer${i}`, 'u32', samples > 1));
 }
 
-/** It is drawn once for each sample. A turn lights its sample if no earlier one has the same, and writes to all that do. */
-function lightingRecipe(look: Look, models: readonly string[], samples: number, perspective: boolean): Recipe {
-  const shader = shaderFor(look, { model: modelFromGBuffer(models) } as Features);
-  const { frame } = shader;
-  const unpacked = (call: string): ReturnType<typeof wgsl> => wgsl('opaque', call);
-  const direction = (call: string): Vec3 => normalize(fromOctahedron(parts(unpacked(call), 2)));
-  const fourHalves = (name: string): readonly Float[] =>
-    parts(unpacked(`vec4f(unpack2x16float(${name}.x), unpack2x16float(${name}.y))`), 4);
-  const sharedExponent = (word: string): Vec3 => xyz(unpackSharedExponent(wgsl('int', `bitcast<i32>(${word})`)));
-
+/** The colour of the sample `in.instance`, under the lights and the one of `models` that it names. */
+function lightSample(pass: PassFeatures, models: readonly DeferredModel[], perspective: boolean): Sum {
+  const stored = unpackGBuffer(
+    Array.from({ length: G_BUFFER_TARGETS }, (_, i) => {
+      const pair = wgsl('opaque', `words(textureLoad(gBuffer${i}, pixel, in.instance))`);
+      return [wgsl('int', '$0.x', ['opaque', pair]), wgsl('int', '$0.y', ['opaque', pair])];
+    }),
+  );
+  const { diffuse, specular, gloss, normal } = stored;
+  const common = frameShader(pass);
   const pixel = parts('in.pixel', 2);
-  const position = positionAt(frame, pixel, wgsl('float', 'bitcast<f32>(geometry.x)'), perspective);
-  const [normal, toEye] = [direction('unpack2x16snorm(geometry.y)'), directionToEye(shader, position)];
-  const [red, green, blue, gloss] = fourHalves('diffuse');
-  const [specularRed, specularGreen, specularBlue] = fourHalves('specular');
-  const lit: LitSurface = {
-    ...{ position, normal, toEye, cosEye: dot(normal, toEye), shininess: gloss, roughness: gloss },
-    faceNormal: direction('unpackFace(specular.y >> 16)'),
-    diffuse: [red, green, blue],
-    specular: [specularRed, specularGreen, specularBlue],
-    ambient: sharedExponent('rest.x'),
-  };
+  const position = positionAt(common.frame, pixel, stored.depth, perspective);
+  const toEye = directionToEye(common, position);
+  const geometry = { position, normal, faceNormal: stored.faceNormal, toEye, cosEye: dot(normal, toEye) };
+  const parameters = { diffuse, specular, shininess: gloss, metallic: specular[0], roughness: gloss } as MaterialFields;
+  const lamps = models.reduce(
+    (others: Sum, model) => {
+      const shader = shaderFor(pass, { model } as MaterialFeatures);
+      return when(models.length === 1 || equalInt(stored.model, MODELS.indexOf(model) + 1), others, () => {
+        const surface = { ...geometry, ambient: stored.ambient, lobes: lobesOf(shader, geometry, parameters) };
+        return sumLights(shader, [0, 0, 0], (light, kind, sum) => addLight(shader, surface, light, kind, sum), {
+          pixel,
+          position,
+        });
+      });
+    },
+    [0, 0, 0],
+  );
+  return min(add(mul(lamps, common.frame.exposure), stored.unlit), BRIGHTEST);
+}
+
+/**
+ * The screen is covered once for each sample. Samples of one pixel that hold the same surface are lit together, by the
+ * first of them, which writes to all through the sample mask.
+ */
+function lightingPipeline(
+  pass: PassFeatures,
+  models: readonly DeferredModel[],
+  samples: number,
+  perspective: boolean,
+): PipelineDescriptor {
   const body = new WgslBody();
-  const lamps = sumLights(body, shader, [0, 0, 0], (light, kind, sum) => addLight(shader, lit, light, kind, sum), {
-    pixel,
-    position,
-  });
-  const color = `${body.vector(mul(lamps, frame.exposure))} + ${body.vector(sharedExponent('rest.y'))}`;
-  const code = `${FULL_SCREEN}${UNPACK}
+  const color = body.vector([...lightSample(pass, models, perspective), 1]);
+  const code = `${FULL_SCREEN}${HALVES}
 struct Lit { @location(0) color: vec4f, @builtin(sample_mask) samples: u32 }
 @fragment fn fragment(in: Screen) -> Lit {
 let pixel = vec2u(in.pixel.xy);
-let own = textureLoad(geometryTarget, pixel, in.turn);
+let own = textureLoad(gBuffer0, pixel, in.instance);
 var same = 0u;
-for (var sample = 0u; sample < ${samples}; sample++) { same |= u32(all(textureLoad(geometryTarget, pixel, sample) == own)) << sample; }
-if (firstTrailingBit(same) != in.turn) { return Lit(); }
-${TARGETS.map((name) => `let ${name} = words(textureLoad(${name}Target, pixel, in.turn));`).join('\n')}
-let model = specular.y >> 29;
-if (model == 0) { return Lit(); }
+for (var sample = 0u; sample < ${samples}; sample++) { same |= u32(all(textureLoad(gBuffer0, pixel, sample) == own)) << sample; }
+if (firstTrailingBit(same) != in.instance || all(own == vec4u())) { return Lit(); }
 ${body.text()}
-return Lit(vec4f(min(${color}, vec3f(${BRIGHTEST})), 1), same);
+return Lit(${color}, same);
 }`;
   return { groups: [FRAME_BINDINGS, gBufferBindings(samples)], code, targets: ['rgba16float'], samples };
 }
 
 /** Clears `light` and `depth`, and draws the surfaces that can be deferred into them. */
-export function drawDeferred(
+export async function prepareDeferred(
   context: Context,
   loaded: Loaded,
-  encoder: GPUCommandEncoder,
+  pass: RasterPass,
   { light, depth }: Record<'light' | 'depth', GPUTextureView>,
-): void {
-  const { pipelines, scratch } = context;
-  const { frame, samples } = loaded;
-  const cleared = (view: GPUTextureView): GPURenderPassColorAttachment => ({ view, loadOp: 'clear', storeOp: 'store' });
-  const targets = TARGETS.map((name) => context.target(loaded, `the G-buffer's ${name}`, FORMAT));
-  const geometry = encoder.beginRenderPass({
-    colorAttachments: targets.map(cleared),
-    depthStencilAttachment: depthAttachment(depth, 'clear'),
-  });
-  geometry.executeBundles([
-    context.bundles.get(loaded, {
-      name: 'geometry',
-      stage: geometryStage(samples),
-      choose: (draws) => draws.filter(isDeferred),
-    }),
+): Promise<Encode> {
+  const { pipelines, scratch, recorder } = context;
+  const { frame, samples, frameGroup } = loaded;
+  const targets = Array.from({ length: G_BUFFER_TARGETS }, (_, i) =>
+    context.target(loaded, `the G-buffer's target ${i}`, FORMAT),
+  );
+  const models = MODELS.filter((name) => frame.draws.some(({ packed }) => packed.features.model === name));
+  const { perspective } = frame.cameraView.frustum;
+  const [drawGeometry, lighting] = await Promise.all([
+    recorder.get(`geometry of ${pass.output.name}`, geometryPass(pass, samples), loaded),
+    pipelines.render(`lighting${[models, samples, perspective]}${pass.key}`, () =>
+      lightingPipeline(pass.features, models, samples, perspective),
+    ),
   ]);
-  geometry.end();
-
-  const models = MODELS.filter((name) => frame.draws.some(({ style }) => style.features.model === name));
-  const { perspective } = frame.viewpoint.lens;
-  const key = `lighting${models}${samples}${perspective}${frame.lookKey}`;
-  const lighting = encoder.beginRenderPass({ colorAttachments: [cleared(light)] });
-  lighting.setPipeline(pipelines.get(key, () => lightingRecipe(frame.look, models, samples, perspective)));
-  lighting.setBindGroup(0, loaded.frameGroup);
-  lighting.setBindGroup(1, scratch.group('G-buffer', pipelines.layout(gBufferBindings(samples)), targets));
-  lighting.draw(3, samples);
-  lighting.end();
+  return (encoder) => {
+    const geometry = encoder.beginRenderPass({
+      colorAttachments: targets.map(clearing),
+      depthStencilAttachment: depthAttachment(depth, 'clear'),
+    });
+    drawGeometry(geometry);
+    geometry.end();
+    const group = scratch.group('G-buffer', pipelines.layout(gBufferBindings(samples)), targets);
+    fillTarget(encoder, light, lighting, [frameGroup, group], samples);
+  };
 }

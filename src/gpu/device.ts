@@ -1,7 +1,13 @@
 import { CatchlightError } from '../scene/index.ts';
 import { BUFFER } from './usage.ts';
 
-const RAISED_LIMITS = ['maxTextureDimension2D', 'maxBufferSize', 'maxStorageBufferBindingSize'] as const;
+const RAISED_LIMITS = [
+  'maxTextureDimension2D',
+  'maxBufferSize',
+  'maxStorageBufferBindingSize',
+  'maxSampledTexturesPerShaderStage',
+  'maxVertexBuffers',
+] as const;
 
 export function isHardware({ info }: GPUAdapter): boolean {
   return (
@@ -19,7 +25,9 @@ export function describe(adapter: GPUAdapter): string {
 /** A device with the adapter's real limits, and not the least that WebGPU guarantees. */
 export function requestDevice(adapter: GPUAdapter): Promise<GPUDevice> {
   const requiredLimits = Object.fromEntries(RAISED_LIMITS.map((name) => [name, adapter.limits[name]]));
-  return adapter.requestDevice({ requiredLimits });
+  return adapter.requestDevice({ requiredLimits }).catch((cause) => {
+    throw new CatchlightError('no-gpu', `the WebGPU adapter gave no device: ${cause.message}`, { cause });
+  });
 }
 
 function checkDeviceLimit(amount: number, limit: number, what: string): void {
@@ -77,6 +85,11 @@ export class Scratch {
     const buffer = createBuffer(this.#device, name, bytes, usage);
     this.#buffers.set(name, buffer);
     return buffer;
+  }
+
+  /** The same, for one that is asked for in all sizes within a frame. */
+  growingBuffer(name: string, bytes: number, usage: number): GPUBuffer {
+    return this.buffer(name, Math.max(bytes, this.#buffers.get(name)?.size ?? 0), usage);
   }
 
   /** A buffer that holds `data`. */

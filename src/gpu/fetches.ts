@@ -1,56 +1,85 @@
-// How traced code reads this backend's buffers and textures.
-
-import { FRAME, MATERIAL, SHADOW_VIEW } from '../shading/layouts.ts';
-import type { Features, FrameShader, Look, Shader } from '../shading/shader.ts';
-import type { Traced } from '../trace/graph.ts';
-import { type Float, type Index, type Vec2, type Vec3, type Vec4, xyz } from '../trace/index.ts';
-import type { Fields, Layout, Sizes } from '../trace/layout.ts';
-import { wgsl, wgslRead } from '../trace/wgsl.ts';
-import { moreGpu } from './optional.ts';
+// How shaders read this backend's buffers and textures.
+import type { Expression } from '../language/expression.ts';
+import { add, div, type Float, type Index, type Vec2, type Vec3, type Vec4, xyz } from '../language/index.ts';
+import type { Fields, Layout, Sizes } from '../language/layout.ts';
+import { wgsl } from '../language/wgsl.ts';
+import { FRAME, SHADOW_VIEW } from '../shading/layouts.ts';
+import type {
+  FrameFields,
+  FrameShader,
+  MapFeatures,
+  MaterialFeatures,
+  PassFeatures,
+  Shader,
+} from '../shading/shader.ts';
+import { SHADOW_TAPS } from '../shading/shadow.ts';
+import { samplerName } from './bindings.ts';
 
 const PARTS = 'xyzw';
 
-/** The parts of a WGSL vector, given as an expression or as a traced value. */
-export function parts(vector: string | Traced, count: 2): Vec2;
-export function parts(vector: string | Traced, count: 3): Vec3;
-export function parts(vector: string | Traced, count: 4): Vec4;
-export function parts(vector: string | Traced, count: number): readonly Float[];
-export function parts(vector: string | Traced, count: number): readonly Float[] {
+/** The parts of a WGSL vector, given as its source or as a value. */
+export function parts(vector: string | Expression, count: 2): Vec2;
+export function parts(vector: string | Expression, count: 3): Vec3;
+export function parts(vector: string | Expression, count: 4): Vec4;
+export function parts(vector: string | Expression, count: number): readonly Float[];
+export function parts(vector: string | Expression, count: number): readonly Float[] {
   return [...PARTS.slice(0, count)].map((part) =>
-    typeof vector === 'string'
-      ? wgslRead('float', `${vector}.${part}`)
-      : wgslRead('float', `$0.${part}`, ['opaque', vector]),
+    typeof vector === 'string' ? wgsl('float', `${vector}.${part}`) : wgsl('float', `$0.${part}`, ['opaque', vector]),
   );
 }
 
-/** A record in an array of vec4f. `skip` floats come before the first record. */
-export function recordIn<S extends Sizes>(
-  array: string,
-  layout: Layout<S>,
-  index: Index = 0,
-  skip = 0,
-): Fields<Layout<S>> {
-  return layout.read((offset) => {
-    const element = `${array}[$0 * ${layout.floats / 4} + ${(skip + offset) >> 2}]`;
-    return wgslRead('float', `${element}.${PARTS[offset & 3]}`, ['index', index]);
-  });
+/** A float in an array of vec4f. */
+export function floatIn(array: string, offset: number): Float {
+  return wgsl('float', `${array}[${offset >> 2}].${PARTS[offset & 3]}`);
 }
 
-function sample(texture: string, [x, y]: Vec2, level: Float): Vec4 {
-  const template = `textureSampleLevel(${texture}, ${texture}Sampler, vec2f($0, $1), $2)`;
+/** One of the records in an array of vec4f. Each vector is read once. */
+export function recordIn<S extends Sizes>(array: string, layout: Layout<S>, index: Index): Fields<Layout<S>> {
+  const count = layout.floats / 4;
+  const rows = Array.from({ length: count }, (_, row) =>
+    wgsl('opaque', `${array}[$0 * ${count} + ${row}]`, ['index', index]),
+  );
+  const floats = rows.flatMap((row) => parts(row, 4));
+  return layout.read((offset) => floats[offset]);
+}
+
+function sample(texture: string, sampler: string, [x, y]: Vec2, level: Float): Vec4 {
+  const template = `textureSampleLevel(${texture}, ${sampler}, vec2f($0, $1), $2)`;
   return parts(wgsl('opaque', template, ['float', x], ['float', y], ['float', level]), 4);
 }
 
-export function frameShader(look: Look): FrameShader {
-  const frame = recordIn('frame', FRAME);
-  const fetch: FrameShader['fetch'] = {
-    sky: (at, level) => xyz(sample('sky', at, level)),
-    shadowView: (index) => recordIn('shadowViews', SHADOW_VIEW, index),
-    shadowDepths: (layer, corner) => moreGpu.code.shadowDepths(frame, layer, corner),
+function shadowDepths(frame: FrameFields, layer: Float, corner: Vec2): Float[] {
+  const gather = (right: number, down: number): Vec4 => {
+    const [x, y] = div(add(corner, [right, down]), frame.shadowSize);
+    const template = 'textureGather(shadowMaps, shadowSampler, vec2f($0, $1), i32($2)).wzxy';
+    return parts(wgsl('opaque', template, ['float', x], ['float', y], ['float', layer]), 4);
   };
-  return { look, frame, fetch };
+  // Each gather reads the 2x2 texels around a point.
+  const squares = [1, 3, 5].map((down) => [1, 3, 5].map((right) => gather(right, down)));
+  return Array.from({ length: SHADOW_TAPS ** 2 }, (_, tap) => {
+    const [row, column] = [Math.floor(tap / SHADOW_TAPS), tap % SHADOW_TAPS];
+    return squares[row >> 1][column >> 1][(row & 1) * 2 + (column & 1)];
+  });
 }
 
-export function shaderFor(look: Look, features: Features): Shader {
-  return { ...frameShader(look), features, material: recordIn('material', MATERIAL), fetchMap: sample };
+export function frameShader(pass: PassFeatures): FrameShader {
+  const frame = FRAME.read((offset) => floatIn('frame', offset));
+  const fetch: FrameShader['fetch'] = {
+    sky: (at, level) => xyz(sample('sky', 'skySampler', at, level)),
+    shadowView: (index) => recordIn('shadowViews', SHADOW_VIEW, index),
+    shadowDepths: (layer, corner) => shadowDepths(frame, layer, corner),
+  };
+  return { pass, frame, fetch };
+}
+
+export function shaderFor(pass: PassFeatures, features: MaterialFeatures): Shader {
+  return {
+    ...frameShader(pass),
+    features,
+    materialFloat: (offset) => floatIn('material', offset),
+    fetchMap(slot, at, level) {
+      const { image, wrap } = features.maps[slot] as MapFeatures;
+      return sample(`map${image}`, samplerName(wrap), at, level);
+    },
+  };
 }

@@ -2,8 +2,7 @@
 // touches it. A pixel's lights are the bits that its five masks share, so no list can ever overflow.
 
 import type { Frame } from '../frame/frame.ts';
-import type { Lens } from '../frame/lens.ts';
-import type { LightGroup } from '../frame/lights.ts';
+import type { Frustum } from '../frame/frustum.ts';
 import type { Vector3 } from '../scene/index.ts';
 import { minus, plus, times, unit } from '../scene/vector.ts';
 import { LIGHT } from '../shading/layouts.ts';
@@ -22,10 +21,6 @@ export const WORD_BITS = 32;
 /** A light's index is below 2^16, so it shares a word with its slab of depth, and sorting the words sorts the lights. */
 const INDEX_BITS = 16;
 
-export type LightField = keyof typeof LIGHT.sizes;
-/** What many lights often have in common, and keep. Each choice among these is a shader of its own. */
-const SHAREABLE: readonly LightField[] = ['inverseRangeSquared', 'attenuation'];
-
 export interface LightGrid {
   /** The frame's LIGHT records, with the culled ones in order of depth. */
   readonly lights: Float32Array;
@@ -33,8 +28,6 @@ export interface LightGrid {
   readonly maskWords: number;
   /** For the axes from the depth on, the plane that gives a point's share of the way along it. */
   readonly planes: readonly number[];
-  /** The fields in which the culled lights are all alike. */
-  readonly shared: readonly LightField[];
 }
 
 /** Where the lights lie along a direction, and the stretch that they reach. */
@@ -45,20 +38,24 @@ interface Axis {
   readonly plane: readonly number[];
 }
 
-export function buildLightGrid(
-  { lights: { data }, viewpoint: { lens } }: Frame,
-  { first, count }: LightGroup,
-): LightGrid {
+export function buildLightGrid({ lights: { data, groups }, cameraView: { frustum } }: Frame): LightGrid {
+  const culled = groups.find(({ kind }) => kind.culled);
+  return culled
+    ? gridOf(data, culled.first, culled.count, frustum)
+    : { lights: data, masks: new Uint32Array(), maskWords: 0, planes: [] };
+}
+
+function gridOf(data: Float32Array, first: number, count: number, frustum: Frustum): LightGrid {
   const records = data.subarray(first * LIGHT.floats);
   const radii = new Float32Array(count).map(
     (_, i) => 1 / Math.sqrt(records[i * LIGHT.floats + LIGHT.at.inverseRangeSquared]),
   );
-  const { right, up, back } = lens;
+  const { right, up, back } = frustum;
   const diagonals = [plus(right, back), minus(right, back)].map(unit);
   const axes = [right, times(up, -1), times(back, -1), ...diagonals].map((direction, axis) =>
-    axisAlong(direction, records, radii, axis === DEPTH ? lens.near : -Infinity),
+    axisAlong(direction, records, radii, axis === DEPTH ? frustum.near : -Infinity),
   );
-  const order = new Uint32Array(count).map((_, i) => (slabOf(lens, axes, DEPTH, i, 0) << INDEX_BITS) | i).sort();
+  const order = new Uint32Array(count).map((_, i) => (slabOf(frustum, axes, DEPTH, i, 0) << INDEX_BITS) | i).sort();
 
   const maskWords = Math.ceil(count / WORD_BITS);
   const masks = new Uint32Array(RANGE_WORDS + (AXES * SLABS + 1) * maskWords);
@@ -67,12 +64,12 @@ export function buildLightGrid(
     const light = order[place] & ((1 << INDEX_BITS) - 1);
     for (let i = 0; i < LIGHT.floats; i++)
       lights[(first + place) * LIGHT.floats + i] = records[light * LIGHT.floats + i];
-    if (axes[DEPTH].places[light] + radii[light] < lens.near) continue;
+    if (axes[DEPTH].places[light] + radii[light] < frustum.near) continue;
     const word = Math.floor(place / WORD_BITS);
     const bit = 1 << (place % WORD_BITS);
     for (let axis = 0; axis < AXES; axis++) {
-      const from = slabOf(lens, axes, axis, light, -radii[light]);
-      const after = slabOf(lens, axes, axis, light, radii[light]) + 1;
+      const from = slabOf(frustum, axes, axis, light, -radii[light]);
+      const after = slabOf(frustum, axes, axis, light, radii[light]) + 1;
       const inFirstSlab = RANGE_WORDS + axis * SLABS * maskWords + word;
       masks[inFirstSlab + from * maskWords] ^= bit;
       // Past an axis's last slab comes the next one's first, where the bit has to end all the same.
@@ -87,7 +84,6 @@ export function buildLightGrid(
     masks,
     maskWords,
     planes: axes.slice(DEPTH).flatMap(({ plane }) => plane),
-    shared: SHAREABLE.filter((field) => isShared(records, field)),
   };
 }
 
@@ -106,7 +102,7 @@ function axisAlong([x, y, z]: Vector3, records: Float32Array, radii: Float32Arra
 
 /** The slab in which a light's sphere ends, `reach` along an axis from its centre. */
 function slabOf(
-  { perspective, spread }: Lens,
+  { perspective, spread }: Frustum,
   axes: readonly Axis[],
   axis: number,
   light: number,
@@ -138,12 +134,4 @@ function widenRanges(masks: Uint32Array, from: number, after: number, word: numb
     if (masks[slab * 2 + 1] === 0) masks[slab * 2] = word;
     masks[slab * 2 + 1] = word + 1;
   }
-}
-
-function isShared(records: Float32Array, field: LightField): boolean {
-  const [start, end] = [LIGHT.at[field], LIGHT.at[field] + LIGHT.sizes[field]];
-  for (let record = 0; record < records.length; record += LIGHT.floats) {
-    for (let at = start; at < end; at++) if (records[record + at] !== records[at]) return false;
-  }
-  return true;
 }

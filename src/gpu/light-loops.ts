@@ -1,35 +1,40 @@
 // The loops over lights, which this backend owns. What a light adds comes from the shading functions.
-
-import type { Frame } from '../frame/frame.ts';
+import {
+  addIndex,
+  addInt,
+  andBits,
+  clamp,
+  div,
+  dot,
+  equalInt,
+  floor,
+  type Index,
+  type Int,
+  inAnyLane,
+  lessInt,
+  loop,
+  loopWhile,
+  max,
+  mul,
+  mulInt,
+  not,
+  sqrt,
+  toIndex,
+  toInt,
+  type Vec2,
+  type Vec3,
+} from '../language/index.ts';
+import type { Fields } from '../language/layout.ts';
+import { wgsl } from '../language/wgsl.ts';
 import { FRAME, LIGHT } from '../shading/layouts.ts';
 import type { Sum } from '../shading/lighting.ts';
 import type { FrameShader, LightFields, LightKind } from '../shading/shader.ts';
-import { addIndex, type Index, loop, toIndex, type Vec2, type Vec3 } from '../trace/index.ts';
-import type { WgslBody } from '../trace/wgsl.ts';
-import { LIGHTING, MOST_UNROLLED } from './bindings.ts';
-import { recordIn } from './fetches.ts';
-import type { LightGrid } from './light-grid.ts';
-import { moreGpu } from './optional.ts';
+import { GRID_PLANES, LIGHTING } from './bindings.ts';
+import { floatIn, recordIn } from './fetches.ts';
+import { DEPTH, RANGE_WORDS, SLABS, WORD_BITS } from './light-grid.ts';
 
-export type AddOne = (light: LightFields, sum: Sum) => Sum;
 type AddLight = (light: LightFields, kind: LightKind, sum: Sum) => Sum;
-
-/** A group's kind, and what this backend specialises its loop by. */
-export interface LoopKind extends LightKind {
-  /** Set where the loop is written out. */
-  readonly unrolled?: { readonly first: number; readonly count: number };
-  /** The fields that the culled lights have in common, which saves reading them for each. */
-  readonly shared?: LightGrid['shared'];
-}
-
-/** The frame, with `LoopKind`s in its look. A shadow's code is too long to write out more than once. */
-export function withLoopKinds(frame: Frame, shared: LightGrid['shared']): Frame {
-  const lights = frame.lights.groups.map(({ kind, first, count }): LoopKind => {
-    const few = first + count <= MOST_UNROLLED && (count === 1 || !kind.shadowed);
-    return few ? { ...kind, unrolled: { first, count } } : { ...kind, shared: kind.culled ? shared : [] };
-  });
-  return { ...frame, look: { ...frame.look, lights }, lookKey: frame.lookKey + JSON.stringify(lights) };
-}
+type Lighting = Fields<typeof LIGHTING>;
 
 /** A point that is on the screen, and so in a cluster. */
 export interface OnScreen {
@@ -38,22 +43,55 @@ export interface OnScreen {
 }
 
 /** Adds all lights to a sum. Without a point on the screen, the culled ones are all tried too. */
-export function sumLights(body: WgslBody, shader: FrameShader, start: Sum, addLight: AddLight, point?: OnScreen): Sum {
-  const { groups } = recordIn('frame', LIGHTING, 0, FRAME.floats);
-  return shader.look.lights.reduce((before: Sum, kind, group) => {
-    const { unrolled, shared = [] } = kind as LoopKind;
-    if (unrolled) {
-      const light = (i: Index): LightFields =>
-        recordIn('frame', LIGHT, addIndex(unrolled.first, i), FRAME.floats + LIGHTING.at.firstLights);
-      return loop(unrolled.count, before, (i, sum) => addLight(light(i), kind, sum));
-    }
-    const first = toIndex(groups[group * 2]);
-    if (kind.culled && point) {
-      const addNearby: AddOne = (light, sum) => addLight(light, { ...kind, nearby: true }, sum);
-      return moreGpu.code.sumCluster(body, shader, point, { first, shared }, before, addNearby);
-    }
-    return loop(toIndex(groups[group * 2 + 1]), before, (i, sum) =>
-      addLight(recordIn('lights', LIGHT, addIndex(first, i)), kind, sum),
+export function sumLights(shader: FrameShader, start: Sum, addLight: AddLight, point?: OnScreen): Sum {
+  const lighting = LIGHTING.read((offset) => floatIn('frame', FRAME.floats + offset));
+  return shader.pass.lights.reduce((before: Sum, kind, group) => {
+    const [first, count] = lighting.groups.slice(group * 2).map(toIndex);
+    const lightAt = (index: Index): LightFields => recordIn('lights', LIGHT, addIndex(first, index));
+    if (!kind.culled || !point) return loop(count, before, (index, sum) => addLight(lightAt(index), kind, sum));
+    const slabs = slabsOf(shader, lighting, point);
+    return sumCluster(lighting, slabs, before, (index, sum) =>
+      addLight(lightAt(index), { ...kind, nearby: true }, sum),
     );
   }, start);
+}
+
+/** The slab that the point is in, along each of the light grid's axes. */
+function slabsOf({ frame }: FrameShader, { planes }: Lighting, { pixel, position }: OnScreen): Int[] {
+  const [depth, ...diagonals] = Array.from({ length: GRID_PLANES }, (_, i) =>
+    dot([...position, 1], planes.slice(i * 4, i * 4 + 4)),
+  );
+  const shares = [...div(pixel, frame.size), sqrt(max(depth, 0)), ...diagonals];
+  return shares.map((share) => toInt(floor(clamp(mul(share, SLABS), 0, SLABS - 1))));
+}
+
+const maskWord = (index: Int): Int => wgsl('int', 'lightMasks[$0]', ['int', index]);
+
+/** Adds the lights whose bits are set in the masks of all the slabs. */
+function sumCluster(
+  { maskWords }: Lighting,
+  slabs: readonly Int[],
+  before: Sum,
+  addOne: (index: Index, sum: Sum) => Sum,
+): Sum {
+  const words = toInt(maskWords);
+  const masks = slabs.map((slab, axis) => addInt(mulInt(addInt(slab, axis * SLABS), words), RANGE_WORDS));
+  const [firstWord, afterWords] = [0, 1].map((i) => maskWord(addInt(mulInt(slabs[DEPTH], 2), i)));
+  const sumWord = (word: Int, start: Sum): Sum => {
+    const [, ...after] = loopWhile(
+      [masks.map((mask) => maskWord(addInt(mask, word))).reduce(andBits), ...start],
+      ([bits]) => inAnyLane(not(equalInt(bits, 0))),
+      ([bits, ...sum]) => {
+        const index = wgsl('index', `$0 * ${WORD_BITS} + firstTrailingBit($1)`, ['int', word], ['int', bits]);
+        return [andBits(bits, addInt(bits, -1)), ...addOne(index, sum)];
+      },
+    );
+    return after;
+  };
+  const [, ...total] = loopWhile(
+    [firstWord, ...before],
+    ([word]) => inAnyLane(lessInt(word, afterWords)),
+    ([word, ...sum]) => [addInt(word, 1), ...sumWord(word, sum)],
+  );
+  return total;
 }

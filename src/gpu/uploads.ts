@@ -1,115 +1,106 @@
-import { Residents } from '../frame/backend.ts';
 import type { Frame } from '../frame/frame.ts';
-import { imagesOf, type MapImage, mapImage } from '../frame/images.ts';
-import type { SkyMap } from '../frame/sky-map.ts';
-import type { Style } from '../frame/styles.ts';
-import type { Mesh, Wrap } from '../scene/index.ts';
-import { ATTRIBUTES, type Attribute } from '../scene/mesh.ts';
-import type { Look } from '../shading/shader.ts';
-import { MESH_BINDINGS, materialBindings } from './bindings.ts';
-import { createBuffer, createGroup, sameItems, type Target, withView } from './device.ts';
-import { moreGpu } from './optional.ts';
-import type { Pipelines } from './pipelines.ts';
+import type { PackedMaterial } from '../frame/materials.ts';
+import { Residents } from '../frame/residents.ts';
+import type { Mesh } from '../scene/index.ts';
+import { ATTRIBUTES, type Attribute, CORNERS } from '../scene/mesh.ts';
+import type { MapFeatures } from '../shading/shader.ts';
+import { MESH_BINDINGS, materialBindings, samplerName, wrapsOf } from './bindings.ts';
+import { createBuffer, createGroup, sameItems } from './device.ts';
+import { finiteIndices } from './finite-indices.ts';
+import type { GpuImages } from './images.ts';
+import type { PipelineCache } from './pipelines.ts';
 import { BUFFER } from './usage.ts';
 
 /** One buffer: the word at which each attribute starts, the indices, and then the attributes. */
 export interface MeshCopy {
   readonly buffer: GPUBuffer;
   readonly offsets: Readonly<Record<Attribute, number>>;
+  readonly primitiveCount: number;
   /** For lines and points. */
   readonly group: GPUBindGroup | undefined;
+  /** The indices that it holds. */
+  readonly indices: Uint32Array;
   version: number;
 }
 
 interface MaterialCopy {
   readonly buffer: GPUBuffer;
   readonly group: GPUBindGroup;
-  /** The slots in use, and what is bound to them. */
-  readonly maps: readonly unknown[];
+  /** The group's layout, and what it binds after the buffer. */
+  readonly bound: readonly unknown[];
   /** The one whose numbers the buffer holds. */
-  style?: Style;
+  packed?: PackedMaterial;
 }
 
 export const INDEX_OFFSET = ATTRIBUTES.length * 4;
 
 const ADDRESS_MODES = { repeat: 'repeat', clamp: 'clamp-to-edge', mirror: 'mirror-repeat' } as const;
 
-/** The copies of meshes, materials and textures on the device. */
+/** The copies of meshes and materials on the device. */
 export class Uploads {
   readonly #device: GPUDevice;
-  readonly #pipelines: Pipelines;
+  readonly #pipelines: PipelineCache;
+  readonly #images: GpuImages;
   readonly #meshes = new Residents<Mesh, MeshCopy>(({ buffer }) => buffer.destroy());
-  readonly #materials = new Residents<Style['lineage'], MaterialCopy>(({ buffer }) => buffer.destroy());
-  readonly #textures = new Residents<MapImage | SkyMap, Target>(({ texture }) => texture.destroy());
+  readonly #materials = new Residents<PackedMaterial['identity'], MaterialCopy>(({ buffer }) => buffer.destroy());
   readonly #samplers = new Map<string, GPUSampler>();
 
-  constructor(device: GPUDevice, pipelines: Pipelines) {
+  constructor(device: GPUDevice, pipelines: PipelineCache, images: GpuImages) {
     this.#device = device;
     this.#pipelines = pipelines;
+    this.#images = images;
   }
 
   /** Frees what a frame does not use. */
-  keepFor(frame: Frame): void {
-    this.#meshes.keepOnly(frame.draws.map(({ mesh }) => mesh));
-    this.#materials.keepOnly(frame.draws.map(({ style }) => style.lineage));
-    this.#textures.keepOnly(imagesOf(frame));
+  keepFor({ draws }: Frame): void {
+    this.#meshes.keepOnly(draws.map(({ mesh }) => mesh));
+    this.#materials.keepOnly(draws.map(({ packed }) => packed.identity));
   }
 
   mesh(mesh: Mesh): MeshCopy {
-    const copy = this.#meshes.get(
-      mesh,
-      () => this.#createMesh(mesh),
-      ({ version }) => version >= mesh.layoutVersion,
-    );
-    if (copy.version < mesh.version) {
-      for (const name of ATTRIBUTES)
-        if (mesh[name]) this.#device.queue.writeBuffer(copy.buffer, copy.offsets[name], mesh[name]);
-      copy.version = mesh.version;
+    const known = this.#meshes.peek(mesh);
+    if (known?.version === mesh.version) return known;
+    const indices = finiteIndices(mesh);
+    const holds = (copy: MeshCopy): boolean => copy.version >= mesh.layoutVersion && copy.indices === indices;
+    const copy = this.#meshes.get(mesh, () => this.#createMesh(mesh, indices), holds);
+    for (const name of ATTRIBUTES) {
+      if (mesh[name]) this.#device.queue.writeBuffer(copy.buffer, copy.offsets[name], mesh[name]);
     }
+    copy.version = mesh.version;
     return copy;
   }
 
-  material(look: Look, style: Style): GPUBindGroup {
-    const known = this.#materials.peek(style.lineage);
-    if (known?.style === style) return known.group;
-    const slots = [...style.textures.keys()];
-    const resources = [...style.textures].flatMap(([slot, texture]) => [
-      this.#image(mapImage(look, style, slot)),
-      this.sampler(texture.wrapU, texture.wrapV),
-    ]);
-    const maps = [...slots, ...resources];
+  material(packed: PackedMaterial): GPUBindGroup {
+    const { identity, features, images, uniforms } = packed;
+    const known = this.#materials.peek(identity);
+    if (known?.packed === packed) return known.group;
+    const layout = this.#pipelines.layout(materialBindings(features));
+    const views = images.map((image) => this.#images.get(image).view);
+    const resources = [...views, ...wrapsOf(features).map((wrap) => this.sampler(wrap))];
+    const bound = [layout, ...resources];
     const create = (): MaterialCopy => {
-      const buffer = createBuffer(this.#device, 'a material', style.uniforms.byteLength, BUFFER.uniform);
-      const layout = this.#pipelines.layout(materialBindings(slots));
-      return { buffer, maps, group: createGroup(this.#device, layout, [buffer, ...resources]) };
+      const buffer = createBuffer(this.#device, 'a material', uniforms.byteLength, BUFFER.uniform);
+      return { buffer, bound, group: createGroup(this.#device, layout, [buffer, ...resources]) };
     };
-    const copy = this.#materials.get(style.lineage, create, (old) => sameItems(old.maps, maps));
-    this.#device.queue.writeBuffer(copy.buffer, 0, style.uniforms);
-    copy.style = style;
+    const copy = this.#materials.get(identity, create, (old) => sameItems(old.bound, bound));
+    this.#device.queue.writeBuffer(copy.buffer, 0, uniforms);
+    copy.packed = packed;
     return copy.group;
   }
 
-  sky(skyMap: SkyMap): GPUTextureView {
-    return this.#textures.get(skyMap, () => withView(moreGpu.code.createSkyTexture(this.#device, skyMap))).view;
-  }
-
-  sampler(wrapU: Wrap, wrapV: Wrap): GPUSampler {
+  sampler(wrap: MapFeatures['wrap']): GPUSampler {
+    const [addressModeU, addressModeV] = wrap.map((mode) => ADDRESS_MODES[mode]);
     const filters = { magFilter: 'linear', minFilter: 'linear', mipmapFilter: 'linear' } as const;
     const sampler =
-      this.#samplers.get(wrapU + wrapV) ??
-      this.#device.createSampler({
-        ...filters,
-        addressModeU: ADDRESS_MODES[wrapU],
-        addressModeV: ADDRESS_MODES[wrapV],
-      });
-    this.#samplers.set(wrapU + wrapV, sampler);
+      this.#samplers.get(samplerName(wrap)) ?? this.#device.createSampler({ ...filters, addressModeU, addressModeV });
+    this.#samplers.set(samplerName(wrap), sampler);
     return sampler;
   }
 
-  #createMesh(mesh: Mesh): MeshCopy {
+  #createMesh(mesh: Mesh, indices: Uint32Array): MeshCopy {
     const device = this.#device;
     const offsets = {} as Record<Attribute, number>;
-    let bytes = INDEX_OFFSET + mesh.indices.byteLength;
+    let bytes = INDEX_OFFSET + indices.byteLength;
     for (const name of ATTRIBUTES) {
       offsets[name] = bytes;
       bytes += mesh[name]?.byteLength ?? 0;
@@ -122,13 +113,8 @@ export class Uploads {
         0,
         Uint32Array.from(ATTRIBUTES, (name) => offsets[name] / 4),
       );
-    device.queue.writeBuffer(buffer, INDEX_OFFSET, mesh.indices);
+    device.queue.writeBuffer(buffer, INDEX_OFFSET, indices);
     const group = pulled ? createGroup(device, this.#pipelines.layout(MESH_BINDINGS), [buffer]) : undefined;
-    return { buffer, offsets, group, version: 0 };
-  }
-
-  #image(image: MapImage): GPUTextureView {
-    const create = (): GPUTexture => moreGpu.code.createMapTexture(this.#device, this.#pipelines, image);
-    return this.#textures.get(image, () => withView(create())).view;
+    return { buffer, offsets, group, indices, primitiveCount: indices.length / CORNERS[mesh.topology], version: 0 };
   }
 }

@@ -1,104 +1,133 @@
-// The vertex shader of a style, and the varyings through which it reaches the fragment shader.
-import { ATTRIBUTE_SIZES, ATTRIBUTES, type Attribute } from '../scene/mesh.ts';
+// A material's vertex shader, and the varyings through which it reaches the fragment shader.
+import { type Float, mix, mul, project, type Vec4 } from '../language/index.ts';
+import { WgslBody, wgsl } from '../language/wgsl.ts';
+import { ATTRIBUTE_SIZES, ATTRIBUTES, type Attribute, CORNERS } from '../scene/mesh.ts';
 import { INSTANCE } from '../shading/layouts.ts';
-import { moreShading } from '../shading/optional.ts';
-import type { Features, Shader, SurfacePoint } from '../shading/shader.ts';
-import { vertexLightCount } from '../shading/shader.ts';
-import { placeNormal, placePosition, unpackInstance } from '../shading/vertex.ts';
-import { project, type Vec2, type Vec3 } from '../trace/index.ts';
-import { WgslBody, wgsl, wgslRead } from '../trace/wgsl.ts';
+import type { Fragment, WithDerivatives } from '../shading/raster-point.ts';
+import { type InstanceFields, type MaterialFeatures, type Shader, vertexLightCount } from '../shading/shader.ts';
+import { placeVertex, unpackInstance, type Varying, type Vertex } from '../shading/vertex.ts';
+import { finishVertex, vertexLighting } from '../shading/vertex-lighting.ts';
+import { RECTANGLE, widenLine } from '../shading/wide-lines.ts';
 import { parts } from './fetches.ts';
 import { sumLights } from './light-loops.ts';
-import { moreGpu } from './optional.ts';
 
-export function attributesRead({ normals, uvs, colors }: Features): Attribute[] {
-  const read = { positions: true, normals, uvs: uvs[0], uvs2: uvs[1], colors };
-  return ATTRIBUTES.filter((name) => read[name]);
-}
-
-/** The INSTANCE record comes in as this many vec4f attributes, after the places that a mesh's arrays may take. */
+/** The INSTANCE record comes in as this many vec4f attributes, before those of the mesh. */
 const INSTANCE_ROWS = Array.from({ length: INSTANCE.floats / 4 }, (_, row) => row);
 
+/** A line or a point is two triangles of these corners of its rectangle. */
+export const RECTANGLE_VERTICES = [0, 1, 2, 0, 2, 3];
+
+/** Lines and points fetch their own vertices. */
+function vertexAttributes({ topology, attributes }: MaterialFeatures): readonly Attribute[] {
+  return topology === 'triangles' ? attributes : [];
+}
+
 /** The instances, and then each array that is read. */
-export function vertexBuffers(features: Features): GPUVertexBufferLayout[] {
+export function vertexBuffers(features: MaterialFeatures): GPUVertexBufferLayout[] {
   const rows = INSTANCE_ROWS.map(
-    (row): GPUVertexAttribute => ({ shaderLocation: ATTRIBUTES.length + row, offset: row * 16, format: 'float32x4' }),
+    (row): GPUVertexAttribute => ({ shaderLocation: row, offset: row * 16, format: 'float32x4' }),
   );
-  const arrays = (features.topology === 'triangles' ? attributesRead(features) : []).map(
-    (name, shaderLocation): GPUVertexBufferLayout => ({
+  const arrays = vertexAttributes(features).map(
+    (name, i): GPUVertexBufferLayout => ({
       arrayStride: ATTRIBUTE_SIZES[name] * 4,
-      attributes: [{ shaderLocation, offset: 0, format: `float32x${ATTRIBUTE_SIZES[name]}` }],
+      attributes: [{ shaderLocation: rows.length + i, offset: 0, format: `float32x${ATTRIBUTE_SIZES[name]}` }],
     }),
   );
   return [{ arrayStride: INSTANCE.floats * 4, stepMode: 'instance', attributes: rows }, ...arrays];
 }
 
-/** The names of the vec3f varyings that hold vertex light. */
-export function litNames(features: Features): string[] {
-  return Array.from({ length: vertexLightCount(features) / 3 }, (_, i) => `lit${i}`);
+/** A member of the struct `Varyings`, which holds `size` floats of a varying from `start` on. */
+interface Member {
+  readonly name: string;
+  readonly varying: Varying;
+  readonly start: number;
+  readonly size: number;
 }
 
-/** Defines `Vertex`, `Instance`, `Varyings`, and `shadeVertex` from the first two to the last. */
-function shadeVertex(shader: Shader): string {
-  const { features, frame } = shader;
-  const read = attributesRead(features);
-  const body = new WgslBody();
-  const instance = unpackInstance(
-    INSTANCE.read((offset) => wgslRead('float', `instance.row${offset >> 2}[${offset & 3}]`)),
+function membersOf(features: MaterialFeatures): Member[] {
+  const light = Array.from(
+    { length: vertexLightCount(features) / 3 },
+    (_, i): Member => ({ name: `light${i}`, varying: 'light', start: i * 3, size: 3 }),
   );
-  const position = placePosition(frame, instance, parts('v.positions', 3));
-  const normal = placeNormal(instance, parts('v.normals', 3));
-  const placed: Partial<Record<Attribute, Vec3>> = { positions: position, normals: normal };
-  const outputs = read.map((name) => (placed[name] ? body.vector(placed[name]) : `v.${name}`));
+  return [
+    ...features.attributes.map((name) => ({ name, varying: name, start: 0, size: ATTRIBUTE_SIZES[name] })),
+    ...light,
+  ];
+}
+
+interface Shaded {
+  readonly clip: Vec4;
+  varying(name: Varying): readonly Float[];
+}
+
+function shadeVertex(shader: Shader, instance: InstanceFields, read: (name: Attribute) => readonly Float[]): Shaded {
+  const { frame, features } = shader;
+  let vertex: Vertex = placeVertex(frame, instance, features.attributes, read);
   if (features.shading === 'vertex') {
-    const { vertexLighting, finishVertex } = moreShading.code;
-    const lighting = vertexLighting(shader, { position, normal, color: parts('v.colors', 4) });
-    const lit = finishVertex(sumLights(body, shader, lighting.start, lighting.addLight));
-    outputs.push(...litNames(features).map((_, i) => body.vector(lit.slice(i * 3, i * 3 + 3))));
+    const { start, addLight } = vertexLighting(shader, vertex);
+    vertex = { ...vertex, light: finishVertex(sumLights(shader, start, addLight)) };
   }
-  const result = `Varyings(${body.vector(project(frame.viewProjection, position))}, ${outputs}, ${body.value(instance.id)})`;
-  const members = read.map((name) => `${name}: vec${ATTRIBUTE_SIZES[name]}f`);
-  const varyings = [...members, ...litNames(features).map((name) => `${name}: vec3f`), '@interpolate(flat) id: f32'];
-  const located = (list: string[]): string => list.map((member, i) => `@location(${i}) ${member}`).join(', ');
+  return { clip: project(frame.viewProjection, vertex.positions), varying: (name) => vertex[name] as readonly Float[] };
+}
+
+/** The mesh's buffer starts with the word at which each of its arrays starts, and then come the indices. */
+function shadeRectangleCorner(shader: Shader, instance: InstanceFields): Shaded {
+  const corners = CORNERS[shader.features.topology];
+  const [start, end = start] = Array.from({ length: corners }, (_, corner) => {
+    const index = wgsl(
+      'opaque',
+      `mesh[${ATTRIBUTES.length + corner} + in.index / ${RECTANGLE_VERTICES.length} * ${corners}]`,
+    );
+    return shadeVertex(shader, instance, (name) =>
+      Array.from({ length: ATTRIBUTE_SIZES[name] }, (_, part) => {
+        const word = `mesh[${ATTRIBUTES.indexOf(name)}] + $0 * ${ATTRIBUTE_SIZES[name]} + ${part}`;
+        return wgsl('float', `bitcast<f32>(mesh[${word}])`, ['opaque', index]);
+      }),
+    );
+  });
+  const table = RECTANGLE_VERTICES.map((corner) => `vec2f(${RECTANGLE[corner]})`);
+  const corner = parts(wgsl('opaque', `array(${table})[in.index % ${table.length}]`), 2);
+  const { position, along } = widenLine(shader, start.clip, end.clip, mul(shader.frame.size, 0.5))(corner);
+  return { clip: position, varying: (name) => mix(start.varying(name), end.varying(name), along) };
+}
+
+const located = (members: readonly string[]): string =>
+  members.map((member, i) => `@location(${i}) ${member}`).join(', ');
+
+/** Defines the struct `Varyings` and the entry point. */
+export function vertexStage(shader: Shader): string {
+  const { features } = shader;
+  const instance = unpackInstance(INSTANCE.read((offset) => wgsl('float', `in.row${offset >> 2}[${offset & 3}]`)));
+  const { clip, varying } =
+    features.topology === 'triangles'
+      ? shadeVertex(shader, instance, (name) => parts(`in.${name}`, ATTRIBUTE_SIZES[name]))
+      : shadeRectangleCorner(shader, instance);
+  const body = new WgslBody();
+  const members = membersOf(features);
+  const values = members.map((member) =>
+    body.vector(varying(member.varying).slice(member.start, member.start + member.size)),
+  );
+  const result = `Varyings(${body.vector(clip)}, ${values}, ${body.value(instance.id)})`;
+  const inputs = [
+    ...INSTANCE_ROWS.map((row) => `row${row}: vec4f`),
+    ...vertexAttributes(features).map((name) => `${name}: vec${ATTRIBUTE_SIZES[name]}f`),
+  ];
+  const outputs = [...members.map(({ name, size }) => `${name}: vec${size}f`), '@interpolate(flat) id: f32'];
   return `
-struct Vertex { ${located(members)} }
-struct Instance { ${INSTANCE_ROWS.map((row) => `@location(${ATTRIBUTES.length + row}) row${row}: vec4f`)} }
-struct Varyings { @builtin(position) pixel: vec4f, ${located(varyings)} }
-fn shadeVertex(v: Vertex, instance: Instance) -> Varyings {
+struct Vertex { @builtin(vertex_index) index: u32, ${located(inputs)} }
+struct Varyings { @builtin(position) pixel: vec4f, ${located(outputs)} }
+@vertex fn vertex(in: Vertex) -> Varyings {
 ${body.text()}
 return ${result};
 }`;
 }
 
-const TRIANGLE_VERTEX = `
-@vertex fn vertex(v: Vertex, instance: Instance) -> Varyings {
-  return shadeVertex(v, instance);
-}`;
-
-export function vertexStage(shader: Shader): string {
-  return (
-    shadeVertex(shader) + (shader.features.topology === 'triangles' ? TRIANGLE_VERTEX : moreGpu.code.wideVertex(shader))
-  );
-}
-
-/** The point that a fragment shader with the parameters `in` and `front` is at. */
-export function interpolatedPoint(features: Features): SurfacePoint {
-  const slope = (axis: string, name: string): ReturnType<typeof wgsl> => wgsl('opaque', `dpd${axis}Fine(in.${name})`);
-  const sloped = <T extends Vec2 | Vec3>(name: Attribute): { at: T; dx: T; dy: T } => {
-    const size = ATTRIBUTE_SIZES[name];
-    return {
-      at: parts(`in.${name}`, size) as T,
-      dx: parts(slope('x', name), size) as T,
-      dy: parts(slope('y', name), size) as T,
-    };
-  };
-  return {
-    position: sloped<Vec3>('positions'),
-    normal: parts('in.normals', 3),
-    front: features.topology !== 'triangles' || wgslRead('mask', 'front'),
-    uvs: [sloped<Vec2>('uvs'), sloped<Vec2>('uvs2')],
-    color: parts('in.colors', 4),
-    lit: litNames(features).flatMap((name) => parts(`in.${name}`, 3)),
-    id: wgslRead('float', 'in.id'),
-  };
+/** What a fragment shader with the parameters `in` and `front` is given. */
+export function fragmentOf(features: MaterialFeatures): Fragment {
+  const varyings: Partial<Record<Varying, WithDerivatives>> = {};
+  for (const { name, varying, size } of membersOf(features)) {
+    const [dx, dy] = ['x', 'y'].map((axis) => parts(wgsl('opaque', `dpd${axis}Fine(in.${name})`), size));
+    varyings[varying] = { value: [...(varyings[varying]?.value ?? []), ...parts(`in.${name}`, size)], dx, dy };
+  }
+  return { varyings, front: wgsl('mask', 'front'), id: wgsl('float', 'in.id') };
 }

@@ -1,6 +1,5 @@
-import type { Backend } from '../frame/backend.ts';
+import { type Backend, isGpuFault } from '../frame/backend.ts';
 import type { Frame } from '../frame/frame.ts';
-import { CatchlightError } from '../scene/index.ts';
 
 /** A frame that the CPU draws faster than this gains nothing from a GPU, with the uploads and the reading back. */
 const QUICK_FRAME_MS = 25;
@@ -31,7 +30,7 @@ export class AutoBackend implements Backend {
 
   async draw(frame: Frame, pixels: Uint8Array, signal?: AbortSignal): Promise<void> {
     if (this.#slowMs > REPAYING_MS) this.#startGpu();
-    if (this.#gpu && (await this.#drewOnGpu(this.#gpu, frame, pixels))) return;
+    if (this.#gpu && (await this.#drewOnGpu(this.#gpu, frame, pixels, signal))) return;
     this.#last = this.#cpu;
     const start = performance.now();
     await this.#cpu.draw(frame, pixels, signal);
@@ -55,14 +54,14 @@ export class AutoBackend implements Backend {
     this.#openGpu = undefined;
   }
 
-  /** What is past the GPU's limits, or comes after its device was lost, is left to the CPU. */
-  async #drewOnGpu(gpu: Backend, frame: Frame, pixels: Uint8Array): Promise<boolean> {
+  /** What the GPU refuses, or what comes after its device was lost, is left to the CPU. */
+  async #drewOnGpu(gpu: Backend, frame: Frame, pixels: Uint8Array, signal?: AbortSignal): Promise<boolean> {
     try {
-      await gpu.draw(frame, pixels);
+      await gpu.draw(frame, pixels, signal);
       this.#last = gpu;
       return true;
     } catch (error) {
-      if (error instanceof CatchlightError && (error.code === 'limit' || error.code === 'device-lost')) return false;
+      if (isGpuFault(error)) return false;
       throw error;
     }
   }

@@ -1,6 +1,5 @@
 import { CpuBackend } from '../cpu/backend.ts';
 import type { Backend } from '../frame/backend.ts';
-import { provideAllFeatures } from '../renderer/all-features.ts';
 import { BaseRenderer } from '../renderer/renderer.ts';
 import { checkRendererOptions } from '../renderer/request.ts';
 import type { Renderer, RendererOptions } from '../renderer/types.ts';
@@ -28,10 +27,16 @@ class NodeRenderer extends BaseRenderer {
   }
 }
 
-/** Makes a renderer. The CPU's threads start in the background, so call this before loading a scene. */
+/**
+ * Makes a renderer. The CPU's threads start in the background, so call this before loading a scene.
+ *
+ * @example
+ * const renderer = await createRenderer();
+ * const picture = await renderer.render(await loadScene('teapot.obj'), { width: 640, height: 480 });
+ * await writeFile('teapot.png', await encodePng(picture));
+ */
 export async function createRenderer(options: RendererOptions = {}): Promise<Renderer> {
   const { backend = 'auto', threads = usableCores(), blocking = false } = checkRendererOptions(options);
-  provideAllFeatures();
   if (backend === 'gpu') return new NodeRenderer(await gpuBackend(false));
   const cpu = new CpuBackend({ threads, blocking, sharesMemory: true, startThread });
   return new NodeRenderer(backend === 'cpu' ? cpu : new AutoBackend(cpu, () => gpuBackend(true)));

@@ -1,5 +1,5 @@
 import { Worker } from 'node:worker_threads';
-import type { StartThread } from '../cpu/machine.ts';
+import type { StartThread } from '../cpu/worker-pool.ts';
 
 export const startThread: StartThread = (source, onReply, onDeath) => {
   const script = `${source}; catchlightWorker.serve(require('node:worker_threads').parentPort);`;

@@ -1,22 +1,24 @@
 // The lighting equation at a point that was hit, term by term.
-import type { Frame } from '../frame/frame.ts';
+
+import { add, type Vec3 } from '../language/index.ts';
 import type { Vector2, Vector3 } from '../scene/index.ts';
 import { dotProduct, plus, times } from '../scene/vector.ts';
 import { luminance } from '../shading/color.ts';
 import { addLight, lightsPixels, litColor, startSum } from '../shading/lighting.ts';
 import { lightContribution } from '../shading/lights.ts';
+import { lobesOf } from '../shading/models/index.ts';
+import { pointOfFragment } from '../shading/raster-point.ts';
 import type { Shader } from '../shading/shader.ts';
-import { type Surface, surface } from '../shading/surface.ts';
-import { add, type Vec3 } from '../trace/index.ts';
+import { colorOfTerm, type Surface, surfaceAt } from '../shading/surface.ts';
 import { describeLight, type FrameLight, lightAtVertices, lightsOf, type Site } from './lights.ts';
-import { vectorOf } from './numbers.ts';
+import { type ProbedFrame, vectorOf } from './numbers.ts';
 import type { Hit } from './pick.ts';
 import { shaderOf } from './shader.ts';
 import type { Probe, ProbedLight } from './types.ts';
 
-export function explain(frame: Frame, hit: Hit): Probe {
-  const { draw, point } = hit;
-  const { eye, scale } = frame.viewpoint;
+export function explain(frame: ProbedFrame, hit: Hit): Probe {
+  const { draw, fragment } = hit;
+  const { eye, scale } = frame.cameraView;
   const shader = shaderOf(frame, draw);
   const lights = shader.features.model === 'unlit' ? [] : lightsOf(frame);
   const site = siteOf(shader, hit, lights);
@@ -25,13 +27,13 @@ export function explain(frame: Frame, hit: Hit): Probe {
   const terms = termsOf(site, probed);
   const color = colorAt(site, lights);
   return {
-    node: frame.nodes[(point.id as number) - 1],
+    node: frame.nodes[(fragment.id as number) - 1],
     triangle: hit.triangle,
     material: draw.material,
     position: plus(eye, times(vectorOf(lit.position), 1 / scale)),
     normal: vectorOf(lit.normal),
     toEye: vectorOf(lit.toEye),
-    uv: draw.mesh.uvs && (point.uvs[0].at as Vector2),
+    uv: fragment.varyings.uvs?.value as Vector2 | undefined,
     surface: materialAt(lit),
     emissive: terms.emissive,
     ambient: times(vectorOf(lit.sceneAmbient), share),
@@ -46,19 +48,22 @@ export function explain(frame: Frame, hit: Hit): Probe {
 }
 
 function siteOf(shader: Shader, hit: Hit, lights: readonly FrameLight[]): Site {
-  const { features, material } = shader;
-  const point = features.shading === 'vertex' ? { ...hit.point, lit: lightAtVertices(shader, hit, lights) } : hit.point;
-  return { shader, hit, lit: surface(shader, point), share: features.mixesMap ? (material.mapMix as number) : 1 };
+  const { features } = shader;
+  const vertexLight = features.shading === 'vertex' ? lightAtVertices(shader, hit, lights) : undefined;
+  const lit = surfaceAt(shader, { ...pointOfFragment(shader, hit.fragment), vertexLight });
+  return { shader, hit, lit, share: features.mixesMap ? (lit.parameters.mapMix as number) : 1 };
 }
 
-function materialAt({ ambient, diffuse, specular, shininess, opacity }: Surface): Probe['surface'] {
-  return { ambient, diffuse, specular, shininess, opacity } as Probe['surface'];
+function materialAt(surface: Surface): Probe['surface'] {
+  const { shininess, opacity } = surface.parameters;
+  const [diffuse, specular] = [colorOfTerm(surface, 'diffuse'), colorOfTerm(surface, 'specular')];
+  return { ambient: surface.ambient, diffuse, specular, shininess, opacity } as Probe['surface'];
 }
 
 /** By the same three steps as a backend. */
 function colorAt({ shader, lit }: Site, lights: readonly FrameLight[]): Vector3 {
   let sum = startSum(shader, lit);
-  if (lightsPixels(shader.look, shader.features))
+  if (lightsPixels(shader.pass, shader.features))
     for (const { fields, kind } of lights) sum = addLight(shader, lit, fields, kind, sum);
   return vectorOf(litColor(shader, lit, sum));
 }
@@ -78,7 +83,8 @@ function termsOf({ lit, share }: Site, lights: readonly ProbedLight[]): Probe['t
 /** The shadow does not depend on the eye, and is not worked out again. */
 function lobe(site: Site, { fields, kind }: FrameLight, shadow: number, toEye: Vector3): ReturnType<Probe['lobe']> {
   const { shader, lit, share } = site;
-  const seen = { ...lit, toEye, cosEye: dotProduct(vectorOf(lit.normal), toEye) };
+  const geometry = { ...lit, toEye, cosEye: dotProduct(vectorOf(lit.normal), toEye) };
+  const seen = { ...geometry, lobes: lobesOf(shader, geometry, lit.parameters) };
   const { diffuse, specular } = lightContribution(shader, seen, fields, { ...kind, shadowed: false });
   return { diffuse: times(vectorOf(diffuse), share * shadow), specular: times(vectorOf(specular), share * shadow) };
 }

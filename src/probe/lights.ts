@@ -1,5 +1,6 @@
 // What each light does at the probed point.
 import type { Frame } from '../frame/frame.ts';
+import { add, mirror, mul } from '../language/index.ts';
 import type { Light, Vector3 } from '../scene/index.ts';
 import { RADIANS_PER_DEGREE } from '../scene/matrix.ts';
 import { lengthOf, minus, plus, times, unit } from '../scene/vector.ts';
@@ -9,7 +10,6 @@ import { arrival, type Contribution, lightContribution, separation } from '../sh
 import type { LightFields, LightKind, Shader } from '../shading/shader.ts';
 import type { Surface } from '../shading/surface.ts';
 import { finishVertex, vertexLighting, vertexSurface } from '../shading/vertex-lighting.ts';
-import { add, mirror, mul } from '../trace/index.ts';
 import { recordAt, vectorOf } from './numbers.ts';
 import type { Hit } from './pick.ts';
 import type { ProbedLight } from './types.ts';
@@ -83,7 +83,7 @@ function contributionAt({ shader, hit, lit }: Site, { fields, kind }: FrameLight
   const here = lightContribution(shader, lit, fields, kind);
   if (shader.features.shading !== 'vertex') return here;
   const atCorners = hit.corners.map((corner) =>
-    lightContribution(shader, vertexSurface(shader, corner, !!hit.point.front), fields, kind),
+    lightContribution(shader, vertexSurface(shader, corner, !!hit.fragment.front), fields, kind),
   );
   const blended = (term: 'ambient' | 'diffuse' | 'specular'): Vector3 => {
     const values = atCorners.map((terms) => terms[term]);

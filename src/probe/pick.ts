@@ -1,14 +1,16 @@
-// Finds the nearest triangle under a few pixels of a view, by the interpolation that the CPU backend traces.
+// Finds the nearest triangle under a few pixels of a view, by the interpolation that the CPU backend compiles.
 
 import type { Draw } from '../frame/draws.ts';
 import type { Frame } from '../frame/frame.ts';
 import { BOX } from '../frame/instances.ts';
-import type { Mesh, Vector2, Vector3 } from '../scene/index.ts';
-import { type Corner, interpolate, setUp } from '../shading/interpolation.ts';
+import { dot, mul, project, type Vec3 } from '../language/index.ts';
+import type { Mesh, Vector2 } from '../scene/index.ts';
+import { ATTRIBUTE_SIZES, type Attribute } from '../scene/mesh.ts';
+import { interpolate, setUp } from '../shading/interpolation.ts';
 import { INSTANCE } from '../shading/layouts.ts';
-import type { FrameFields, InstanceFields, SurfacePoint } from '../shading/shader.ts';
-import { placeNormal, placePosition, unpackInstance } from '../shading/vertex.ts';
-import { dot, mul, project, type Vec2, type Vec4 } from '../trace/index.ts';
+import type { Fragment } from '../shading/raster-point.ts';
+import type { FrameFields, InstanceFields } from '../shading/shader.ts';
+import { placePosition, placeVertex, unpackInstance, type Vertex } from '../shading/vertex.ts';
 import { recordAt } from './numbers.ts';
 
 /** A point that rounding puts just outside both triangles on an edge counts as inside. */
@@ -17,10 +19,10 @@ const EDGE_SLACK = 1e-9;
 export interface Hit {
   readonly draw: Draw;
   readonly triangle: number;
-  readonly corners: readonly Corner[];
+  readonly corners: readonly Vertex[];
   /** The share that each corner has in the point. */
   readonly weights: readonly number[];
-  readonly point: SurfacePoint;
+  readonly fragment: Fragment;
   readonly depth: number;
 }
 
@@ -67,7 +69,7 @@ function sidesAround({ view, pixels }: Search): number[][] {
 }
 
 /** Whether an instance's box lies wholly beyond one of the sides. */
-function isBeyond({ instances, viewpoint: { eye, scale } }: Frame, slot: number, sides: number[][]): boolean {
+function isBeyond({ instances, cameraView: { eye, scale } }: Frame, slot: number, sides: number[][]): boolean {
   const box = instances.boxAround(slot, slot + 1);
   return sides.some((side) => {
     let least = side[3];
@@ -119,26 +121,23 @@ function hitAt(
   triangle: number,
   pixel: Vector2,
 ): Hit | undefined {
-  const { mesh } = draw;
+  const corners = [0, 1, 2].map((corner) => cornerOf(view, instance, draw, draw.mesh.indices[triangle * 3 + corner]));
+  const at = (vertices: readonly Vertex[]): Fragment =>
+    interpolate(setUp(view, vertices, instance.handedness, pixel), pixel, instance.id);
   // Interpolating a 1 at one corner and 0 at the others gives that corner's weight.
-  const corners = [0, 1, 2].map((corner) => ({
-    ...cornerOf(view, instance, mesh, mesh.indices[triangle * 3 + corner]),
-    lit: [0, 1, 2].map((other) => Number(other === corner)),
-  }));
-  const point = interpolate(setUp(view, corners, instance.handedness, pixel), 'triangles', pixel, instance.id);
-  const weights = point.lit as number[];
-  const [, , z, w] = project(view.viewProjection, point.position.at) as readonly number[];
+  const marked = corners.map(({ positions }, corner) => ({ positions, light: [0, 0, 0].with(corner, 1) }));
+  const { positions, light } = at(marked).varyings;
+  const weights = light?.value as number[];
+  const [, , z, w] = project(view.viewProjection, positions?.value as Vec3) as readonly number[];
   const inside = weights.every((weight) => weight >= -EDGE_SLACK) && w > 0 && z <= w;
-  return inside ? { draw, triangle, corners, weights, point, depth: z / w } : undefined;
+  return inside ? { draw, triangle, corners, weights, fragment: at(corners), depth: z / w } : undefined;
 }
 
-function cornerOf(view: FrameFields, instance: InstanceFields, mesh: Mesh, vertex: number): Omit<Corner, 'lit'> {
-  const read = <T>(array: Float32Array | undefined, size: number): T =>
-    Array.from({ length: size }, (_, i) => array?.[vertex * size + i] ?? 0) as T;
-  return {
-    position: placePosition(view, instance, read<Vector3>(mesh.positions, 3)),
-    normal: placeNormal(instance, read<Vector3>(mesh.normals, 3)),
-    uvs: [read<Vec2>(mesh.uvs, 2), read<Vec2>(mesh.uvs2, 2)],
-    color: read<Vec4>(mesh.colors, 4),
-  };
+/** With the first UVs, whether or not the material reads them. */
+function cornerOf(view: FrameFields, instance: InstanceFields, { mesh, packed }: Draw, vertex: number): Vertex {
+  const attributes: Attribute[] = [...packed.features.attributes, ...(mesh.uvs ? (['uvs'] as const) : [])];
+  return placeVertex(view, instance, attributes, (name) => {
+    const size = ATTRIBUTE_SIZES[name];
+    return [...(mesh[name] as Float32Array).subarray(vertex * size, (vertex + 1) * size)];
+  });
 }

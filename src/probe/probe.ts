@@ -1,33 +1,40 @@
-import { buildFrame } from '../frame/frame.ts';
-import { provideAllFeatures } from '../renderer/all-features.ts';
-import { requestFor } from '../renderer/request.ts';
+import { LocalImages } from '../cpu/local-images.ts';
+import { FrameBuilder } from '../frame/builder.ts';
+import { imagesOf } from '../frame/frame.ts';
+import { type RasterPass, rasterPassesOf } from '../frame/passes.ts';
+import { frameFor } from '../renderer/request.ts';
 import type { RenderOptions } from '../renderer/types.ts';
 import { invalid } from '../scene/errors.ts';
 import type { Scene } from '../scene/index.ts';
 import { FRAME } from '../shading/layouts.ts';
-import { isKept } from '../shading/lighting.ts';
-import { surface } from '../shading/surface.ts';
 import { explain } from './explain.ts';
-import { recordAt } from './numbers.ts';
+import { type ProbedFrame, recordAt } from './numbers.ts';
 import { pick } from './pick.ts';
-import { shaderOf } from './shader.ts';
+import { isThere } from './shader.ts';
 import type { Probe } from './types.ts';
 
+/** What a renderer would keep from one frame of a scene to the next. It goes when the scene does. */
+const kept = new WeakMap<Scene, { builder: FrameBuilder; images: LocalImages }>();
+
+function probedFrame(scene: Scene, options: RenderOptions): ProbedFrame {
+  const { builder, images } = kept.get(scene) ?? { builder: new FrameBuilder(), images: new LocalImages() };
+  const frame = frameFor(builder, scene, { ...options, view: 'lit', supersample: 1 }, 'picture');
+  kept.set(scene, { builder, images });
+  images.keepOnly(imagesOf(frame));
+  return { ...frame, features: (rasterPassesOf(frame).at(-1) as RasterPass).features, images };
+}
+
 export function probePixel(scene: Scene, x: number, y: number, options: RenderOptions): Probe | undefined {
-  provideAllFeatures();
-  const frame = buildFrame(requestFor(scene, { ...options, view: 'lit' }));
+  const frame = probedFrame(scene, options);
   if (!(x >= 0 && y >= 0 && x < frame.width && y < frame.height)) {
     invalid('the pixel', `inside the picture of ${frame.width}x${frame.height}`, [x, y]);
   }
   const [hit] = pick(frame, {
     view: recordAt(FRAME, frame.uniforms),
     pixels: [[Math.floor(x) + 0.5, Math.floor(y) + 0.5]],
-    takes: ({ style }) => style.features.model !== 'shadow-catcher',
-    accepts({ draw, point }) {
-      const { alpha, doubleSided } = draw.style.features;
-      const shader = shaderOf(frame, draw);
-      return (doubleSided || !!point.front) && (alpha === 'opaque' || !!isKept(shader, surface(shader, point)));
-    },
+    takes: ({ packed }) => packed.features.model !== 'shadow-catcher',
+    accepts: (found, pixel) =>
+      (found.draw.packed.features.doubleSided || !!found.fragment.front) && isThere(frame, found, pixel),
   });
   return hit && explain(frame, hit);
 }

@@ -1,21 +1,39 @@
 import type { Draw } from '../frame/draws.ts';
-import type { Frame } from '../frame/frame.ts';
 import type { Vector2 } from '../scene/index.ts';
+import { samplesCovered } from '../shading/coverage.ts';
 import { FRAME, SHADOW_VIEW } from '../shading/layouts.ts';
-import { blocksLight } from '../shading/lighting.ts';
+import { pointOfFragment } from '../shading/raster-point.ts';
 import type { Fetches, Shader } from '../shading/shader.ts';
 import { SHADOW_TAPS } from '../shading/shadow.ts';
-import { surface } from '../shading/surface.ts';
-import { numericShader, recordAt } from './numbers.ts';
-import { pick } from './pick.ts';
+import { type Surface, surfaceAt } from '../shading/surface.ts';
+import { numericShader, type ProbedFrame, recordAt } from './numbers.ts';
+import { type Hit, pick } from './pick.ts';
 
 /** A draw's shader on plain numbers, with its shadows. */
-export function shaderOf(frame: Frame, { style }: Draw): Shader {
-  return numericShader(frame, style, shadowDepths(frame));
+export function shaderOf(frame: ProbedFrame, { packed }: Draw): Shader {
+  return numericShader(frame, packed, shadowDepths(frame));
+}
+
+function surfaceOf(frame: ProbedFrame, { draw, fragment }: Hit): Surface {
+  const shader = shaderOf(frame, draw);
+  return surfaceAt(shader, pointOfFragment(shader, fragment));
+}
+
+function isCovered({ parameters }: Surface, pixel: Vector2): boolean {
+  return (samplesCovered(parameters.coverage, pixel, 1) as number) > 0;
+}
+
+/** Whether a hit is neither in a hole of a cut-out nor too clear to be seen. */
+export function isThere(frame: ProbedFrame, hit: Hit, pixel: Vector2): boolean {
+  const { alpha } = hit.draw.packed.features;
+  if (alpha === 'opaque') return true;
+  const surface = surfaceOf(frame, hit);
+  const { opacity, alphaCutoff } = surface.parameters;
+  return alpha === 'mask' ? isCovered(surface, pixel) : (opacity as number) >= (alphaCutoff as number);
 }
 
 /** The probe has no shadow maps, and works out the few texels that it reads. */
-function shadowDepths(frame: Frame): Fetches['shadowDepths'] {
+function shadowDepths(frame: ProbedFrame): Fetches['shadowDepths'] {
   return (layer, [left, top]) => {
     const { size, views } = frame.shadows;
     const { viewProjection } = recordAt(SHADOW_VIEW, views, layer as number);
@@ -23,10 +41,7 @@ function shadowDepths(frame: Frame): Fetches['shadowDepths'] {
       view: { ...recordAt(FRAME, frame.uniforms), viewProjection, size: [size, size] },
       pixels: texelsFrom(left as number, top as number),
       takes: (draw) => draw.castsShadow,
-      accepts({ draw, point }, texel) {
-        const shader = shaderOf(frame, draw);
-        return shader.features.alpha === 'opaque' || !!blocksLight(shader, surface(shader, point), texel);
-      },
+      accepts: (hit, texel) => hit.draw.packed.features.alpha === 'opaque' || isCovered(surfaceOf(frame, hit), texel),
     });
     return hits.map((hit) => hit?.depth ?? 0);
   };

@@ -1,17 +1,20 @@
 import type { Backend } from '../frame/backend.ts';
-import { buildFrame, type Frame } from '../frame/frame.ts';
+import { FrameBuilder } from '../frame/builder.ts';
+import type { Frame } from '../frame/frame.ts';
 import { invalid } from '../scene/errors.ts';
-import { CatchlightError, type Picture, type Scene } from '../scene/index.ts';
-import { NotFetched } from '../shading/optional.ts';
-import { requestFor } from './request.ts';
+import { CatchlightError, type HdrPicture, type Picture, type Scene } from '../scene/index.ts';
+import { frameFor } from './request.ts';
+import type { DataUnpacker } from './scene-data.ts';
 import type { BackendName, Renderer, RenderOptions, SceneData } from './types.ts';
 
-const BYTES_PER_PIXEL = 4;
+const CHANNELS = 4;
 
 /** What both entry points' renderers share: taking turns, and the way from a scene to a backend. */
 export class BaseRenderer implements Renderer {
-  protected current: Backend;
+  protected readonly current: Backend;
+  protected readonly builder = new FrameBuilder();
   #lastTurn: Promise<unknown> = Promise.resolve();
+  #unpacker: DataUnpacker | undefined;
   #disposed = false;
 
   constructor(backend: Backend) {
@@ -27,24 +30,28 @@ export class BaseRenderer implements Renderer {
   }
 
   render(scene: Scene, options: RenderOptions = {}): Promise<Picture<Uint8Array>> {
-    const prepare = (): Frame => buildFrame(requestFor(scene, options));
+    const prepare = (): Frame => frameFor(this.builder, scene, options, 'picture');
     return this.takeTurn(options.signal, prepare, async (frame) => {
-      const { width, height } = frame;
-      const length = width * height * BYTES_PER_PIXEL;
+      const { width, height } = frame.output;
+      const length = width * height * CHANNELS;
       const data = options.into ?? new Uint8Array(length);
       if (data.length !== length) invalid('the length of into', `${length}`, data.length);
-      await this.drawPixels(frame, data, options.signal);
+      await this.current.draw(frame, data, options.signal);
       return { width, height, data };
     });
   }
 
+  renderHdr(scene: Scene, options: RenderOptions = {}): Promise<HdrPicture> {
+    const prepare = (): Frame => frameFor(this.builder, scene, options, 'light');
+    return this.takeTurn(options.signal, prepare, (frame) => this.#drawFloats(frame, options.signal));
+  }
+
   renderData(scene: Scene, options: RenderOptions = {}): Promise<SceneData> {
-    const prepare = (): Frame => buildFrame(requestFor(scene, options, true));
+    const prepare = (): Frame => frameFor(this.builder, scene, options, 'data');
     return this.takeTurn(options.signal, prepare, async (frame) => {
-      const pixels = new Float32Array(frame.width * frame.height * 4);
-      await this.drawPixels(frame, new Uint8Array(pixels.buffer), options.signal);
-      const { unpackSceneData } = await import('./scene-data.ts');
-      return unpackSceneData(frame, pixels);
+      const { data } = await this.#drawFloats(frame, options.signal);
+      this.#unpacker ??= new (await import('./scene-data.ts')).DataUnpacker();
+      return this.#unpacker.unpack(frame, data);
     });
   }
 
@@ -53,8 +60,11 @@ export class BaseRenderer implements Renderer {
     this.#disposed = true;
   }
 
-  protected drawPixels(frame: Frame, pixels: Uint8Array, signal?: AbortSignal): Promise<void> {
-    return this.current.draw(frame, pixels, signal);
+  async #drawFloats(frame: Frame, signal?: AbortSignal): Promise<HdrPicture> {
+    const { width, height } = frame.output;
+    const data = new Float32Array(width * height * CHANNELS);
+    await this.current.draw(frame, new Uint8Array(data.buffer), signal);
+    return { width, height, data };
   }
 
   /** Runs `job` after the calls before it. An aborted call rejects at once, wherever it is in the queue. */
@@ -68,12 +78,7 @@ export class BaseRenderer implements Renderer {
       if (this.#disposed) throw new CatchlightError('disposed', 'the renderer has been disposed');
       return job(prepare());
     };
-    const fetchAndRetry = async (error: unknown): Promise<T> => {
-      if (!(error instanceof NotFetched)) throw error;
-      (await import('./all-features.ts')).provideAllFeatures();
-      return attempt();
-    };
-    const turn = this.#lastTurn.then(attempt).catch(fetchAndRetry);
+    const turn = this.#lastTurn.then(attempt);
     const forget = (): void => {};
     this.#lastTurn = turn.then(forget, forget);
     if (!signal) return turn;

@@ -1,43 +1,81 @@
-import { DrawList } from '../frame/draw-list.ts';
-import type { Request } from '../frame/frame.ts';
+import type { FrameBuilder } from '../frame/builder.ts';
+import type { Frame } from '../frame/frame.ts';
+import { type Product, type Request, rasterSize } from '../frame/request.ts';
 import { type Budget, checkFrameBudget } from '../scene/budget.ts';
 import { instanceOf, oneOf, positive } from '../scene/checks.ts';
 import { invalid } from '../scene/errors.ts';
 import { estimateFragments } from '../scene/fragments.ts';
 import { Camera, CatchlightError, RenderSettings, Scene } from '../scene/index.ts';
+import { checkLimit } from '../scene/limits.ts';
 import { background as checkBackground } from '../scene/scene.ts';
 import type { RendererOptions, RenderOptions } from './types.ts';
 
-/** For each pixel: its colour, or the data view's four floats with the depth, normal, position and id made of them. */
-const PIXEL_BYTES = { color: 4, data: 16 + 4 + 12 + 24 + 4 };
+/** For each pixel. The data view's four floats become a depth, a normal, a position and an id. */
+const PIXEL_BYTES: Record<Product, number> = { picture: 4, light: 16, data: 16 + 4 + 12 + 24 + 4 };
+const SUPERSAMPLED_BYTES = 8;
+const MOST_SUPERSAMPLE = 8;
 
-/** Lays a call's options over the scene's own settings, and checks them. */
-export function requestFor(scene: Scene, options: RenderOptions, data = false): Request {
+/** The frame that a call asks for, once its options and its cost have been checked. */
+export function frameFor(builder: FrameBuilder, scene: Scene, options: RenderOptions, product: Product): Frame {
+  const request = requestFor(scene, options, product);
+  checkCost(builder, request, options.budget);
+  return builder.build(request);
+}
+
+export function checkSupersample(factor: number, name = 'supersample'): number {
+  const usable = Number.isInteger(factor) && factor >= 1 && factor <= MOST_SUPERSAMPLE;
+  return usable ? factor : invalid(name, `a whole number from 1 to ${MOST_SUPERSAMPLE}`, factor);
+}
+
+/** Lays a call's options over the scene's own settings. */
+function requestFor(scene: Scene, options: RenderOptions, product: Product): Request {
   instanceOf(Scene, 'a Scene')(scene, 'the scene');
   if (scene.scene !== scene)
     throw new CatchlightError('invalid-argument', 'the scene is inside another: draw that one');
-  const { width, height, camera, background, time, pixelRatio = 1, into, budget, signal, ...overrides } = options;
+  const {
+    width,
+    height,
+    camera,
+    background,
+    time,
+    pixelRatio = 1,
+    supersample = 1,
+    into,
+    budget,
+    signal,
+    ...overrides
+  } = options;
   const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
   const settings = new RenderSettings({ ...scene.settings.values, ...Object.fromEntries(given) });
   settings.size = [width ?? settings.size[0], height ?? settings.size[1]];
   if (time !== undefined) scene.time = time;
-  const request = {
+  return {
     scene,
     settings,
     camera: camera ? instanceOf(Camera, 'a Camera')(camera, 'camera') : scene.camera,
     background: checkBackground(background ?? scene.background, 'background'),
     pixelRatio: positive(pixelRatio, 'pixelRatio'),
-    data,
+    // Data are never blended.
+    supersample: product === 'data' ? 1 : checkSupersample(supersample),
+    product,
   };
-  checkCost(request, budget);
-  return request;
 }
 
-function checkCost({ scene, settings: { size }, camera, data }: Request, budget: Budget | undefined): void {
-  const [width, height] = size;
-  const bytes = width * height * (data ? PIXEL_BYTES.data : PIXEL_BYTES.color);
-  checkFrameBudget(budget, 'memory', bytes, `the ${data ? 'data' : 'colours'} of ${width}x${height} pixels`);
-  const triangles = DrawList.of(scene).batches.reduce((sum, { mesh, count }) => sum + mesh.primitiveCount * count, 0);
+function checkCost(builder: FrameBuilder, request: Request, budget: Budget | undefined): void {
+  const { scene, settings, camera, supersample, product } = request;
+  const [width, height] = settings.size;
+  const size = rasterSize(request);
+  checkLimit('pixels', Math.max(...size), "the picture's longer side");
+  const pixelBytes = PIXEL_BYTES[product] + (supersample > 1 ? supersample ** 2 * SUPERSAMPLED_BYTES : 0);
+  checkFrameBudget(
+    budget,
+    'memory',
+    width * height * pixelBytes,
+    `the ${product === 'data' ? 'data' : 'colours'} of ${size.join('x')} pixels`,
+  );
+  const triangles = builder
+    .listOf(scene)
+    .batches.reduce((sum, { mesh, count }) => sum + mesh.primitiveCount * count, 0);
   checkFrameBudget(budget, 'triangles', triangles, "the scene's meshes");
   // A frame has no default for these, and so is spared the estimate.
   if (budget?.fragments === undefined) return;

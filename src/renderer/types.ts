@@ -1,4 +1,15 @@
-import type { Budget, Camera, Color, Matrix4, Node, Picture, Scene, SettingsOptions, Vector3 } from '../scene/index.ts';
+import type {
+  Budget,
+  Camera,
+  Color,
+  HdrPicture,
+  Matrix4,
+  Node,
+  Picture,
+  Scene,
+  SettingsOptions,
+  Vector3,
+} from '../scene/index.ts';
 
 export type BackendName = 'cpu' | 'gpu';
 
@@ -26,6 +37,8 @@ export interface RenderOptions extends SettingsOptions {
   time?: number;
   /** Multiplies line widths and point sizes. */
   pixelRatio?: number;
+  /** Draws 2 to 8 times as wide and high, and averages in linear light. That smooths highlights and textures too. */
+  supersample?: number;
   /** Pixels to draw into, of the right length, in place of new ones. */
   into?: Uint8Array;
   /** The most that this picture may take. More is refused before anything is drawn. */
@@ -69,18 +82,20 @@ export interface SceneData {
 
 /** Draws scenes. Calls may overlap: they take turns, and each reads its scene when its turn comes. */
 export interface Renderer {
-  /** The backend that draws. Under `'auto'` in Node, the one that drew last. */
+  /** The backend that draws. Under `'auto'`, the one that drew last. */
   readonly backend: BackendName;
   /** For people: "CPU, 4 threads", or the GPU's name. */
   readonly description: string;
   render(scene: Scene, options?: RenderOptions): Promise<Picture<Uint8Array>>;
+  /** The picture's linear light, after exposure and before any tone mapping, with straight alpha. */
+  renderHdr(scene: Scene, options?: Omit<RenderOptions, 'into'>): Promise<HdrPicture>;
   renderData(scene: Scene, options?: RenderOptions): Promise<SceneData>;
   /** Stops the threads and frees the memory. A renderer that is left alone keeps no process alive. */
   dispose(): void;
 }
 
 export interface CanvasRenderer extends Renderer {
-  /** Settles when the GPU's device is lost. Calls then reject with `device-lost`: make a new renderer. */
+  /** Under `backend: 'gpu'`, settles when the device is lost. Calls then reject with `device-lost`: make a new renderer. */
   readonly lost: Promise<void>;
   /** Draws at the size of the canvas. A canvas stays with the backend that first drew on it. */
   draw(scene: Scene, canvas: DomType<'HTMLCanvasElement' | 'OffscreenCanvas'>, options?: RenderOptions): Promise<void>;

@@ -37,10 +37,8 @@ export class Node extends Tracked {
   name = '';
   /** @internal The scene that this node is in. */
   scene: Scene | undefined;
-  /** @internal Whether the node is in its scene's list of moved nodes. */
-  queued = false;
-  /** @internal Its place in the draw list of its scene, or -1. */
-  slot = -1;
+  /** The generation of its scene's move log that it is in. */
+  #loggedIn = -1;
   #parent: Node | undefined;
   #children: Node[] = [];
   #mesh: Mesh | undefined;
@@ -243,7 +241,7 @@ export class Node extends Tracked {
     for (const node of this.descendants()) {
       node.scene = node.#parent?.scene ?? node.asScene();
       node.#stale = true;
-      node.queued = false;
+      node.#loggedIn = -1;
       if (node.asScene()) node.#restructured();
     }
     this.#restructured();
@@ -277,11 +275,13 @@ export class Node extends Tracked {
 
   /** False where this node, and so all below it, were already known to have moved. */
   #invalidate(): boolean {
-    if (this.#stale && this.queued) return false;
+    const log = this.scene?.moves;
+    const isLogged = this.#loggedIn === log?.generation;
+    if (this.#stale && isLogged) return false;
     this.#stale = true;
-    if (this.scene && !this.queued) {
-      this.queued = true;
-      this.scene.moved.push(this);
+    if (log && !isLogged) {
+      this.#loggedIn = log.generation;
+      log.add(this);
     }
     return true;
   }

@@ -3,6 +3,7 @@ import { type Check, finite, instanceOf, oneOf } from './checks.ts';
 import { type Color, color } from './color.ts';
 import { Light } from './light.ts';
 import { MAP_SLOTS } from './material.ts';
+import { MoveLog } from './move-log.ts';
 import { Node } from './node.ts';
 import { RenderSettings, type SettingsOptions } from './settings.ts';
 import { Sky } from './sky.ts';
@@ -57,8 +58,8 @@ export class Scene extends Node {
   nodesVersion = 0;
   /** @internal When nodes last came, went, or changed their mesh, material or visibility. */
   structureVersion = 0;
-  /** @internal The nodes that have moved since the draw list last looked. */
-  readonly moved: Node[] = [];
+  /** @internal */
+  readonly moves = new MoveLog();
   #time = 0;
   #deformedAt = 0;
   #nested: { foundAt: number; scenes: Scene[] } | undefined;

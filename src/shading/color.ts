@@ -14,8 +14,7 @@ import {
   mix,
   mul,
   polynomial,
-  pow,
-  saturate,
+  powOfFraction,
   sqrt,
   square,
   sub,
@@ -24,8 +23,8 @@ import {
   when,
   where,
   xyz,
-} from '../trace/index.ts';
-import type { FrameFields, Look } from './shader.ts';
+} from '../language/index.ts';
+import type { PassFeatures } from './shader.ts';
 
 /** Khronos PBR Neutral's constants: the reflection that it takes off, where it starts to compress, and how it pales. */
 const FRESNEL = 0.04;
@@ -40,10 +39,10 @@ export function luminance(color: Vec3): Float {
   return dot(color, [0.2126, 0.7152, 0.0722]);
 }
 
-/** Brings one premultiplied sample into 0 to 1. */
-export function toneMap(look: Look, sample: Vec4): Vec4 {
-  const color = look.toneMaps ? neutral(clamp(xyz(sample), 0, BRIGHTEST)) : saturate(xyz(sample));
-  return [...color, sample[3]];
+/** Brings one premultiplied sample into 0 to 1, unless the pass keeps its light as it is. */
+export function toneMap({ toneMapping }: PassFeatures, sample: Vec4): Vec4 {
+  const light = clamp(xyz(sample), 0, toneMapping === 'none' ? 1 : BRIGHTEST);
+  return [...(toneMapping === 'neutral' ? neutral(light) : light), sample[3]];
 }
 
 /** Leaves base colours as they are up to the knee, and takes highlights smoothly to white. */
@@ -59,18 +58,24 @@ function neutral(color: Vec3): Vec3 {
   });
 }
 
+export type PresentFeatures = Pick<PassFeatures, 'encodes' | 'toneMapping' | 'transparent'>;
+
 /** A pixel's tone-mapped and averaged samples over the background, encoded, with straight alpha. */
-export function present(look: Look, frame: Pick<FrameFields, 'background'>, average: Vec4): Vec4 {
+export function present({ encodes, toneMapping, transparent }: PresentFeatures, background: Vec3, average: Vec4): Vec4 {
   const alpha = average[3];
-  const straight = look.transparent
+  const straight = transparent
     ? mul(xyz(average), div(1, max(alpha, 1e-6)))
-    : add(xyz(average), mul(frame.background, sub(1, alpha)));
-  const color = min(straight, 1);
-  return [...(look.encodes ? each(color, encodeSrgb) : color), look.transparent ? min(alpha, 1) : 1];
+    : add(xyz(average), mul(background, sub(1, alpha)));
+  const color = toneMapping ? min(straight, 1) : straight;
+  return [...(encodes ? each(color, encodeSrgb) : color), transparent ? min(alpha, 1) : 1];
 }
 
 export function decodeSrgb(encoded: Float): Float {
-  return where(atMost(encoded, 0.04045), mul(encoded, 1 / 12.92), pow(mul(add(encoded, 0.055), 1 / 1.055), 2.4));
+  return where(
+    atMost(encoded, 0.04045),
+    mul(encoded, 1 / 12.92),
+    powOfFraction(mul(add(encoded, 0.055), 1 / 1.055), 2.4),
+  );
 }
 
 /** The piecewise sRGB curve on 0 to 1. Its power is a polynomial in the root, within a fifth of an 8-bit step. */

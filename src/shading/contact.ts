@@ -14,7 +14,7 @@ import {
   sub,
   type Vec2,
   type Vec3,
-} from '../trace/index.ts';
+} from '../language/index.ts';
 
 /** A square of depths, row by row, and a point of a surface among them. */
 export interface Neighbourhood {

@@ -1,25 +1,11 @@
-import {
-  add,
-  div,
-  dot,
-  type Float,
-  mirror,
-  mix,
-  mul,
-  negate,
-  smoothstep,
-  sqrt,
-  square,
-  type Vec3,
-} from '../trace/index.ts';
-import { ggxAlbedo } from './models/ggx.ts';
-import type { FrameFields, Shader } from './shader.ts';
+// The light that reaches a point from all around it: that of the sky, or else of a studio.
+import { add, dot, type Float, mix, mul, negate, smoothstep, square, sum, type Vec3 } from '../language/index.ts';
+import { BLACK, type Lobe } from './lobes/lobe.ts';
+import type { FrameFields, MaterialFields, Shader } from './shader.ts';
 import { glow, skyRadiance } from './sky.ts';
-import { BLACK, type LitSurface, type Surface } from './surface.ts';
 import { toViewSpace } from './vertex.ts';
 
-/** The blur, in radians, that stands for a whole hemisphere weighted by its cosine. */
-const MATT_BLUR = 0.9;
+export type TermLight = Readonly<Record<Lobe['term'], Vec3>>;
 
 /** The studio's soft boxes, along the camera's axes. */
 const SOFT_BOXES = [
@@ -27,25 +13,20 @@ const SOFT_BOXES = [
   { toward: [0.9, 0.3, 0.32], radius: 0.25, radiance: 1.6 },
 ] as const;
 
-/** What a surface returns of the light that comes from all around it. */
-export function environmentLight(shader: Shader, surface: LitSurface): Surface['environment'] {
-  const { look, features, material, frame } = shader;
-  const mirrored = mirror(surface.toEye, surface.normal);
-  if (features.model === 'ggx') {
-    const blur = mul(square(surface.roughness), MATT_BLUR);
-    const albedo = ggxAlbedo(surface.specular, surface.roughness, surface.cosEye);
-    if (look.sky === 'none') return { diffuse: BLACK, specular: mul(albedo, studioRadiance(frame, mirrored, blur)) };
-    return {
-      diffuse: mul(surface.diffuse, skyRadiance(shader, surface.normal, MATT_BLUR)),
-      specular: mul(albedo, skyRadiance(shader, mirrored, blur)),
-    };
-  }
-
-  // cos^s is close to a Gaussian that is 1 / sqrt(s) radians wide.
-  const blur = div(0.5, sqrt(add(surface.shininess, 0.5)));
-  const strength = mul(surface.specular, material.reflectivity);
-  const around = look.sky === 'none' ? studioRadiance(frame, mirrored, blur) : skyRadiance(shader, mirrored, blur);
-  return { diffuse: BLACK, specular: mul(strength, around) };
+/** What a point's lobes return of that light. The classic models only mirror it, by their `reflectivity`. */
+export function environmentLight(shader: Shader, lobes: readonly Lobe[], { reflectivity }: MaterialFields): TermLight {
+  const { pass, features, frame } = shader;
+  const physical = features.model === 'ggx';
+  const returned = (lobe: Lobe): Vec3 => {
+    const isLit = lobe.term === 'specular' ? physical || features.mirrorsSky : physical && pass.sky !== 'none';
+    if (!isLit) return BLACK;
+    const { axis, blur } = lobe.cone();
+    const around = pass.sky === 'none' ? studioRadiance(frame, axis, blur) : skyRadiance(shader, axis, blur);
+    return mul(physical ? lobe.albedo() : mul(lobe.color, reflectivity), around);
+  };
+  const ofTerm = (term: Lobe['term']): Vec3 =>
+    sum([BLACK, ...lobes.filter((lobe) => lobe.term === term).map(returned)]);
+  return { diffuse: ofTerm('diffuse'), specular: ofTerm('specular') };
 }
 
 /** A grey room with a dark floor, which turns with the camera. It keeps metal from being black where there is no sky. */
@@ -56,8 +37,5 @@ function studioRadiance(frame: FrameFields, direction: Vec3, blur: Float): Float
   const floor = mix(0.09, 0.3, square(direction[1]));
   const room = mix(floor, 0.55, smoothstep(negate(horizonWidth), horizonWidth, direction[1]));
   const boxes = SOFT_BOXES.map(({ toward, radius, radiance }) => mul(glow(dot(seen, toward), radius, blur), radiance));
-  return mul(
-    boxes.reduce<Float>((sum, box) => add(sum, box), room),
-    frame.environmentStrength,
-  );
+  return mul(add(room, ...boxes), frame.environmentStrength);
 }

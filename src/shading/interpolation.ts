@@ -1,6 +1,5 @@
 // From a primitive's corners to the point under a pixel, for those that have no hardware for it: the CPU backend and
 // the probe. Interpolation is perspective-correct, and the derivatives are analytic.
-import type { Topology } from '../scene/index.ts';
 import {
   add,
   cross,
@@ -8,7 +7,6 @@ import {
   dot,
   type Float,
   greater,
-  type Mask,
   mul,
   negate,
   saturate,
@@ -16,17 +14,10 @@ import {
   TINY,
   type Vec2,
   type Vec3,
-} from '../trace/index.ts';
-import type { FrameFields, Sloped, SurfacePoint } from './shader.ts';
-
-/** What a vertex hands to the pixels, in frame space. */
-export interface Corner {
-  readonly position: Vec3;
-  readonly normal: Vec3;
-  readonly uvs: readonly Vec2[];
-  readonly color: SurfacePoint['color'];
-  readonly lit: readonly Float[];
-}
+} from '../language/index.ts';
+import type { Fragment, WithDerivatives } from './raster-point.ts';
+import type { FrameFields } from './shader.ts';
+import type { Varying, Vertex } from './vertex.ts';
 
 /** What stays the same across a primitive. */
 export interface Setup {
@@ -38,21 +29,22 @@ export interface Setup {
   /** Above 0 where the front is seen. */
   readonly facing: Float;
   /** The first corner, and each other one's difference from it. */
-  readonly first: Corner;
-  readonly steps: readonly Corner[];
+  readonly first: Vertex;
+  readonly steps: readonly Vertex[];
 }
 
-export function setUp(frame: FrameFields, corners: readonly Corner[], handedness: Float, origin: Vec2): Setup {
+function eachVarying<T>(
+  vertex: Vertex,
+  change: (value: readonly Float[], name: Varying) => T,
+): Partial<Record<Varying, T>> {
+  return Object.fromEntries(Object.entries(vertex).map(([name, value]) => [name, change(value, name as Varying)]));
+}
+
+export function setUp(frame: FrameFields, corners: readonly Vertex[], handedness: Float, origin: Vec2): Setup {
   const [first, ...others] = corners;
-  const steps = others.map((corner) => ({
-    position: sub(corner.position, first.position),
-    normal: sub(corner.normal, first.normal),
-    uvs: corner.uvs.map((uv, set) => sub(uv, first.uvs[set])),
-    color: sub(corner.color, first.color),
-    lit: sub(corner.lit, first.lit),
-  }));
+  const steps = others.map((corner) => eachVarying(corner, (value, name) => sub(value, first[name] ?? 0)) as Vertex);
   const onScreen = aroundPixel(frame, origin);
-  const homogeneous = [onScreen(first.position, 1), ...steps.map(({ position }) => onScreen(position, 0))];
+  const homogeneous = [onScreen(first.positions, 1), ...steps.map(({ positions }) => onScreen(positions, 0))];
   const planes = [pointPlanes, linePlanes, trianglePlanes][others.length](homogeneous);
   return { origin, first, steps, ...planes, facing: mul(planes.facing, handedness) };
 }
@@ -92,35 +84,22 @@ function pointPlanes(): Planes {
   return { weights: [], total: [0, 0, 1], facing: 1 };
 }
 
-/** The point at `pixel`. Outside a triangle it lies on the triangle's plane, as it does on a GPU. */
-export function interpolate(setup: Setup, topology: Topology, pixel: Vec2, id: Float): SurfacePoint {
+/** The primitive at `pixel`. Outside a triangle the point lies on the triangle's plane, as it does on a GPU. */
+export function interpolate(setup: Setup, pixel: Vec2, id: Float): Fragment {
   const { first, steps, total } = setup;
   const offset: Vec3 = [...sub(pixel, setup.origin), 1];
   const inverseTotal = div(1, add(dot(total, offset), TINY));
   const exact = setup.weights.map((plane) => mul(dot(plane, offset), inverseTotal));
-  const weights = topology === 'triangles' ? exact : saturate(exact);
+  // A line's rectangle reaches past its ends.
+  const weights = steps.length === 1 ? saturate(exact) : exact;
   const [perColumn, perRow] = [0, 1].map((axis) =>
     setup.weights.map((plane, i) => mul(sub(plane[axis], mul(weights[i], total[axis])), inverseTotal)),
   );
-
-  const blend = <T extends readonly Float[]>(pick: (corner: Corner) => T, by: readonly Float[], from: T | 0): T =>
-    pick(first).map((_, part) =>
-      steps.reduce<Float>((sum, step, i) => add(sum, mul(pick(step)[part], by[i])), from === 0 ? 0 : from[part]),
-    ) as unknown as T;
-  const value = <T extends readonly Float[]>(pick: (corner: Corner) => T): T => blend(pick, weights, pick(first));
-  const sloped = <T extends readonly Float[]>(pick: (corner: Corner) => T): Sloped<T> => ({
-    at: value(pick),
-    dx: blend(pick, perColumn, 0),
-    dy: blend(pick, perRow, 0),
+  const varyings = eachVarying(first, (atFirst, name): WithDerivatives => {
+    const blend = (from: readonly Float[], by: readonly Float[]): readonly Float[] =>
+      add(from, ...steps.map((step, i) => mul(step[name] as readonly Float[], by[i])));
+    const zero = atFirst.map(() => 0);
+    return { value: blend(atFirst, weights), dx: blend(zero, perColumn), dy: blend(zero, perRow) };
   });
-  const front: Mask = topology !== 'triangles' || greater(setup.facing, 0);
-  return {
-    position: sloped((corner) => corner.position),
-    normal: value((corner) => corner.normal),
-    uvs: first.uvs.map((_, set) => sloped((corner) => corner.uvs[set])),
-    color: value((corner) => corner.color),
-    lit: value((corner) => corner.lit),
-    front,
-    id,
-  };
+  return { varyings, front: greater(setup.facing, 0), id };
 }

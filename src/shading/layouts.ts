@@ -2,8 +2,9 @@
 //
 // Shading happens in frame space: the world with the eye at the origin, scaled so that the scene measures about 1.
 // Far from the world's origin, and at any size of model, 32-bit floats then have all their precision where it shows.
-import { MAP_SLOTS } from '../scene/material.ts';
-import { Layout } from '../trace/layout.ts';
+
+import { Layout } from '../language/layout.ts';
+import { eachParameter, type PerParameter } from '../scene/material-parameters.ts';
 
 export const FRAME = new Layout({
   /** From frame space to clip space. Depth is reversed: 1 at the near plane and 0 at the far one. */
@@ -60,32 +61,14 @@ export const INSTANCE = new Layout({
 export const PLACEMENT = new Layout({
   /** The picture's x and y, from 0 to 1 and top down, as rows that multiply (u, v, 1). */
   x: 3,
-  width: 1,
   y: 3,
-  height: 1,
+  size: 2,
+  /** 1, or 0 where only the full picture is read. */
+  mipmaps: 1,
 });
 
-export const MATERIAL = new Layout({
-  diffuse: 3,
-  opacity: 1,
-  ambient: 3,
-  alphaCutoff: 1,
-  specular: 3,
-  shininess: 1,
-  emissive: 3,
-  reflectivity: 1,
-  metallic: 1,
-  roughness: 1,
-  mapMix: 1,
-  normalScale: 1,
-  bumpScale: 1,
-  occlusionStrength: 1,
-  /** Of a line or a point, in pixels. */
-  width: 1,
-  unused: 1,
-  /** A PLACEMENT for each of MAP_SLOTS. */
-  placements: PLACEMENT.floats * MAP_SLOTS.length,
-});
+/** A field for each row of the table of parameters. In a material's record, a PLACEMENT for each of its maps follows. */
+export const MATERIAL = new Layout(eachParameter(({ kind }) => (kind === 'color' ? 3 : 1)) as PerParameter<3, 1>);
 
 /** The colours are multiplied by the intensity, and lengths are in frame units. */
 export const LIGHT = new Layout({

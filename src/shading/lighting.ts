@@ -5,12 +5,10 @@
 import {
   add,
   and,
-  atLeast,
   div,
   type Float,
   greater,
   less,
-  type Mask,
   max,
   mix,
   mul,
@@ -18,16 +16,15 @@ import {
   shortcut,
   sub,
   TINY,
-  type Vec2,
   type Vec3,
   type Vec4,
   where,
-} from '../trace/index.ts';
-import { luminance } from './color.ts';
+} from '../language/index.ts';
+import { encodeSrgb, luminance } from './color.ts';
 import { arrival, type Contribution, lightContribution, separation } from './lights.ts';
-import { moreShading } from './optional.ts';
-import type { Features, LightFields, LightKind, Look, Shader } from './shader.ts';
+import type { LightFields, LightKind, MaterialFeatures, PassFeatures, Shader } from './shader.ts';
 import type { LitSurface, Surface } from './surface.ts';
+import { viewColor } from './views.ts';
 
 /** What is added up over the lights: a colour, as a rule. */
 export type Sum = readonly Float[];
@@ -35,29 +32,29 @@ export type Sum = readonly Float[];
 /** Turns what a light contributes into the parts of a sum. */
 export type Tally = (contribution: Contribution) => Sum;
 
-const colorTally: Tally = ({ ambient, diffuse, specular }) => add(add(ambient, diffuse), specular);
+const colorTally: Tally = ({ ambient, diffuse, specular }) => add(ambient, diffuse, specular);
 const countTally: Tally = ({ attenuation }) => [where(greater(attenuation, 0), 1, 0)];
 
 /** Whether the backend has to run `addLight` for each pixel. */
-export function lightsPixels(look: Look, { model, shading }: Features): boolean {
-  return look.view === 'light-count' || (look.view === 'lit' && model !== 'unlit' && shading !== 'vertex');
+export function lightsPixels(pass: PassFeatures, { model, shading }: MaterialFeatures): boolean {
+  return pass.view === 'light-count' || (pass.view === 'lit' && model !== 'unlit' && shading !== 'vertex');
 }
 
 /** The light that reaches the eye from no lamp. */
 export function unlitColor({ emissive, sceneAmbient, environment }: Surface): Vec3 {
-  return add(add(emissive, sceneAmbient), add(environment.diffuse, environment.specular));
+  return add(emissive, sceneAmbient, environment.diffuse, environment.specular);
 }
 
-export function startSum({ look, features }: Shader, surface: Surface): Sum {
-  if (look.view === 'light-count') return [0];
+export function startSum({ pass, features }: Shader, surface: Surface): Sum {
+  if (pass.view === 'light-count') return [0];
   // A shadow catcher adds up the light that it gets, and the light that it would get without shadows.
   if (features.model === 'shadow-catcher') return [luminance(surface.sceneAmbient), luminance(surface.sceneAmbient)];
   return features.shading === 'vertex' ? surface.vertexLight : unlitColor(surface);
 }
 
 /** Whether a light behind the surface may add to the sum. */
-function showsFromBehind({ look, features: { model } }: Shader, kind: LightKind): boolean {
-  return kind.ambient || look.view === 'light-count' || model === 'gooch' || typeof model === 'function';
+function showsFromBehind({ pass, features: { model } }: Shader, kind: LightKind): boolean {
+  return kind.ambient || pass.view === 'light-count' || model === 'gooch' || typeof model === 'function';
 }
 
 export function addLight(
@@ -75,7 +72,7 @@ export function addLight(
   return shortcut(reaches, sum, () => {
     const arriving = arrival(apart, light, kind);
     const contribution = lightContribution(shader, surface, light, kind, arriving);
-    if (shader.look.view === 'light-count') return add(sum, countTally(contribution));
+    if (shader.pass.view === 'light-count') return add(sum, countTally(contribution));
     if (shader.features.model !== 'shadow-catcher') return add(sum, tally(contribution));
     const { diffuse } = lightContribution(shader, surface, light, { ...kind, shadowed: false }, arriving);
     return add(sum, [mul(luminance(diffuse), contribution.shadow), luminance(diffuse)]);
@@ -83,29 +80,25 @@ export function addLight(
 }
 
 /** The colour before exposure. */
-export function litColor({ features, material }: Shader, surface: Surface, [red, green, blue]: Sum): Vec3 {
-  return features.mixesMap ? mix(surface.texel, [red, green, blue], material.mapMix) : [red, green, blue];
+export function litColor({ features }: Shader, surface: Surface, [red, green, blue]: Sum): Vec3 {
+  return features.mixesMap ? mix(surface.texel, [red, green, blue], surface.parameters.mapMix) : [red, green, blue];
 }
 
 /** The fragment's colour, exposed and premultiplied by its alpha. */
 export function finish(shader: Shader, surface: Surface, sum: Sum): Vec4 {
-  const { look, features, frame } = shader;
-  if (look.view !== 'lit') return moreShading.code.viewColor(shader, surface, sum[0]);
-  if (features.model === 'shadow-catcher') {
-    return [0, 0, 0, mul(surface.opacity, saturate(div(sub(sum[1], sum[0]), max(sum[1], TINY))))];
-  }
-  const alpha = features.alpha === 'blend' ? surface.opacity : 1;
+  const { pass, features, frame } = shader;
+  if (pass.view !== 'lit') return viewColor(shader, surface, sum[0]);
+  const { opacity } = surface.parameters;
+  if (features.model === 'shadow-catcher') return [0, 0, 0, shadowAlpha(pass, opacity, sum)];
+  const alpha = features.alpha === 'blend' ? opacity : 1;
   return [...mul(litColor(shader, surface, sum), mul(frame.exposure, alpha)), alpha];
 }
 
-/** Whether a cut-out material is there at all, at this point. */
-export function isKept({ material }: Shader, surface: Surface): Mask {
-  return atLeast(surface.opacity, material.alphaCutoff);
-}
-
-/** Whether a surface that is not opaque is drawn into a texel of a shadow map. */
-export function blocksLight(shader: Shader, surface: Surface, texel: Vec2): Mask {
-  return shader.features.alpha === 'blend'
-    ? greater(surface.opacity, moreShading.code.shadowThreshold(texel))
-    : isKept(shader, surface);
+/**
+ * The share of the light that shadows take from a shadow catcher. Pages and viewers blend a transparent picture's
+ * encoded values, so there the alpha is the one that darkens those as much.
+ */
+function shadowAlpha({ transparent, encodes }: PassFeatures, opacity: Float, [shadowed, unshadowed]: Sum): Float {
+  const taken = mul(opacity, saturate(div(sub(unshadowed, shadowed), max(unshadowed, TINY))));
+  return transparent && encodes ? max(sub(encodeSrgb(1), encodeSrgb(sub(1, taken))), 0) : taken;
 }

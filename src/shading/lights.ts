@@ -8,19 +8,19 @@ import {
   inverseSqrt,
   max,
   mul,
-  pow,
+  powOfFraction,
   saturate,
   square,
   sub,
+  sum,
   type Vec3,
   when,
   where,
-} from '../trace/index.ts';
-import { REFLECTION_MODELS } from './models/index.ts';
-import { type Incidence, runCustomModel } from './models/reflection.ts';
-import { moreShading } from './optional.ts';
+} from '../language/index.ts';
+import { BLACK, type Incoming, type Lobe } from './lobes/lobe.ts';
 import type { LightFields, LightKind, Shader } from './shader.ts';
-import { BLACK, type LitSurface, shown } from './surface.ts';
+import { shadowAt } from './shadow.ts';
+import { type LitSurface, shown } from './surface.ts';
 
 /** Added to a squared distance, so that a point that touches a light stays finite. */
 const CLOSEST_SQUARED = 1e-18;
@@ -83,13 +83,12 @@ function falloffAt(
 
 function spotCone({ coneEdge, coneSharpness, exponent }: LightFields, cosOffAxis: Float): Float {
   const rim = square(saturate(mul(sub(cosOffAxis, coneEdge), coneSharpness)));
-  const [focus] = when(greater(exponent, 0), [1], () => [pow(cosOffAxis, exponent)]);
+  const [focus] = when(greater(exponent, 0), [1], () => [powOfFraction(cosOffAxis, exponent)]);
   return where(atLeast(cosOffAxis, coneEdge), mul(rim, focus), 0);
 }
 
-function incidenceOf(surface: LitSurface, { offset, height, inverseDistance }: Arrival): Incidence {
+function incomingOf(surface: LitSurface, { offset, height, inverseDistance }: Arrival): Incoming {
   return {
-    ...surface,
     toLight: mul(offset, inverseDistance),
     cosLight: mul(height, inverseDistance),
     cosBetween: mul(dot(surface.toEye, offset), inverseDistance),
@@ -104,30 +103,27 @@ export function lightContribution(
   kind: LightKind,
   arriving: Arrival = arrival(separation(surface, light, kind), light, kind),
 ): Contribution {
-  const { model } = shader.features;
-  const incidence = incidenceOf(surface, arriving);
-  const reflection =
-    typeof model === 'function' ? runCustomModel(model, incidence) : REFLECTION_MODELS[model](incidence);
-  const attenuation = mul(mul(arriving.falloff, arriving.window), arriving.cone);
-  const shadow = kind.shadowed
-    ? moreShading.code.shadowAt(shader, surface, light, kind, greater(mul(incidence.cosLight, attenuation), 0))
-    : 1;
+  const incoming = incomingOf(surface, arriving);
+  const values = surface.lobes.map((lobe) => lobe.evaluate(incoming));
+  const attenuation = mul(arriving.falloff, arriving.window, arriving.cone);
+  const needsShadow = greater(mul(incoming.cosLight, attenuation), 0);
+  const shadow = kind.shadowed ? shadowAt(shader, surface, light, kind, needsShadow) : 1;
   const direct = mul(attenuation, shadow);
 
   // The two colours are multiplied first: where both are uniforms, that leaves the loop over pixels.
-  const term = (lightColor: Vec3, materialColor: Vec3, reflected: Float | Vec3): Vec3 =>
-    Array.isArray(reflected)
-      ? mul(mul(lightColor, direct), reflected as Vec3)
-      : mul(mul(lightColor, materialColor), mul(direct, reflected as Float));
+  const scattered = (lightColor: Vec3, { color }: Lobe, value: Float | Vec3): Vec3 =>
+    Array.isArray(value) ? mul(lightColor, direct, value as Vec3) : mul(lightColor, color, mul(direct, value as Float));
+  const ofTerm = (term: Lobe['term'], lightColor: Vec3): Vec3 => {
+    const lights = surface.lobes.map((lobe, i) =>
+      lobe.term === term ? scattered(lightColor, lobe, values[i]) : BLACK,
+    );
+    return shown(shader, term, sum(lights));
+  };
   return {
     attenuation,
     shadow,
-    ambient: kind.ambient ? shown(shader, 'ambient', mul(mul(light.ambient, surface.ambient), attenuation)) : BLACK,
-    diffuse: shown(shader, 'diffuse', term(light.color, surface.diffuse, reflection.diffuse)),
-    specular: shown(
-      shader,
-      'specular',
-      term(kind.tinted ? light.specular : light.color, surface.specular, reflection.specular),
-    ),
+    ambient: kind.ambient ? shown(shader, 'ambient', mul(light.ambient, surface.ambient, attenuation)) : BLACK,
+    diffuse: ofTerm('diffuse', light.color),
+    specular: ofTerm('specular', kind.tinted ? light.specular : light.color),
   };
 }

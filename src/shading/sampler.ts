@@ -1,45 +1,33 @@
-// Trilinear filtering, for those that have no hardware for it: the CPU backend and the probe.
-import type { Wrap } from '../scene/index.ts';
+// Filtering, for what has no hardware for it: the CPU backend, the probe and image kernels.
+
 import {
   abs,
   add,
-  addInt,
-  andBits,
   clamp,
   each,
   type Float,
-  floatOf,
   floor,
   fract,
   greater,
-  type Int,
   less,
   min,
   mix,
   mul,
-  shiftLeft,
-  shiftRight,
   sub,
-  toFloat,
   type Vec2,
   type Vec4,
   when,
   where,
-} from '../trace/index.ts';
+} from '../language/index.ts';
+import type { Wrap } from '../scene/index.ts';
+import type { ImageReader } from './filters/kernel.ts';
 
 /** A sky's map goes all the way round, and ends at the poles. */
 export const SKY_WRAP = ['repeat', 'clamp'] as const;
 
-/** One level of a mipmap for each pixel. */
-export interface MipLevel {
-  readonly size: Vec2;
-  /** The four texels in two columns and two rows, which are whole numbers inside the level; row by row. */
-  texels(columns: Vec2, rows: Vec2): readonly Vec4[];
-}
-
 export interface Mipmap {
   readonly lastLevel: Float;
-  level(index: Float): MipLevel;
+  level(index: Float): ImageReader;
 }
 
 export function sampleTrilinear(mipmap: Mipmap, wrap: readonly [Wrap, Wrap], at: Vec2, level: Float): Vec4 {
@@ -61,7 +49,8 @@ function wrapped(coordinate: Float, wrap: Wrap): Float {
   return clamp(sub(1, abs(sub(mul(fract(mul(coordinate, 0.5)), 2), 1))), 0, 1);
 }
 
-function sampleBilinear({ size, texels }: MipLevel, wrap: readonly [Wrap, Wrap], at: Vec2): Vec4 {
+/** `at` is from 0 to 1, top down. */
+export function sampleBilinear({ size, load }: ImageReader, wrap: readonly [Wrap, Wrap], at: Vec2): Vec4 {
   const position = sub(mul(at, size), 0.5);
   const before = each(position, floor);
   const [across, down] = sub(position, before);
@@ -71,14 +60,8 @@ function sampleBilinear({ size, texels }: MipLevel, wrap: readonly [Wrap, Wrap],
     if (wrap[axis] !== 'repeat') return clamp([before[axis], after], 0, last);
     return [where(less(before[axis], 0), last, before[axis]), where(less(before[axis], last), after, 0)];
   });
-  const [topLeft, topRight, bottomLeft, bottomRight] = texels(columns, rows);
+  const [topLeft, topRight, bottomLeft, bottomRight] = rows.flatMap((row) =>
+    columns.map((column) => load([column, row])),
+  );
   return mix(mix(topLeft, topRight, across), mix(bottomLeft, bottomRight, across), down);
-}
-
-/** The colour in a texel of WebGPU's `rgb9e5ufloat`: three 9-bit mantissas and an exponent that they share. */
-export function unpackSharedExponent(bits: Int): Vec4 {
-  // From the format's bias of 15 to a float's of 127, and from whole mantissas to 9-bit fractions.
-  const floatBias = 127 - 15 - 9;
-  const scale = floatOf(shiftLeft(addInt(andBits(shiftRight(bits, 27), 31), floatBias), 23));
-  return [...each([0, 9, 18], (shift) => mul(toFloat(andBits(shiftRight(bits, shift as number), 511)), scale)), 1];
 }

@@ -1,12 +1,14 @@
 // What a shader is specialised by, and what a backend hands to the shading functions.
-import type { MapSlot, ModelName, Shading, Term, Topology, View, Wrap } from '../scene/index.ts';
-import type { Float, Index, Mask, Vec2, Vec3, Vec4 } from '../trace/index.ts';
-import type { Fields } from '../trace/layout.ts';
-import type { FRAME, INSTANCE, LIGHT, MATERIAL, SHADOW_VIEW } from './layouts.ts';
-import type { ReflectionModel } from './models/reflection.ts';
+import type { Float, Index, Vec2, Vec3, Vec4 } from '../language/index.ts';
+import type { Fields } from '../language/layout.ts';
+import type { MapSlot, ModelName, Shading, Term, ToneMapping, Topology, View, Wrap } from '../scene/index.ts';
+import type { Attribute } from '../scene/mesh.ts';
+import type { FRAME, INSTANCE, LIGHT, MATERIAL, PLACEMENT, SHADOW_VIEW } from './layouts.ts';
+import type { ReflectionModel } from './models/incidence.ts';
 
 export type FrameFields = Fields<typeof FRAME>;
 export type MaterialFields = Fields<typeof MATERIAL>;
+export type PlacementFields = Fields<typeof PLACEMENT>;
 export type LightFields = Fields<typeof LIGHT>;
 export type ShadowViewFields = Fields<typeof SHADOW_VIEW>;
 
@@ -15,7 +17,8 @@ export interface InstanceFields extends Fields<typeof INSTANCE> {
   readonly id: Float;
   /** -1 where the transform mirrors, and otherwise 1. */
   readonly handedness: Float;
-  /** The inverse transpose of the axes, but for a factor above 0. */
+  /** The axes, and their inverse transpose, each but for a factor above 0. */
+  readonly tangentAxes: readonly [Vec3, Vec3, Vec3];
   readonly normalAxes: readonly [Vec3, Vec3, Vec3];
 }
 
@@ -36,40 +39,44 @@ export interface LightKind {
   readonly ambient: boolean;
 }
 
-/** The choices that hold for a whole frame. */
-export interface Look {
+/** The choices that hold for every surface in a raster pass. */
+export interface PassFeatures {
   /** `'data'` gives exact numbers in place of colours. */
   readonly view: Exclude<View, 'highlights' | 'wireframe'> | 'data';
   readonly terms: readonly Term[];
   readonly infiniteViewer: boolean;
-  /** Whether colour textures are decoded from sRGB. */
-  readonly decodes: boolean;
+  /** Whether the picture is encoded in sRGB. */
   readonly encodes: boolean;
-  readonly toneMaps: boolean;
+  /** `undefined` keeps the light as it is, however bright. */
+  readonly toneMapping: ToneMapping | undefined;
   readonly transparent: boolean;
   readonly sky: 'none' | 'procedural' | 'picture';
   readonly lights: readonly LightKind[];
 }
 
 export interface MapFeatures {
+  /** Its place among the material's maps, and among their images, which maps may share. */
+  readonly index: number;
+  readonly image: number;
   readonly uvSet: number;
   readonly wrap: readonly [Wrap, Wrap];
   readonly nearest: boolean;
+  readonly isSrgb: boolean;
   /** Stored times its alpha, so that the colour of its holes does not seep into their rims. */
   readonly premultiplied: boolean;
+  /** Its coarser mip levels hold, in place of alpha, the share of the texels that pass the alpha test. */
+  readonly holdsCoverage: boolean;
 }
 
 /** The choices that come from a material and the mesh that it is on. */
-export interface Features {
+export interface MaterialFeatures {
   readonly topology: Topology;
   readonly model: ModelName | ReflectionModel;
   readonly shading: Shading;
   readonly alpha: 'opaque' | 'mask' | 'blend';
   readonly doubleSided: boolean;
-  /** Which of the mesh's arrays are read. */
-  readonly normals: boolean;
-  readonly uvs: readonly [first: boolean, second: boolean];
-  readonly colors: boolean;
+  /** The mesh's arrays that are read. */
+  readonly attributes: readonly Attribute[];
   readonly maps: Readonly<Partial<Record<MapSlot, MapFeatures>>>;
   /** The channel of the opacity map that holds the opacity. */
   readonly opacityChannel: number;
@@ -88,51 +95,27 @@ export interface Fetches {
 
 /** What shading reads that belongs to no material. */
 export interface FrameShader {
-  readonly look: Look;
+  readonly pass: PassFeatures;
   readonly frame: FrameFields;
   readonly fetch: Fetches;
 }
 
 /** All that shading reads, apart from the point and the light. */
 export interface Shader extends FrameShader {
-  readonly features: Features;
-  readonly material: MaterialFields;
+  readonly features: MaterialFeatures;
+  /** The float at an offset into the material's record: a MATERIAL, and then a PLACEMENT for each map. */
+  materialFloat(offset: number): Float;
   /** A trilinear sample of a map, in linear light. `at` runs from 0 to 1, top down. */
   fetchMap(slot: MapSlot, at: Vec2, level: Float): Vec4;
 }
 
-/** A value, and how much it changes from one pixel to the next on the right and to the next below. */
-export interface Sloped<T> {
-  readonly at: T;
-  readonly dx: T;
-  readonly dy: T;
-}
-
-/** The mesh's attributes at one pixel or vertex. Those that `Features` does not name are never read. */
-export interface SurfacePoint {
-  readonly position: Sloped<Vec3>;
-  /** Of the front side; not necessarily unit length. */
-  readonly normal: Vec3;
-  readonly front: Mask;
-  readonly uvs: readonly Sloped<Vec2>[];
-  readonly color: Vec4;
-  /** Under vertex shading, the interpolated light of the front side and then of the back. */
-  readonly lit: readonly Float[];
-  readonly id: Float;
-}
-
-/** The maps whose texels are colours, and so are stored in sRGB. */
-export function holdsColor(slot: MapSlot): boolean {
-  return slot === 'map' || slot === 'specularMap' || slot === 'emissiveMap';
-}
-
 /** Under vertex shading, the light that the map multiplies is kept apart from the rest. */
-export function keepsApart({ maps, mixesMap }: Features): boolean {
+export function keepsApart({ maps, mixesMap }: MaterialFeatures): boolean {
   return !!maps.map && !mixesMap;
 }
 
-/** How many values each vertex hands to the pixels. */
-export function vertexLightCount(features: Features): number {
+/** How many values of light each vertex hands to the pixels. */
+export function vertexLightCount(features: MaterialFeatures): number {
   if (features.shading !== 'vertex') return 0;
   return keepsApart(features) ? 12 : 6;
 }

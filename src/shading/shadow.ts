@@ -21,22 +21,23 @@ import {
   negate,
   square,
   sub,
+  sum,
   TINY,
   toIndex,
   type Vec2,
   type Vec3,
   when,
   where,
-} from '../trace/index.ts';
+} from '../language/index.ts';
 import { isAtFootOfWall, type Neighbourhood } from './contact.ts';
+import type { Geometry } from './geometry.ts';
 import type { LightFields, LightKind, Shader, ShadowViewFields } from './shader.ts';
-import type { LitSurface } from './surface.ts';
 import { toViewSpace } from './vertex.ts';
 
 /** Texels along a side of the filter. */
 export const SHADOW_TAPS = 5;
 /** The filter is a box this many texels wide, smoothed by a quadratic B-spline. */
-const BOX = 3;
+export const SHADOW_BOX = 3;
 /** Texels at a map's edge that are read but hold no looked-up point. Views overlap by this much. */
 export const SHADOW_MARGIN = 3;
 /** Texels by which a point is lifted off its surface. It covers curvature; the slope has its own correction. */
@@ -53,13 +54,7 @@ const NOT_FOUND = -1;
 type Lookup = readonly [layer: Float, x: Float, y: Float, depth: Float, ...slopes: Vec2, ...toEye: Vec3];
 
 /** 1 in full light and 0 in full shadow. Only points where `needed` holds are looked up. */
-export function shadowAt(
-  shader: Shader,
-  surface: LitSurface,
-  light: LightFields,
-  kind: LightKind,
-  needed: Mask,
-): Float {
+export function shadowAt(shader: Shader, surface: Geometry, light: LightFields, kind: LightKind, needed: Mask): Float {
   const [share] = when(needed, [1], () => {
     const lookup = findView(shader, surface, light, kind);
     return when(atLeast(lookup[0], 0), [1], () => [filter(shader, lookup)]);
@@ -67,10 +62,10 @@ export function shadowAt(
   return share;
 }
 
-type Seen = Pick<LitSurface, 'position' | 'faceNormal' | 'toEye'>;
+type Seen = Pick<Geometry, 'position' | 'faceNormal' | 'toEye'>;
 
 /** A point and its directions, along a light's axes. */
-function seenFrom(view: ShadowViewFields, eye: Vec3, { position, faceNormal, toEye }: LitSurface): Seen {
+function seenFrom(view: ShadowViewFields, eye: Vec3, { position, faceNormal, toEye }: Geometry): Seen {
   return {
     position: toViewSpace(view, sub(position, eye)),
     faceNormal: toViewSpace(view, faceNormal),
@@ -79,7 +74,7 @@ function seenFrom(view: ShadowViewFields, eye: Vec3, { position, faceNormal, toE
 }
 
 /** A light's views are ordered from sharpest to widest, and the first that holds the point serves it. */
-function findView({ frame, fetch }: Shader, surface: LitSurface, light: LightFields, kind: LightKind): Lookup {
+function findView({ frame, fetch }: Shader, surface: Geometry, light: LightFields, kind: LightKind): Lookup {
   const first = toIndex(light.firstShadowView);
   const cascade = kind.directional ? fetch.shadowView(first) : undefined;
   const inCascades = cascade && seenFrom(cascade, [0, 0, 0], surface);
@@ -142,9 +137,9 @@ function filter({ frame, fetch }: Shader, [layer, x, y, depth, slopeX, slopeY, .
     const lit = columns.weights.map((weight, column) =>
       where(atMost(stored[row * SHADOW_TAPS + column], add(rowDepth, columns.rises[column])), weight, 0),
     );
-    return lit.reduce((sum, weight) => add(sum, weight));
+    return sum(lit);
   });
-  const share = mul(dot(litRows, rows.weights), 1 / BOX ** 2);
+  const share = mul(dot(litRows, rows.weights), 1 / SHADOW_BOX ** 2);
   const point = sub(sub([x, y], corner), 0.5);
   return sealedAtWalls(share, { depths: stored, side: SHADOW_TAPS, point, depth, slopes: [slopeX, slopeY], toEye });
 }
@@ -154,16 +149,4 @@ function sealedAtWalls(share: Float, around: Neighbourhood): Float {
   const partlyLit = and(greater(share, 0), less(share, ALMOST_LIT));
   const [sealed] = when(partlyLit, [share], () => [where(isAtFootOfWall(around), 0, share)]);
   return sealed;
-}
-
-/**
- * The opacity that a see-through surface needs to be drawn into a texel of a shadow map. The pattern repeats with
- * the width of the filter's box, which therefore sees an even tint.
- */
-export function shadowThreshold(texel: Vec2): Float {
-  const period = BOX;
-  const wrapped = (value: Float): Float => sub(value, mul(floor(mul(add(value, 0.5), 1 / period)), period));
-  const [x, y] = each(texel, floor);
-  const rank = add(mul(wrapped(add(x, y)), period), wrapped(x));
-  return mul(add(rank, 0.5), 1 / period ** 2);
 }

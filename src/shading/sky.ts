@@ -3,7 +3,6 @@ import {
   addInt,
   and,
   andBits,
-  atan2,
   clamp,
   div,
   dot,
@@ -13,7 +12,6 @@ import {
   floor,
   greater,
   type Int,
-  length,
   less,
   log2,
   max,
@@ -33,8 +31,9 @@ import {
   type Vec3,
   type Vec4,
   when,
-} from '../trace/index.ts';
+} from '../language/index.ts';
 import { luminance } from './color.ts';
+import { directionToMap } from './filters/equirectangular.ts';
 import type { FrameFields, FrameShader } from './shader.ts';
 import { positionAt } from './vertex.ts';
 
@@ -47,10 +46,10 @@ const CLOUD_OCTAVES = 4;
 
 /** The sky in a unit direction, averaged over about `blur` radians around it. */
 export function skyRadiance(shader: FrameShader, [x, y, z]: Vec3, blur: Float): Vec3 {
-  const { look, frame } = shader;
+  const { pass, frame } = shader;
   const [cos, sin] = frame.skyTurn;
   const turned: Vec3 = [sub(mul(x, cos), mul(z, sin)), y, add(mul(x, sin), mul(z, cos))];
-  const radiance = look.sky === 'picture' ? pictureSky(shader, turned, blur) : daylight(frame, turned, blur);
+  const radiance = pass.sky === 'picture' ? pictureSky(shader, turned, blur) : daylight(frame, turned, blur);
   return mul(radiance, frame.environmentStrength);
 }
 
@@ -62,12 +61,9 @@ export function skyBackground(shader: FrameShader, pixel: Vec2): Vec4 {
   return [...mul(skyRadiance(shader, direction, pixelAngle), frame.exposure), 1];
 }
 
-/** The middle of the picture lies along -Z. */
-function pictureSky({ frame, fetch }: FrameShader, [x, y, z]: Vec3, blur: Float): Vec3 {
-  const longitude = add(mul(atan2(x, negate(z)), 0.5 / Math.PI), 0.5);
-  const colatitude = mul(atan2(length([x, z]), y), 1 / Math.PI);
+function pictureSky({ frame, fetch }: FrameShader, direction: Vec3, blur: Float): Vec3 {
   const texels = mul(blur, mul(frame.skyWidth, 1 / Math.PI));
-  return fetch.sky([longitude, colatitude], log2(clamp(texels, 1, div(frame.skyWidth, SKY_IRRADIANCE_WIDTH))));
+  return fetch.sky(directionToMap(direction), log2(clamp(texels, 1, div(frame.skyWidth, SKY_IRRADIANCE_WIDTH))));
 }
 
 /** A round patch of light that keeps its energy as it is blurred: a spherical Gaussian with a peak of 1. */

@@ -1,155 +1,80 @@
-import type { MapSlot, Term } from '../scene/index.ts';
-import {
-  add,
-  cross,
-  dot,
-  type Float,
-  less,
-  mix,
-  mul,
-  normalize,
-  not,
-  saturate,
-  sub,
-  type Vec3,
-  type Vec4,
-  where,
-  xyz,
-} from '../trace/index.ts';
-import { moreShading } from './optional.ts';
-import type { Shader, SurfacePoint } from './shader.ts';
+// Puts a point's geometry, material and environment together, ready to be lit.
+import { add, type Float, mix, mul, saturate, sub, sum, type Vec3, where, xyz } from '../language/index.ts';
+import type { Term } from '../scene/index.ts';
+import { environmentLight, type TermLight } from './environment.ts';
+import { type Geometry, geometryAt, type SurfacePoint } from './geometry.ts';
+import { BLACK, type Lobe, WHITE } from './lobes/lobe.ts';
+import { sampleMaps } from './maps.ts';
+import { lobesOf } from './models/index.ts';
+import { mappedNormal } from './normal-maps.ts';
+import { type Parameters, parametersAt } from './parameters.ts';
+import type { FrameShader, Shader } from './shader.ts';
 
-export const BLACK: Vec3 = [0, 0, 0];
-
-/** What a dielectric such as plastic mirrors when it is seen head on. */
-const DIELECTRIC_REFLECTANCE = 0.04;
-
-/** What a light needs to know about a point. Directions are unit length. */
-export interface LitSurface {
-  readonly position: Vec3;
-  /** Of the side that is seen. */
-  readonly normal: Vec3;
-  /** Of the triangle itself, which shadows go by. */
-  readonly faceNormal: Vec3;
-  readonly toEye: Vec3;
-  readonly cosEye: Float;
+/** What a light needs to know about a point. */
+export interface LitSurface extends Geometry {
+  /** What it returns of ambient light. */
   readonly ambient: Vec3;
-  readonly diffuse: Vec3;
-  readonly specular: Vec3;
-  readonly shininess: Float;
-  readonly roughness: Float;
+  readonly lobes: readonly Lobe[];
 }
 
 export interface Surface extends LitSurface {
-  /** The colour that the material would have in flat white light. */
-  readonly baseColor: Vec3;
+  readonly parameters: Parameters;
   /** The colour map alone. */
   readonly texel: Vec3;
-  readonly opacity: Float;
   readonly id: Float;
   /** The light that comes from no lamp. */
   readonly emissive: Vec3;
   readonly sceneAmbient: Vec3;
-  readonly environment: { readonly diffuse: Vec3; readonly specular: Vec3 };
+  readonly environment: TermLight;
   /** Under vertex shading, the colour that the vertices' light comes to here. */
   readonly vertexLight: Vec3;
 }
 
 /** A term of the equation, or black where the view leaves it out. */
-export function shown({ look }: Shader, term: Term, light: Vec3): Vec3 {
-  return look.terms.includes(term) ? light : BLACK;
+export function shown({ pass }: FrameShader, term: Term, light: Vec3): Vec3 {
+  return pass.terms.includes(term) ? light : BLACK;
 }
 
-export function directionToEye({ look, frame }: Pick<Shader, 'look' | 'frame'>, position: Vec3): Vec3 {
-  return look.infiniteViewer ? frame.back : normalize(position, -1);
+/** The colours of a term's lobes, together. */
+export function colorOfTerm({ lobes }: LitSurface, term: Lobe['term']): Vec3 {
+  return sum([BLACK, ...lobes.filter((lobe) => lobe.term === term).map(({ color }) => color)]);
 }
 
-function mapOrWhite(shader: Shader, slot: MapSlot, point: SurfacePoint): Vec4 {
-  return shader.features.maps[slot] ? moreShading.code.sampleMap(shader, slot, point) : [1, 1, 1, 1];
-}
+export function surfaceAt(shader: Shader, point: SurfacePoint): Surface {
+  const { features, frame } = shader;
+  const maps = sampleMaps(shader, point);
+  const parameters = parametersAt(shader, maps, point.color);
+  const geometry = geometryAt(features, point, (normal) =>
+    mappedNormal(shader, parameters, maps, normal, point.tangent),
+  );
+  const ambient = mul(parameters.ambient, features.model === 'ggx' ? sub(1, parameters.metallic) : 1);
+  const lit = { ...geometry, ambient, lobes: lobesOf(shader, geometry, parameters) };
 
-/** The material and the geometry at a point, ready to be lit. */
-export function surface(shader: Shader, point: SurfacePoint): Surface {
-  const { features, material, frame } = shader;
-  const position = point.position.at;
-  const toEye = directionToEye(shader, position);
-  const { normal, faceNormal } = normalsAt(shader, point, toEye);
-
-  const texel = mapOrWhite(shader, 'map', point);
-  const vertexColor = features.colors ? saturate(point.color) : ([1, 1, 1, 1] as const);
-  const tint = mul(xyz(vertexColor), features.mixesMap ? 1 : xyz(texel));
-  const coverage = mul(mul(texel[3], vertexColor[3]), mapOrWhite(shader, 'opacityMap', point)[features.opacityChannel]);
-  const baseColor = mul(material.diffuse, tint);
-  const lit = { position, normal, faceNormal, toEye, cosEye: dot(normal, toEye), ...reflectances(shader, point, tint) };
-
-  const occlusion = features.maps.occlusionMap
-    ? mix(1, mapOrWhite(shader, 'occlusionMap', point)[0], material.occlusionStrength)
-    : 1;
-  const glow = shown(shader, 'emissive', mul(material.emissive, xyz(mapOrWhite(shader, 'emissiveMap', point))));
+  const texel = maps.map ? xyz(maps.map.texel) : WHITE;
+  const occlusion = maps.occlusionMap ? mix(1, maps.occlusionMap.texel[0], parameters.occlusionStrength) : 1;
+  const environment = environmentLight(shader, lit.lobes, parameters);
+  const glow = shown(shader, 'emissive', parameters.emissive);
   const unlit = features.model === 'unlit';
-  const environment =
-    features.model === 'ggx' || features.mirrorsSky
-      ? moreShading.code.environmentLight(shader, lit)
-      : { diffuse: BLACK, specular: BLACK };
   return {
     ...lit,
-    baseColor,
-    texel: xyz(texel),
-    opacity: features.alpha === 'opaque' ? 1 : mul(material.opacity, coverage),
+    parameters,
+    texel,
     id: point.id,
-    emissive: unlit ? add(glow, shown(shader, 'diffuse', baseColor)) : glow,
-    sceneAmbient: unlit ? BLACK : shown(shader, 'ambient', mul(mul(frame.ambient, lit.ambient), occlusion)),
+    emissive: unlit ? add(glow, shown(shader, 'diffuse', parameters.diffuse)) : glow,
+    sceneAmbient: unlit ? BLACK : shown(shader, 'ambient', mul(frame.ambient, ambient, occlusion)),
     environment: {
       diffuse: shown(shader, 'ambient', mul(environment.diffuse, occlusion)),
       specular: shown(shader, 'specular', mul(environment.specular, occlusion)),
     },
-    vertexLight: features.shading === 'vertex' ? interpolatedLight(point, xyz(texel)) : BLACK,
-  };
-}
-
-function normalsAt(shader: Shader, point: SurfacePoint, toEye: Vec3): Pick<Surface, 'normal' | 'faceNormal'> {
-  const { features } = shader;
-  const sideOf = (front: SurfacePoint['front']): Float => (features.doubleSided ? where(front, 1, -1) : 1);
-  if (features.topology !== 'triangles') {
-    // A line or a point has no winding, so its normal decides which side is seen.
-    const given = features.normals ? normalize(point.normal) : toEye;
-    const normal = mul(given, sideOf(not(less(dot(given, toEye), 0))));
-    return { normal, faceNormal: normal };
-  }
-  // Pixels run right and down, so this product is on the side that is seen.
-  const faceNormal = normalize(cross(point.position.dy, point.position.dx));
-  const side = sideOf(point.front);
-  const outward = features.normals ? normalize(point.normal) : mul(faceNormal, side);
-  const tilted =
-    features.maps.normalMap || features.maps.bumpMap ? moreShading.code.mappedNormal(shader, point, outward) : outward;
-  return { normal: mul(tilted, side), faceNormal };
-}
-
-type Reflectances = Pick<LitSurface, 'ambient' | 'diffuse' | 'specular' | 'shininess' | 'roughness'>;
-
-function reflectances(shader: Shader, point: SurfacePoint, tint: Vec3): Reflectances {
-  const { features, material } = shader;
-  const ambient = mul(material.ambient, tint);
-  const diffuse = mul(material.diffuse, tint);
-  const shininess = mul(material.shininess, mapOrWhite(shader, 'shininessMap', point)[0]);
-  if (features.model !== 'ggx') {
-    const specular = mul(material.specular, xyz(mapOrWhite(shader, 'specularMap', point)));
-    return { ambient, diffuse, specular, shininess, roughness: material.roughness };
-  }
-  const [, rough, metal] = mapOrWhite(shader, 'metallicRoughnessMap', point);
-  const metallic = mul(material.metallic, metal);
-  return {
-    ambient: mul(ambient, sub(1, metallic)),
-    diffuse: mul(diffuse, sub(1, metallic)),
-    specular: mix([DIELECTRIC_REFLECTANCE, DIELECTRIC_REFLECTANCE, DIELECTRIC_REFLECTANCE], diffuse, metallic),
-    shininess,
-    roughness: mul(material.roughness, rough),
+    vertexLight: interpolatedLight(point, texel),
   };
 }
 
 /** Each side has three values, or with a map six: what the map multiplies, and then the rest. */
-function interpolatedLight({ lit, front }: SurfacePoint, texel: Vec3): Vec3 {
-  const side = saturate(where(front, lit.slice(0, lit.length / 2), lit.slice(lit.length / 2)));
+function interpolatedLight({ vertexLight, front = true }: SurfacePoint, texel: Vec3): Vec3 {
+  if (!vertexLight) return BLACK;
+  const half = vertexLight.length / 2;
+  const side = saturate(where(front, vertexLight.slice(0, half), vertexLight.slice(half)));
   const first: Vec3 = [side[0], side[1], side[2]];
-  return side.length === 3 ? first : add(mul(first, texel), [side[3], side[4], side[5]]);
+  return half === 3 ? first : add(mul(first, texel), [side[3], side[4], side[5]]);
 }

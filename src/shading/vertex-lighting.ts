@@ -1,16 +1,11 @@
 // Gouraud shading: the same equation, run for each side of each vertex.
 
-import { add, type Float, saturate, sub, type Vec3, type Vec4 } from '../trace/index.ts';
+import { add, type Float, saturate, sub, type Vec3, type Vec4 } from '../language/index.ts';
 import { addLight, type Sum, type Tally, unlitColor } from './lighting.ts';
+import { directionToEye } from './raster-point.ts';
 import { keepsApart, type LightFields, type LightKind, type Shader, vertexLightCount } from './shader.ts';
-import { type Surface, surface } from './surface.ts';
-
-export interface Vertex {
-  /** In frame space. */
-  readonly position: Vec3;
-  readonly normal: Vec3;
-  readonly color: Vec4;
-}
+import { type Surface, surfaceAt } from './surface.ts';
+import type { Vertex } from './vertex.ts';
 
 export interface VertexLighting {
   /** The front side's sum, then the back's. */
@@ -19,11 +14,14 @@ export interface VertexLighting {
 }
 
 /** One side of a vertex. Maps belong to pixels, and are left out. */
-export function vertexSurface(shader: Shader, { position, normal, color }: Vertex, front: boolean): Surface {
-  const flat: Vec3 = [0, 0, 0];
-  const point = { position: { at: position, dx: flat, dy: flat }, normal, color, front, uvs: [], lit: [], id: 0 };
-  const side = surface({ ...shader, features: { ...shader.features, shading: 'pixel', maps: {} } }, point);
-  return { ...side, faceNormal: side.normal };
+export function vertexSurface(
+  shader: Shader,
+  { positions: position, normals, colors }: Vertex,
+  front: boolean,
+): Surface {
+  const toEye = directionToEye(shader, position);
+  const point = { position, toEye, front, normal: normals as Vec3, color: colors as Vec4 | undefined, uvs: [], id: 0 };
+  return surfaceAt({ ...shader, features: { ...shader.features, shading: 'pixel', maps: {} } }, point);
 }
 
 export function vertexLighting(shader: Shader, vertex: Vertex): VertexLighting {

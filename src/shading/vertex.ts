@@ -5,43 +5,69 @@ import {
   cross,
   div,
   dot,
+  each,
   type Float,
-  less,
+  fence,
   mul,
   negate,
   normalize,
+  signOf,
   sub,
   TINY,
   type Vec2,
   type Vec3,
-  where,
-} from '../trace/index.ts';
-import type { Fields } from '../trace/layout.ts';
+} from '../language/index.ts';
+import type { Fields } from '../language/layout.ts';
+import type { Attribute } from '../scene/mesh.ts';
 import type { INSTANCE } from './layouts.ts';
 import type { FrameFields, InstanceFields } from './shader.ts';
 
+/** What a vertex hands to the pixels: its attributes, and under vertex shading its light. */
+export type Varying = Attribute | 'light';
+
+/** In frame space. */
+export type Vertex = Readonly<Partial<Record<Varying, readonly Float[]>> & { positions: Vec3 }>;
+
 export function unpackInstance(record: Fields<typeof INSTANCE>): InstanceFields {
   const { axisX, axisY, axisZ, signedId } = record;
-  const handedness = where(less(signedId, 0), -1, 1);
+  const handedness = signOf(signedId);
   // Cofactors grow as the square of the scale, and would soon leave the range of a float.
-  const size = [...axisX, ...axisY, ...axisZ].reduce((sum, part) => add(sum, abs(part)), TINY);
+  const size = add(TINY, ...[...axisX, ...axisY, ...axisZ].map(abs));
   const shrinking = div(1, size);
   const [x, y, z] = [axisX, axisY, axisZ].map((axis) => mul(axis, shrinking));
   const cofactor = (a: Vec3, b: Vec3): Vec3 => mul(cross(a, b), handedness);
-  return { ...record, id: abs(signedId), handedness, normalAxes: [cofactor(y, z), cofactor(z, x), cofactor(x, y)] };
+  return {
+    ...record,
+    id: abs(signedId),
+    handedness,
+    tangentAxes: [x, y, z],
+    normalAxes: [cofactor(y, z), cofactor(z, x), cofactor(x, y)],
+  };
 }
 
 /** From a mesh's own space to frame space. */
 export function placePosition(frame: FrameFields, instance: InstanceFields, position: Vec3): Vec3 {
   // The high parts cancel exactly where both are large, and the low parts keep what rounding took from them.
-  const offset = add(sub(instance.originHigh, frame.eyeHigh), sub(instance.originLow, frame.eyeLow));
+  const offset = add(each(sub(instance.originHigh, frame.eyeHigh), fence), sub(instance.originLow, frame.eyeLow));
   const turned = combine([instance.axisX, instance.axisY, instance.axisZ], position);
   return mul(add(turned, offset), frame.scale);
 }
 
-/** A unit normal in frame space. */
-export function placeNormal({ normalAxes }: InstanceFields, normal: Vec3): Vec3 {
-  return normalize(combine(normalAxes, normal));
+/** Reads some of a vertex's attributes, and takes them from the mesh's own space to frame space. */
+export function placeVertex(
+  frame: FrameFields,
+  instance: InstanceFields,
+  attributes: readonly Attribute[],
+  read: (attribute: Attribute) => readonly Float[],
+): Vertex {
+  const placed = (attribute: Attribute, value: readonly Float[]): readonly Float[] => {
+    const [x, y, z, side] = value;
+    if (attribute === 'positions') return placePosition(frame, instance, [x, y, z]);
+    if (attribute === 'normals') return normalize(combine(instance.normalAxes, [x, y, z]));
+    if (attribute !== 'tangents') return value;
+    return [...normalize(combine(instance.tangentAxes, [x, y, z])), mul(side, instance.handedness)];
+  };
+  return Object.fromEntries(attributes.map((attribute) => [attribute, placed(attribute, read(attribute))])) as Vertex;
 }
 
 /** The point that lies at a depth behind a point of the picture, given in pixels. */

@@ -7,7 +7,6 @@ import {
   dot,
   each,
   type Float,
-  less,
   log2,
   max,
   min,
@@ -16,14 +15,13 @@ import {
   saturate,
   sub,
   toInt,
-  type Vec2,
   type Vec3,
   type Vec4,
-  where,
-} from '../trace/index.ts';
+} from '../language/index.ts';
+import { toOctahedron } from './octahedral.ts';
 import type { Shader } from './shader.ts';
 import { hash } from './sky.ts';
-import type { Surface } from './surface.ts';
+import { colorOfTerm, type Surface } from './surface.ts';
 import { toViewSpace } from './vertex.ts';
 
 /** The shininess that shows as white, and the number of lights that shows as the hottest colour. */
@@ -34,16 +32,15 @@ const grey = (value: Float): Vec3 => [value, value, value];
 const signedToColor = (vector: Vec3): Vec3 => add(mul(vector, 0.5), 0.5);
 const logShare = (value: Float, most: number): Float => mul(log2(add(value, 1)), 1 / Math.log2(most + 1));
 
-export function viewColor({ look, frame, features }: Shader, surface: Surface, lightCount: Float): Vec4 {
+export function viewColor({ pass, frame, features }: Shader, surface: Surface, lightCount: Float): Vec4 {
   const depth = negate(dot(surface.position, frame.back));
-  if (look.view === 'data') return [...toOctahedron(surface.normal), depth, surface.id];
+  if (pass.view === 'data') return [...toOctahedron(surface.normal), depth, surface.id];
   const [nearest, farthest] = frame.depthRange;
-  const [red, green, blue] = surface.specular;
+  const { diffuse, roughness, shininess } = surface.parameters;
   const colors: Record<string, () => Vec3> = {
-    'base-color': () => surface.baseColor,
-    'specular-intensity': () => grey(max(max(red, green), blue)),
-    shininess: () =>
-      grey(features.model === 'ggx' ? sub(1, surface.roughness) : logShare(surface.shininess, WHITE_SHININESS)),
+    'base-color': () => diffuse,
+    'specular-intensity': () => grey(max(...colorOfTerm(surface, 'specular'))),
+    shininess: () => grey(features.model === 'ggx' ? sub(1, roughness) : logShare(shininess, WHITE_SHININESS)),
     depth: () => grey(div(sub(farthest, depth), sub(farthest, nearest))),
     normal: () => signedToColor(surface.normal),
     'view-normal': () => signedToColor(toViewSpace(frame, surface.normal)),
@@ -54,29 +51,11 @@ export function viewColor({ look, frame, features }: Shader, surface: Surface, l
       each([1, 2, 3], (channel) => add(0.2, mul(hash(addInt(toInt(mul(surface.id, 3)), channel as number)), 0.8))),
     'light-count': () => heat(logShare(lightCount, HOTTEST_COUNT)),
   };
-  return [...saturate(colors[look.view]()), 1];
+  return [...saturate(colors[pass.view]()), 1];
 }
 
 /** Black through blue, red and yellow to white. */
 function heat(level: Float): Vec3 {
   const t = mul(level, 4);
   return [sub(t, 1), sub(t, 2), max(sub(1, abs(sub(t, 1))), sub(t, 3))];
-}
-
-const signOf = (value: Float): Float => where(less(value, 0), -1, 1);
-
-/** A unit vector as two values from -1 to 1, on an octahedron whose lower half is folded outwards (Meyer 2010). */
-export function toOctahedron(direction: Vec3): Vec2 {
-  const [x, y, z] = div(direction, max(dot(each(direction, abs), [1, 1, 1]), 1e-6));
-  return where(less(z, 0), folded([x, y]), [x, y]);
-}
-
-/** Not unit length. */
-export function fromOctahedron([x, y]: Vec2): Vec3 {
-  const z = sub(sub(1, abs(x)), abs(y));
-  return [...where(less(z, 0), folded([x, y]), [x, y]), z];
-}
-
-function folded([x, y]: Vec2): Vec2 {
-  return [mul(sub(1, abs(y)), signOf(x)), mul(sub(1, abs(x)), signOf(y))];
 }

@@ -1,10 +1,10 @@
 // Tiles that lie wholly inside one opaque triangle, as much of a floor or a wall does. They need no rasterising.
 import { binOf } from './bin';
 import { coversSquare } from './edges';
-import { OPAQUE } from './generated/structs';
+import { OPAQUE, SUBPIXEL_BITS } from './generated/structs';
 import { aimAt, projectPrimitives } from './project';
 import { floatZ } from './simd';
-import { job, ownerOf, SUBPIXEL_BITS, workspace } from './thread';
+import { frameState, ownerOf, workspace } from './thread';
 
 // The tile, in subpixels.
 let left = 0;
@@ -30,7 +30,7 @@ export function backdropOf(tile: i32, tileLeft: i32, tileTop: i32, tileSide: i32
 /** Where a tile's id is stored if it has just one, and otherwise 0. */
 function soleEntry(tile: i32): usize {
   let entry: usize = 0;
-  for (let slice: u32 = 0; slice < job.sliceCount; slice++) {
+  for (let slice: u32 = 0; slice < frameState.sliceCount; slice++) {
     const bin = binOf(slice, tile);
     if (!bin.end) continue;
     if (entry || bin.end !== bin.first + 4) return 0;

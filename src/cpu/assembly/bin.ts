@@ -11,11 +11,12 @@ import {
   Progress,
   Slot,
   STAGED_TRIANGLES,
+  SUBPIXEL_BITS,
   TILE_SHIFT,
 } from './generated/structs';
 import { aimAt, aimAtClusters, isOutOfView, projectPrimitives, setWindow } from './project';
 import { allEqual, intX, intY, lowHalves } from './simd';
-import { cellPixelsShift, job, ownerOf, pass, SUBPIXEL_BITS, usePass, workspace } from './thread';
+import { cellPixelsShift, frameState, grid, ownerOf, useGrid, workspace } from './thread';
 
 const LINK_OFFSET: usize = CHUNK_BYTES - 4;
 
@@ -23,7 +24,7 @@ let nextChunk: usize = 0;
 let pageEnd: usize = 0;
 
 export function binOf(slice: u32, tile: i32): Bin {
-  return changetype<Bin>(pass.bins + (slice * pass.tileCount + tile) * Bin.BYTES);
+  return changetype<Bin>(grid.bins + (slice * grid.tileCount + tile) * Bin.BYTES);
 }
 
 /** Whether a cursor into a bin has come to the end of a chunk's ids. @inline */
@@ -37,11 +38,11 @@ export function skipLink(cursor: usize): usize {
 }
 
 export function binSlice(item: u32): void {
-  usePass(item / job.sliceCount);
+  useGrid(item / frameState.sliceCount);
   setWindow(0, 0, i32.MAX_VALUE, i32.MAX_VALUE);
-  const slice = item % job.sliceCount;
+  const slice = item % frameState.sliceCount;
   const bins = changetype<SliceBins>(binOf(slice, 0));
-  memory.fill(changetype<usize>(bins), 0, pass.tileCount * Bin.BYTES);
+  memory.fill(changetype<usize>(bins), 0, grid.tileCount * Bin.BYTES);
   nextChunk = pageEnd = 0;
 
   const end = sliceStart(slice + 1);
@@ -55,17 +56,17 @@ export function binSlice(item: u32): void {
 
 /** The first group of ids is the background's. */
 function sliceStart(slice: u32): u32 {
-  const groups = u64((job.idCount >> ID_GROUP_SHIFT) - 1);
-  return (1 + u32((groups * slice) / job.sliceCount)) << ID_GROUP_SHIFT;
+  const groups = u64((frameState.idCount >> ID_GROUP_SHIFT) - 1);
+  return (1 + u32((groups * slice) / frameState.sliceCount)) << ID_GROUP_SHIFT;
 }
 
 function binInstance(bins: SliceBins, slot: Slot, start: u32, end: u32): void {
   const draw = slot.draw;
-  if (pass.shadowMap && !draw.castsShadow) return;
+  if (grid.shadowMap && !draw.castsShadow) return;
   aimAt(slot);
   if (draw.corners === 3 && isOutOfView(draw.boundsMin, draw.boundsMax)) return;
   if (draw.clusters) aimAtClusters();
-  for (let id = start; id < end && !job.progress.outOfChunks; id += STAGED_TRIANGLES) {
+  for (let id = start; id < end && !frameState.progress.outOfChunks; id += STAGED_TRIANGLES) {
     if (!draw.clusters || !isClusterHidden(draw, id - slot.firstId)) binRun(bins, slot, id, end);
   }
 }
@@ -101,7 +102,7 @@ class SliceBins {
 
   /** @inline */
   push(column: i32, row: i32, id: u32): void {
-    const bin = changetype<Bin>(changetype<usize>(this) + (row * pass.tileColumns + column) * Bin.BYTES);
+    const bin = changetype<Bin>(changetype<usize>(this) + (row * grid.tileColumns + column) * Bin.BYTES);
     let end = bin.end;
     // A clipped primitive comes as several triangles, and is listed once.
     if (end !== 0 && load<u32>(end - 4) === id) return;
@@ -114,10 +115,10 @@ class SliceBins {
 /** Adds a chunk to a bin. When the pool runs out, the host is told, and bins again with a larger one. */
 function extend(bin: Bin): usize {
   if (nextChunk === pageEnd) {
-    const used: u32 = atomic.add<u32>(changetype<usize>(job.progress) + Progress.poolUsedOffset, PAGE_BYTES);
-    const fits = used < job.poolBytes;
-    if (!fits) job.progress.outOfChunks = 1;
-    nextChunk = job.pool + (fits ? used : 0);
+    const used: u32 = atomic.add<u32>(changetype<usize>(frameState.progress) + Progress.poolUsedOffset, PAGE_BYTES);
+    const fits = used < frameState.poolBytes;
+    if (!fits) frameState.progress.outOfChunks = 1;
+    nextChunk = frameState.pool + (fits ? used : 0);
     pageEnd = nextChunk + PAGE_BYTES;
   }
   const chunk = nextChunk;

@@ -1,7 +1,7 @@
 // Culls a large mesh's triangles a group of ids at a time, by a sphere around each group and a cone around its normals.
 import { CLUSTER_RUN, Cluster, ClusterRun, Draw, ID_GROUP_SHIFT } from './generated/structs';
 import { add, cross, dot, length, mul, splat, sub, wwww, xxxx, yyyy, zzzz } from './simd';
-import { job } from './thread';
+import { frameState } from './thread';
 
 /** Widens each bound by far more than its rounding. */
 const SLACK: f32 = 1.001;
@@ -9,7 +9,7 @@ const SLACK: f32 = 1.001;
 const OPEN_CONE: f32 = 2;
 
 export function measureClusters(item: u32): void {
-  const run = changetype<ClusterRun>(job.items + item * ClusterRun.BYTES);
+  const run = changetype<ClusterRun>(frameState.items + item * ClusterRun.BYTES);
   const draw = run.draw;
   const end = min(run.firstTriangle + CLUSTER_RUN, draw.primitiveCount);
   for (let first = run.firstTriangle; first < end; first += 1 << ID_GROUP_SHIFT) {

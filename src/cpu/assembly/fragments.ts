@@ -1,12 +1,12 @@
 // Surfaces that cannot go straight into the depth buffer. A cut-out's fragments wait until a kernel has said which of
 // them are there. See-through ones are shaded, and kept in a list for each cell.
-import { Fragment, Shading, SPOT_FRAGMENT_SHIFT, TILE_CELLS, TILE_SHIFT, Workspace } from './generated/structs';
+import { Fragment, LOCATION_FRAGMENT_SHIFT, ShadeRecord, TILE_CELLS, TILE_SHIFT, Workspace } from './generated/structs';
+import { ALL_SAMPLES, locationAt, paintSamples } from './locations';
 import { beginPackets, packRequests, writeRequest } from './packets';
 import { shadePackets } from './shade';
-import { clear, splat } from './simd';
-import { ALL_SAMPLES, paintSamples, spotAt } from './spots';
+import { clear, greatestLane, splat } from './simd';
 import { SolidTarget } from './targets';
-import { antialias, job, threadIndex, workspace } from './thread';
+import { antialias, frameState, threadIndex, workspace } from './thread';
 
 /** Fragments are shaded this many at a time. Each makes up to four requests. */
 const BATCH_BYTES: usize = 256 * Fragment.BYTES;
@@ -18,12 +18,12 @@ let firstWaiting: usize = 0;
 let afterWaiting: usize = 0;
 let blending = false;
 
-/** The fragments that follow are cut-outs, or else layers to blend. */
+/** The fragments that follow are cut-outs, or else see-through. */
 export function beginFragments(blend: bool): void {
-  firstWaiting = afterWaiting = job.fragments + threadIndex * job.fragmentBytes;
-  poolEnd = firstWaiting + job.fragmentBytes;
+  firstWaiting = afterWaiting = frameState.fragments + threadIndex * frameState.fragmentBytes;
+  poolEnd = firstWaiting + frameState.fragmentBytes;
   blending = blend;
-  if (blend) clear(workspace.layers, Workspace.layersBytes);
+  if (blend) clear(workspace.fragmentLists, Workspace.fragmentListsBytes);
 }
 
 /** A target for the rasteriser. */
@@ -33,15 +33,16 @@ export class FragmentTarget {
   makeRoom(): bool {
     if (afterWaiting - firstWaiting >= BATCH_BYTES) flushFragments();
     const fits = afterWaiting + MOST_TRIANGLE_BYTES <= poolEnd;
-    if (!fits) job.progress.outOfFragments = 1;
+    if (!fits) frameState.progress.outOfFragments = 1;
     return fits;
   }
 
   /** Always writes, and moves on only where a sample shows: a branch here could not be predicted. @inline */
-  cover(cell: i32, depths: v128, id: u32): void {
+  cover(cell: i32, depths: v128, plane: v128, id: u32): void {
     const inFront = f32x4.gt(depths, v128.load(changetype<usize>(this) + cell, Workspace.depthsOffset));
     const fragment = changetype<Fragment>(afterWaiting);
     fragment.depth = v128.and(depths, inFront);
+    fragment.nearest = f32x4.extract_lane(greatestLane(plane), 0);
     fragment.id = id;
     fragment.cell = cell >> 4;
     afterWaiting = changetype<usize>(fragment) + usize(v128.any_true(inFront)) * Fragment.BYTES;
@@ -69,8 +70,8 @@ function requestAntialiased(end: usize): usize {
   let number = 0;
   for (let at = firstWaiting; at < end; at += Fragment.BYTES, number++) {
     const fragment = changetype<Fragment>(at);
-    const spot = spotAt(fragment.cell & (TILE_CELLS - 1), fragment.cell >> TILE_SHIFT, ALL_SAMPLES);
-    writeRequest(number * 4, fragment.id, spot | (number << SPOT_FRAGMENT_SHIFT));
+    const location = locationAt(fragment.cell & (TILE_CELLS - 1), fragment.cell >> TILE_SHIFT, ALL_SAMPLES);
+    writeRequest(number * 4, fragment.id, location | (number << LOCATION_FRAGMENT_SHIFT));
   }
   return number * 4;
 }
@@ -84,8 +85,8 @@ function requestPlain(end: usize): usize {
     const top = (fragment.cell >> TILE_SHIFT) * 2;
     const covered = i32x4.bitmask(coveredBy(fragment));
     for (let lane = 0; lane < 4; lane++) {
-      const spot = spotAt(left + (lane & 1), top + (lane >> 1), ALL_SAMPLES);
-      writeRequest(requestsEnd, fragment.id, spot | (number << SPOT_FRAGMENT_SHIFT));
+      const location = locationAt(left + (lane & 1), top + (lane >> 1), ALL_SAMPLES);
+      writeRequest(requestsEnd, fragment.id, location | (number << LOCATION_FRAGMENT_SHIFT));
       requestsEnd += ((covered >> lane) & 1) * 4;
     }
   }
@@ -99,15 +100,16 @@ function coveredBy(fragment: Fragment): v128 {
 
 /** @inline */
 function link(fragment: Fragment): void {
-  const head = workspace.layers + fragment.cell * 4;
+  const head = workspace.fragmentLists + fragment.cell * 4;
   fragment.next = changetype<Fragment>(load<usize>(head));
   store<usize>(head, changetype<usize>(fragment));
 }
 
-/** @inline */
+/** A cut-out's alpha is the number of samples that it is drawn into. @inline */
 function commit(fragment: Fragment): void {
-  const there = f32x4.gt(v128.load(fragment.color, 48), splat(0));
-  changetype<SolidTarget>(workspace).cover(fragment.cell << 4, v128.and(fragment.depth, there), fragment.id);
+  const sampleNumbers = antialias ? f32x4(0, 1, 2, 3) : splat(0);
+  const depths = v128.and(fragment.depth, f32x4.gt(v128.load(fragment.color, 48), sampleNumbers));
+  changetype<SolidTarget>(workspace).cover(fragment.cell << 4, depths, depths, fragment.id);
 }
 
 /** @inline */
@@ -124,11 +126,11 @@ class FragmentDelivery {
   take(end: usize, step: u32): void {
     for (let at = workspace.records; at < end; at += step) {
       for (let lane: usize = 0; lane < 16; lane += 4) {
-        const spot = load<i32>(at + lane, Shading.spotsOffset);
-        const fragment = changetype<Fragment>(firstWaiting + (spot >> SPOT_FRAGMENT_SHIFT) * Fragment.BYTES);
-        const laneColor = changetype<Shading>(at).color + lane;
+        const location = load<i32>(at + lane, ShadeRecord.locationsOffset);
+        const fragment = changetype<Fragment>(firstWaiting + (location >> LOCATION_FRAGMENT_SHIFT) * Fragment.BYTES);
+        const laneColor = changetype<ShadeRecord>(at).color + lane;
         if (antialias) paintWhole(fragment, laneColor);
-        else paintSamples(fragment.color, laneColor, spot);
+        else paintSamples(fragment.color, laneColor, location);
       }
     }
   }

@@ -4,9 +4,9 @@
 // A sink has `take(a, b, c, doubleArea, firstCell, lastCell, id)`. It gets triangles that run clockwise, whose corners
 // have x and y in fixed point and z as a float.
 import { aimClusters } from './clusters';
-import { Draw, Slot } from './generated/structs';
-import { add, intX, intY, lowHalves, mix, mul, splat, sub, wwww, xxxx, yyyy, zzzz } from './simd';
-import { antialias, job, pass, SUBPIXEL_BITS, workspace } from './thread';
+import { Draw, Slot, SUBPIXEL_BITS, WideLines } from './generated/structs';
+import { add, intX, intY, mix, mul, splat, sub, wwww, xxxx, yyyy, zzzz } from './simd';
+import { antialias, frameState, grid, sweep, workspace } from './thread';
 
 /** Triangles are clipped only this far, in subpixels, from the picture's middle. Their edges then fit 24 bits. */
 const GUARD_BAND: f32 = 4_000_000;
@@ -32,7 +32,7 @@ let halfStep = splat(0);
 let justUnderHalfStep = splat(0);
 let linesToCellsShift = 0;
 
-/** Limits drawing to a rectangle of pixels in the current pass. */
+/** Limits drawing to a rectangle of pixels in the current grid. */
 export function setWindow(left: i32, top: i32, right: i32, bottom: i32): void {
   const linesShift = antialias ? 2 : 0;
   gridShift = SUBPIXEL_BITS - linesShift;
@@ -40,26 +40,26 @@ export function setWindow(left: i32, top: i32, right: i32, bottom: i32): void {
   justUnderHalfStep = i32x4.splat((1 << (gridShift - 1)) - 1);
   linesToCellsShift = antialias ? 2 : 1;
   firstLines = i32x4.shl(i32x4(left, top, 0, 0), linesShift);
-  const ends = i32x4(min(right, i32(pass.width)), min(bottom, i32(pass.height)), 1, 1);
+  const ends = i32x4(min(right, i32(grid.width)), min(bottom, i32(grid.height)), 1, 1);
   lastLines = i32x4.sub(i32x4.shl(ends, linesShift), i32x4.splat(1));
 
   const halfPixel = f32(1 << (SUBPIXEL_BITS - 1));
-  halfSize = f32x4(pass.width * halfPixel, pass.height * halfPixel, 1, 1);
+  halfSize = f32x4(grid.width * halfPixel, grid.height * halfPixel, 1, 1);
   roundedToScreen = i32x4.sub(i32x4.trunc_sat_f32x4_s(halfSize), splat(ROUNDER));
 }
 
 /** Prepares to project an instance's primitives. */
 export function aimAt(slot: Slot): void {
   const instance = slot.instance;
-  const frame = job.frame;
+  const frame = frameState.frame;
   const high = sub(v128.load(instance.originHigh), v128.load(frame.eyeHigh));
   const low = sub(v128.load(instance.originLow), v128.load(frame.eyeLow));
   const toScreen = mul(halfSize, f32x4(1, -1, 1, 1));
   columnX = mul(projectDirection(v128.load(instance.axisX)), toScreen);
   columnY = mul(projectDirection(v128.load(instance.axisY)), toScreen);
   columnZ = mul(projectDirection(v128.load(instance.axisZ)), toScreen);
-  columnW = mul(add(projectDirection(add(high, low)), v128.load(pass.viewProjection, 48)), toScreen);
-  culledSign = pass.shadowMap ? 0 : slot.draw.culledSign;
+  columnW = mul(add(projectDirection(add(high, low)), v128.load(grid.viewProjection, 48)), toScreen);
+  culledSign = grid.shadowMap ? 0 : slot.draw.culledSign;
 }
 
 /** Prepares to cull the aimed instance's clusters. */
@@ -69,11 +69,11 @@ export function aimAtClusters(): void {
 
 /** @inline */
 function projectDirection(world: v128): v128 {
-  const matrix = pass.viewProjection;
+  const matrix = grid.viewProjection;
   const x = mul(v128.load(matrix), xxxx(world));
   const y = mul(v128.load(matrix, 16), yyyy(world));
   const z = mul(v128.load(matrix, 32), zzzz(world));
-  return mul(add(add(x, y), z), splat(job.frame.scale));
+  return mul(add(add(x, y), z), splat(frameState.frame.scale));
 }
 
 /** The point at an address times a matrix, given by its columns. @inline */
@@ -109,7 +109,7 @@ export function isOutOfView(least: v128, greatest: v128): bool {
 export function projectPrimitives<Sink>(sink: Sink, slot: Slot, ids: usize, idsEnd: usize): void {
   const draw = slot.draw;
   if (draw.corners !== 3) {
-    for (let at = ids; at < idsEnd; at += 4) projectWide<Sink>(sink, draw, load<u32>(at) - slot.firstId, load<u32>(at));
+    projectWide<Sink>(sink, slot, ids, idsEnd);
     return;
   }
   // The processor can only recover early from a wrong guess about a triangle if its corners are already there.
@@ -262,34 +262,35 @@ function clipPolygon(polygon: usize, bytes: usize, clipped: usize, plane: i32): 
   return end - clipped;
 }
 
-/** A line is a rectangle that reaches half its width past each end, and a point is a line of no length. */
-function projectWide<Sink>(sink: Sink, draw: Draw, index: u32, id: u32): void {
-  const ends = draw.indices + index * draw.corners * 4;
-  let start = projectVertex(draw.positions, ends);
-  let end = projectVertex(draw.positions, ends + (draw.corners - 1) * 4);
-  const startDistance = distanceInside(start, 0);
-  const endDistance = distanceInside(end, 0);
-  if (startDistance < 0 && endDistance < 0) return;
-  if (startDistance < 0) start = crossing(end, endDistance, start, startDistance);
-  else if (endDistance < 0) end = crossing(start, startDistance, end, endDistance);
+/** The vector of a line in one of the fields of the WideLines. @inline */
+function wideLineAt(line: usize, fieldOffset: i32): usize {
+  return workspace.wideLines + (line / 4) * WideLines.BYTES + fieldOffset + (line % 4) * 16;
+}
 
-  const span = lowHalves(sub(f32x4.div(end, wwww(end)), f32x4.div(start, wwww(start))), splat(0));
-  const squares = mul(span, span);
-  const length = sqrt(f32x4.extract_lane(squares, 0) + f32x4.extract_lane(squares, 1));
-  const width = draw.material.width * job.frame.pixelRatio;
-  const direction = length > 0 ? f32x4.div(span, splat(length)) : f32x4(1, 0, 0, 0);
-  const along = mul(direction, splat(width * f32(1 << (SUBPIXEL_BITS - 1))));
-  const across = mul(v128.shuffle<u32>(along, along, 1, 0, 2, 3), f32x4(-1, 1, 0, 0));
-  const lift = f32x4(0, 0, job.frame.lineBias * width, 0);
+/** Lines and points become rectangles, by the draw's own kernel. */
+function projectWide<Sink>(sink: Sink, slot: Slot, ids: usize, idsEnd: usize): void {
+  const draw = slot.draw;
+  const count = (idsEnd - ids) / 4;
+  for (let line: usize = 0; line < count; line++) {
+    const ends = draw.indices + (load<u32>(ids + line * 4) - slot.firstId) * draw.corners * 4;
+    v128.store(wideLineAt(line, WideLines.startsOffset), projectVertex(draw.positions, ends));
+    if (draw.corners === 2) v128.store(wideLineAt(line, WideLines.endsOffset), projectVertex(draw.positions, ends + 4));
+  }
+  workspace.draw = draw;
+  sweep(draw.widen, workspace.wideLines, workspace.wideLines + ((count + 3) / 4) * WideLines.BYTES, WideLines.BYTES);
+  for (let line: usize = 0; line < count; line++) {
+    submitRectangle<Sink>(sink, wideLineAt(line, WideLines.cornersOffset), load<u32>(ids + line * 4));
+  }
+}
 
-  const a = add(sub(start, mul(add(along, across), wwww(start))), lift);
-  const b = add(sub(start, mul(sub(along, across), wwww(start))), lift);
-  const c = add(add(end, mul(add(along, across), wwww(end))), lift);
-  const d = add(add(end, mul(sub(along, across), wwww(end))), lift);
+/** Its corners are 64 bytes apart. @inline */
+function submitRectangle<Sink>(sink: Sink, corners: usize, id: u32): void {
+  const a = v128.load(corners);
+  const c = v128.load(corners, 128);
   const first = divide(a);
   const third = divide(c);
   for (let half = 0; half < 2; half++) {
-    const other = half ? d : b;
+    const other = v128.load(corners + half * 128, 64);
     if (needsClipping(first, divide(other), third)) clipTriangle<Sink>(sink, a, other, c, id);
     else submit<Sink>(sink, toScreen(a), toScreen(other), toScreen(c), id);
   }

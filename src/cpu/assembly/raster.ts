@@ -1,12 +1,12 @@
 // Finds the samples of a tile that a triangle covers, a cell of four at a time.
 //
-// A target has `makeRoom()`, which tells whether it can take one more triangle, and `cover(cellOffset, depths, id)`,
-// where `depths` is 0 for the samples that are not covered.
+// A target has `makeRoom()`, which tells whether it can take one more triangle, and
+// `cover(cellOffset, depths, plane, id)`. `plane` is the depth at all four samples, and `depths` is 0 at those not covered.
 
 import { edgeAt, edgeGain } from './edges';
-import { TILE_CELLS, TILE_SHIFT } from './generated/structs';
+import { SUBPIXEL_BITS, TILE_CELLS, TILE_SHIFT } from './generated/structs';
 import { add, floatZ, highHalves, intX, intY, lowHalves, mul, splat, xxxx, yyyy, yzx, zipLow, zzzz } from './simd';
-import { antialias, cellPixelsShift, SUBPIXEL_BITS } from './thread';
+import { antialias, cellPixelsShift } from './thread';
 
 /** Samples lie on eighths of a cell, so edge functions step in eighths and drop their lower bits without loss. */
 const EIGHTHS_SHIFT = 3;
@@ -161,7 +161,7 @@ function scan<Target>(
     let cell = rowStart;
     do {
       const outside = i32x4.shr_s(v128.or(v128.or(ab, bc), ca), 31);
-      target.cover(cell, crossed ? v128.andnot(depths, outside) : depths, id);
+      target.cover(cell, crossed ? v128.andnot(depths, outside) : depths, depths, id);
       ab = i32x4.add(ab, xxxx(perColumn));
       bc = i32x4.add(bc, yyyy(perColumn));
       ca = i32x4.add(ca, zzzz(perColumn));

@@ -1,7 +1,7 @@
 // Finds the lights whose spheres touch the box around a batch's points.
-import { LightSpheres, Shading } from './generated/structs';
+import { LightSpheres, ShadeRecord } from './generated/structs';
 import { add, greatestLane, leastLane, mul, splat, sub } from './simd';
-import { job, workspace } from './thread';
+import { frameState, workspace } from './thread';
 
 export const LIGHTS_PER_MASK = 64;
 
@@ -22,9 +22,9 @@ export function measureBox(end: usize, step: u32): void {
   let highY = highX;
   let highZ = highX;
   for (let at = workspace.records; at < end; at += step) {
-    const x = v128.load(at, Shading.positionOffset);
-    const y = v128.load(at, Shading.positionOffset + 16);
-    const z = v128.load(at, Shading.positionOffset + 32);
+    const x = v128.load(at, ShadeRecord.positionOffset);
+    const y = v128.load(at, ShadeRecord.positionOffset + 16);
+    const z = v128.load(at, ShadeRecord.positionOffset + 32);
     lowX = f32x4.pmin(lowX, x);
     lowY = f32x4.pmin(lowY, y);
     lowZ = f32x4.pmin(lowZ, z);
@@ -48,7 +48,7 @@ export function touchingBox(first: i32, count: i32): u64 {
   const highX = greatestX;
   const highY = greatestY;
   const highZ = greatestZ;
-  let at = job.spheres + (first / 4) * LightSpheres.BYTES;
+  let at = frameState.spheres + (first / 4) * LightSpheres.BYTES;
   let touching: u64 = 0;
   let light = 0;
   do {

@@ -1,19 +1,19 @@
 // Shades a block, and averages its samples into `workspace.pixels`.
 
-import { composite } from './composite';
 import {
   BLOCK_PIXELS,
   Fragment,
-  Shading,
-  SPOT_SAMPLES_SHIFT,
-  SPOT_Y_SHIFT,
+  LOCATION_SAMPLES_SHIFT,
+  LOCATION_Y_SHIFT,
+  ShadeRecord,
   TILE_SHIFT,
   Workspace,
 } from './generated/structs';
+import { ALL_SAMPLES, locationX, locationY, paintSamples } from './locations';
 import { shadePackets } from './shade';
 import { add, clear, highHalves, lowHalves, mul, splat, zipHigh, zipLow } from './simd';
-import { ALL_SAMPLES, paintSamples, spotX, spotY } from './spots';
-import { antialias, cellPixelsShift, job, sweep, workspace } from './thread';
+import { sortNearToFar } from './sort';
+import { antialias, callKernel, cellPixelsShift, frameState, sweep, workspace } from './thread';
 
 const PIXEL_BYTES = 16;
 const ROW_BYTES = BLOCK_PIXELS * PIXEL_BYTES;
@@ -29,14 +29,17 @@ export function resolveOpaque(): void {
 @unmanaged
 class PixelDelivery {
   take(end: usize, step: u32): void {
-    if (job.toneMap) sweep(job.toneMap, workspace.records + Shading.colorOffset, end, step);
+    if (frameState.toneMap) sweep(frameState.toneMap, workspace.records + ShadeRecord.colorOffset, end, step);
     for (let at = workspace.records; at < end; at += step) {
-      const record = changetype<Shading>(at);
-      const spots = record.spots;
-      const samples = v128.and(i32x4.shr_u(spots, SPOT_SAMPLES_SHIFT), i32x4.splat(ALL_SAMPLES));
+      const record = changetype<ShadeRecord>(at);
+      const locations = record.locations;
+      const samples = v128.and(i32x4.shr_u(locations, LOCATION_SAMPLES_SHIFT), i32x4.splat(ALL_SAMPLES));
       const shares = mul(f32x4.convert_i32x4_s(i8x16.popcnt(samples)), splat(0.25));
-      const columns = i32x4.shl(v128.and(spots, i32x4.splat(IN_BLOCK)), ctz(PIXEL_BYTES));
-      const rows = i32x4.shl(v128.and(spots, i32x4.splat(IN_BLOCK << SPOT_Y_SHIFT)), ctz(ROW_BYTES) - SPOT_Y_SHIFT);
+      const columns = i32x4.shl(v128.and(locations, i32x4.splat(IN_BLOCK)), ctz(PIXEL_BYTES));
+      const rows = i32x4.shl(
+        v128.and(locations, i32x4.splat(IN_BLOCK << LOCATION_Y_SHIFT)),
+        ctz(ROW_BYTES) - LOCATION_Y_SHIFT,
+      );
       addToPixels(record.color, shares, v128.or(columns, rows));
     }
   }
@@ -61,32 +64,34 @@ function addToPixel(pixel: usize, color: v128): void {
 }
 
 /** The latest fragment in a cell of the block at (left, top). @inline */
-function layersAt(left: i32, top: i32, column: i32, row: i32): usize {
+function fragmentsAt(left: i32, top: i32, column: i32, row: i32): usize {
   const cell = (((top >> cellPixelsShift) + row) << TILE_SHIFT) + (left >> cellPixelsShift) + column;
-  return load<usize>(workspace.layers + cell * 4);
+  return load<usize>(workspace.fragmentLists + cell * 4);
 }
 
-export function blockHasLayers(left: i32, top: i32): bool {
+export function blockHasFragments(left: i32, top: i32): bool {
   const cells = BLOCK_PIXELS >> cellPixelsShift;
   for (let row = 0; row < cells; row++) {
-    for (let column = 0; column < cells; column++) if (layersAt(left, top, column, row)) return true;
+    for (let column = 0; column < cells; column++) if (fragmentsAt(left, top, column, row)) return true;
   }
   return false;
 }
 
 /** Under see-through surfaces each sample has its own colour: blend, then tone-map, then average. */
-export function resolveLayers(left: i32, top: i32): void {
+export function resolveBlended(left: i32, top: i32): void {
   const cells = BLOCK_PIXELS >> cellPixelsShift;
   const bytes = cells * cells * CELL_COLOR_BYTES;
   clear(workspace.samples, bytes);
   shadePackets<SampleDelivery>(false);
   for (let row = 0; row < cells; row++) {
     for (let column = 0; column < cells; column++) {
-      const latest = layersAt(left, top, column, row);
-      if (latest) composite(cellColor(column, row), changetype<Fragment>(latest));
+      const latest = fragmentsAt(left, top, column, row);
+      if (!latest) continue;
+      workspace.nearestFragment = sortNearToFar(changetype<Fragment>(latest));
+      callKernel(frameState.composite, cellColor(column, row));
     }
   }
-  sweep(job.toneMap, workspace.samples, workspace.samples + bytes, CELL_COLOR_BYTES);
+  sweep(frameState.toneMap, workspace.samples, workspace.samples + bytes, CELL_COLOR_BYTES);
 
   clear(workspace.pixels, Workspace.pixelsBytes);
   const shares = splat(antialias ? 0.25 : 1);
@@ -109,12 +114,12 @@ class SampleDelivery {
   take(end: usize, step: u32): void {
     for (let at = workspace.records; at < end; at += step) {
       for (let lane: usize = 0; lane < 16; lane += 4) {
-        const spot = load<i32>(at + lane, Shading.spotsOffset);
+        const location = load<i32>(at + lane, ShadeRecord.locationsOffset);
         const color = cellColor(
-          (spotX(spot) & IN_BLOCK) >> cellPixelsShift,
-          (spotY(spot) & IN_BLOCK) >> cellPixelsShift,
+          (locationX(location) & IN_BLOCK) >> cellPixelsShift,
+          (locationY(location) & IN_BLOCK) >> cellPixelsShift,
         );
-        paintSamples(color, changetype<Shading>(at).color + lane, spot);
+        paintSamples(color, changetype<ShadeRecord>(at).color + lane, location);
       }
     }
   }

@@ -1,4 +1,4 @@
-// Runs the traced kernels over packets, draw by draw, with the lights in the outer loop.
+// Runs the generated kernels over packets, draw by draw, with the lights in the outer loop.
 //
 // A delivery has `take(end, step)`, which takes the colours of the records before `end` where they belong.
 import {
@@ -9,13 +9,13 @@ import {
   Packet,
   Program,
   Setup,
-  Shading,
+  ShadeRecord,
   Slot,
 } from './generated/structs';
 import { packetsEnd } from './packets';
 import { LIGHTS_PER_MASK, measureBox, touchingBox } from './reach';
 import { allEqual } from './simd';
-import { job, sweep, sweepAgain, workspace } from './thread';
+import { callKernel, frameState, sweep, workspace } from './thread';
 
 /** Shades the packets in batches that share a draw. When `covering`, it only finds out which are there. */
 export function shadePackets<Delivery>(covering: bool): void {
@@ -40,7 +40,7 @@ export function shadePackets<Delivery>(covering: bool): void {
         delivery.take(end, step);
         end = workspace.records;
       }
-      beginRecord(end, packet.slot, packet.ids, packet.spots);
+      beginRecord(end, packet.slot, packet.ids, packet.locations);
       end += step;
       packet.slot = changetype<Slot>(0);
     }
@@ -51,10 +51,10 @@ export function shadePackets<Delivery>(covering: bool): void {
 }
 
 /** @inline */
-export function beginRecord(at: usize, slot: Slot, ids: v128, spots: v128): void {
-  const record = changetype<Shading>(at);
+export function beginRecord(at: usize, slot: Slot, ids: v128, locations: v128): void {
+  const record = changetype<ShadeRecord>(at);
   record.ids = ids;
-  record.spots = spots;
+  record.locations = locations;
   record.slot = slot;
 }
 
@@ -65,11 +65,11 @@ function setUp(program: Program, end: usize): void {
   let setup = workspace.setups - setupBytes;
   let lastIds = i32x4.splat(0);
   for (let at = workspace.records; at < end; at += recordBytes) {
-    const record = changetype<Shading>(at);
+    const record = changetype<ShadeRecord>(at);
     if (!allEqual(record.ids, lastIds)) {
       setup += setupBytes;
       lastIds = record.ids;
-      beginRecord(setup, record.slot, lastIds, record.spots);
+      beginRecord(setup, record.slot, lastIds, record.locations);
     }
     record.setup = setup;
   }
@@ -93,13 +93,13 @@ export function runProgram(program: Program, draw: Draw, end: usize): void {
   if (program.setUp) setUp(program, end);
   sweep(program.start, workspace.records, end, program.recordBytes);
   if (!program.finish) return;
-  for (let index = 0; index < job.lightGroupCount; index++) {
-    const group = changetype<LightGroup>(job.lightGroups + index * LightGroup.BYTES);
+  for (let index = 0; index < frameState.lightGroupCount; index++) {
+    const group = changetype<LightGroup>(frameState.lightGroups + index * LightGroup.BYTES);
     const kernel = load<u32>(program.lights + index * 4);
     if (group.culled) addLightsInReach(kernel, group, end, program.recordBytes);
-    else for (let light = 0; light < group.count; light++) sweepAgain(kernel, group.first + light * LightRecord.BYTES);
+    else for (let light = 0; light < group.count; light++) callKernel(kernel, group.first + light * LightRecord.BYTES);
   }
-  sweepAgain(program.finish, 0);
+  callKernel(program.finish, 0);
 }
 
 /** Runs only the lights whose spheres touch the box around the batch's points. */
@@ -108,7 +108,7 @@ function addLightsInReach(kernel: u32, group: LightGroup, end: usize, step: u32)
   for (let first = 0; first < group.count; first += LIGHTS_PER_MASK) {
     const count = min(group.count - first, LIGHTS_PER_MASK);
     for (let touching = touchingBox(first, count); touching; touching &= touching - 1) {
-      sweepAgain(kernel, group.first + (first + i32(ctz(touching))) * LightRecord.BYTES);
+      callKernel(kernel, group.first + (first + i32(ctz(touching))) * LightRecord.BYTES);
     }
   }
 }

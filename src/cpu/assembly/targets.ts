@@ -10,7 +10,7 @@ export class SolidTarget {
   }
 
   /** @inline */
-  cover(cell: i32, depths: v128, id: u32): void {
+  cover(cell: i32, depths: v128, _plane: v128, id: u32): void {
     const at = changetype<usize>(this) + cell;
     const before = v128.load(at, Workspace.depthsOffset);
     const ids = v128.bitselect(i32x4.splat(id), v128.load(at, Workspace.idsOffset), f32x4.gt(depths, before));
@@ -28,7 +28,7 @@ export class DepthTarget {
   }
 
   /** @inline */
-  cover(cell: i32, depths: v128, _id: u32): void {
+  cover(cell: i32, depths: v128, _plane: v128, _id: u32): void {
     const at = changetype<usize>(this) + cell;
     v128.store(at, f32x4.pmax(v128.load(at, Workspace.depthsOffset), depths), Workspace.depthsOffset);
   }

@@ -1,45 +1,42 @@
 // What one thread is working on. Each thread has its own instance of this module, and so its own globals.
-import { ID_GROUP_SHIFT, Job, Pass, Slot, Workspace } from './generated/structs';
-
-/** Screen coordinates are fixed-point numbers with this many bits below the pixel. */
-export const SUBPIXEL_BITS = 8;
+import { FrameState, ID_GROUP_SHIFT, Slot, TileGrid, Workspace } from './generated/structs';
 
 export let workspace = changetype<Workspace>(0);
-export let job = changetype<Job>(0);
-export let pass = changetype<Pass>(0);
+export let frameState = changetype<FrameState>(0);
+export let grid = changetype<TileGrid>(0);
 export let threadIndex: u32 = 0;
 export let antialias = false;
 /** A cell is 2^this pixels wide. */
 export let cellPixelsShift = 0;
 
-export function beginTask(newJob: Job, newWorkspace: Workspace, index: u32): void {
-  job = newJob;
+export function beginTask(newState: FrameState, newWorkspace: Workspace, index: u32): void {
+  frameState = newState;
   workspace = newWorkspace;
   threadIndex = index;
-  workspace.job = job;
+  workspace.frameState = frameState;
 }
 
-export function usePass(index: u32): void {
-  pass = changetype<Pass>(job.passes + index * Pass.BYTES);
-  workspace.pass = pass;
-  antialias = pass.antialias !== 0;
+export function useGrid(index: u32): void {
+  grid = changetype<TileGrid>(frameState.grids + index * TileGrid.BYTES);
+  workspace.grid = grid;
+  antialias = grid.antialias !== 0;
   cellPixelsShift = antialias ? 0 : 1;
 }
 
 /** The instance that a primitive belongs to. Id 0 is the background. @inline */
 export function ownerOf(id: u32): Slot {
-  return changetype<Slot>(load<usize>(job.owners + ((id >> ID_GROUP_SHIFT) << 2)));
+  return changetype<Slot>(load<usize>(frameState.owners + ((id >> ID_GROUP_SHIFT) << 2)));
 }
 
-/** Runs a traced kernel over the addresses from `start`, in steps, below `end`. @inline */
+/** Runs a generated kernel over the addresses from `start`, in steps, below `end`. @inline */
 export function sweep(kernel: u32, start: usize, end: usize, step: u32): void {
   workspace.sweepStart = start;
   workspace.sweepEnd = end;
   workspace.sweepStep = step;
-  sweepAgain(kernel, 0);
+  callKernel(kernel, 0);
 }
 
-/** @inline */
-export function sweepAgain(kernel: u32, light: usize): void {
-  call_indirect<void>(kernel, changetype<usize>(workspace), light);
+/** One that sweeps does so over the same addresses as the last. @inline */
+export function callKernel(kernel: u32, argument: usize): void {
+  call_indirect<void>(kernel, changetype<usize>(workspace), argument);
 }

@@ -8,40 +8,40 @@ import { aimAt, projectPrimitives, setWindow } from './project';
 import { beginRaster, Rasteriser } from './raster';
 import { clear } from './simd';
 import { DepthTarget, SolidTarget } from './targets';
-import { cellPixelsShift, job, ownerOf, pass, workspace } from './thread';
+import { cellPixelsShift, frameState, grid, ownerOf, workspace } from './thread';
 
 /** The current tile's top left pixel. */
 export let tileLeft = 0;
 export let tileTop = 0;
-/** Whether the tile has see-through surfaces, and so `workspace.layers` means something. */
-export let hasLayers = false;
+/** Whether the tile has see-through surfaces, and so `workspace.fragmentLists` means something. */
+export let hasFragments = false;
 /** The triangle that fills the camera's tile alone, or 0. With one, the buffers mean nothing. */
 export let backdrop: u32 = 0;
 
 /** Returns false, and touches no buffer, where nothing was binned to the tile. */
 export function rasteriseTile(tile: i32): bool {
   const side = TILE_CELLS << cellPixelsShift;
-  tileLeft = (tile % pass.tileColumns) * side;
-  tileTop = (tile / pass.tileColumns) * side;
+  tileLeft = (tile % grid.tileColumns) * side;
+  tileTop = (tile / grid.tileColumns) * side;
   workspace.tileX = f32(tileLeft);
   workspace.tileY = f32(tileTop);
-  hasLayers = false;
+  hasFragments = false;
   backdrop = 0;
   if (isEmpty(tile)) return false;
 
   setWindow(tileLeft, tileTop, tileLeft + side, tileTop + side);
-  if (!pass.shadowMap) backdrop = backdropOf(tile, tileLeft, tileTop, side);
+  if (!grid.shadowMap) backdrop = backdropOf(tile, tileLeft, tileTop, side);
   if (backdrop) return true;
   beginRaster();
   clear(workspace.depths, Workspace.depthsBytes);
-  if (!pass.shadowMap) clear(workspace.ids, Workspace.idsBytes);
+  if (!grid.shadowMap) clear(workspace.ids, Workspace.idsBytes);
   drawBins(tile, false);
-  if (hasLayers) drawBins(tile, true);
+  if (hasFragments) drawBins(tile, true);
   return true;
 }
 
 function isEmpty(tile: i32): bool {
-  for (let slice: u32 = 0; slice < job.sliceCount; slice++) if (binOf(slice, tile).end) return false;
+  for (let slice: u32 = 0; slice < frameState.sliceCount; slice++) if (binOf(slice, tile).end) return false;
   return true;
 }
 
@@ -49,19 +49,19 @@ function isEmpty(tile: i32): bool {
 function drawBins(tile: i32, blending: bool): void {
   beginFragments(blending);
   let aimed = changetype<Slot>(0);
-  for (let slice: u32 = 0; slice < job.sliceCount; slice++) {
+  for (let slice: u32 = 0; slice < frameState.sliceCount; slice++) {
     const bin = binOf(slice, tile);
     for (let cursor = bin.first; cursor !== bin.end; ) {
       const run = skipLink(cursor);
       const slot = ownerOf(load<u32>(run));
       cursor = endOfRun(slot, run, bin.end);
-      const blends = slot.draw.alpha === BLEND && !pass.shadowMap;
-      if (blends) hasLayers = true;
+      const blends = slot.draw.alpha === BLEND && !grid.shadowMap;
+      if (blends) hasFragments = true;
       if (blends !== blending) continue;
       if (slot !== aimed) aimAt(slot);
       aimed = slot;
       if (slot.draw.alpha !== OPAQUE) drawRun<FragmentTarget>(slot, run, cursor);
-      else if (pass.shadowMap) drawRun<DepthTarget>(slot, run, cursor);
+      else if (grid.shadowMap) drawRun<DepthTarget>(slot, run, cursor);
       else drawRun<SolidTarget>(slot, run, cursor);
     }
   }

@@ -17,6 +17,7 @@ import {
   type Vector3,
   WRAPS,
 } from '../../scene/index.ts';
+import { eachParameter, type Parameter, type PerParameter } from '../../scene/material-parameters.ts';
 import { MOST_SEGMENTS } from '../../scene/shapes/recipe.ts';
 import {
   about,
@@ -175,6 +176,11 @@ export const texture = either("a picture's path, a name in `textures`, or an obj
 });
 export type TextureJson = v.InferInput<typeof texture>;
 
+function parameterSchema({ kind, range }: Parameter): v.GenericSchema {
+  if (kind === 'color') return color;
+  return range === 'positive' ? positive() : number(range?.[0], range?.[1]);
+}
+
 export const materialEntries = {
   name: text,
   model: about('The reflection model.', oneOf(MODELS)),
@@ -183,24 +189,12 @@ export const materialEntries = {
   doubleSided: flag,
   vertexColors: flag,
   ...(Object.fromEntries(MAP_SLOTS.map((slot) => [slot, texture])) as Record<MapSlot, typeof texture>),
-  ...animated({
-    diffuse: about('The base colour.', color),
-    ambient: about('The diffuse colour, unless it is given.', color),
-    specular: color,
-    emissive: color,
-    shininess: number(0),
-    reflectivity: about('How much of the sky the specular colour mirrors.', share),
-    metallic: about('For the "ggx" model.', share),
-    roughness: about('For the "ggx" model.', share),
-    opacity: share,
-    alphaCutoff: number(0),
-    lineWidth: about('In pixels.', positive()),
-    pointSize: about('In pixels.', positive()),
-    mapMix: about('Makes the colour mix(texture, lit, mapMix).', share),
-    normalScale: number(),
-    bumpScale: number(),
-    occlusionStrength: share,
-  }),
+  ...animated(
+    eachParameter((row) => about<unknown>(row.about, parameterSchema(row))) as PerParameter<
+      typeof color,
+      v.GenericSchema<number>
+    >,
+  ),
 } satisfies EntriesFor<MaterialOptions>;
 
 export const material = object(

@@ -1,57 +1,22 @@
-import {
-  add,
-  and,
-  div,
-  type Float,
-  greater,
-  max,
-  min,
-  mul,
-  pow,
-  shortcut,
-  square,
-  sub,
-  TINY,
-  where,
-} from '../../trace/index.ts';
-import type { Incidence, Reflection } from './reflection.ts';
+// The classic models in the form that users' own take, so that those can build on them.
+import { blinnLobe } from '../lobes/blinn.ts';
+import { lambertLobe } from '../lobes/lambert.ts';
+import { phongLobe } from '../lobes/phong.ts';
+import type { Incidence, Reflection } from './incidence.ts';
 
-/** A highlight weaker than e to the minus this, 6 millionths of its peak, is skipped. */
-const FAINTEST = 12;
-
-/** Lambert's cosine law (1760): a matt surface. */
-export function lambert({ cosLight }: Incidence): Reflection {
-  return { diffuse: max(cosLight, 0), specular: 0 };
+/** A matt surface, with no highlight. */
+export function lambert(incidence: Incidence): Reflection {
+  return { diffuse: lambertLobe(incidence, incidence.diffuse).evaluate(incidence), specular: 0 };
 }
 
-/** Phong (1975): the highlight is (r . v)^shininess, where r is the light's mirror direction. */
+/** Lambert's term, and the highlight (r . v)^shininess, where r is the light's mirror direction. */
 export function phong(incidence: Incidence): Reflection {
-  const { cosLight, cosEye, cosBetween, shininess } = incidence;
-  const alignment = sub(mul(mul(2, cosEye), cosLight), cosBetween);
-  return { ...lambert(incidence), specular: highlight(cosLight, max(alignment, 0), shininess) };
+  const { specular, shininess } = incidence;
+  return { ...lambert(incidence), specular: phongLobe(incidence, specular, shininess).evaluate(incidence) };
 }
 
-/** Blinn (1977): the highlight is (n . h)^shininess, where h is halfway between the light and the eye. */
+/** Lambert's term, and the highlight (n . h)^shininess, where h is halfway between the light and the eye. */
 export function blinnPhong(incidence: Incidence): Reflection {
-  const halfShininess = mul(incidence.shininess, 0.5);
-  return {
-    ...lambert(incidence),
-    specular: highlight(incidence.cosLight, cosHalfwaySquared(incidence), halfShininess),
-  };
-}
-
-/** (n . h)^2 = (n . l + n . v)^2 / |l + v|^2, which needs neither h nor a square root. */
-export function cosHalfwaySquared({ cosLight, cosEye, cosBetween }: Incidence): Float {
-  const halfLengthSquared = max(add(cosBetween, 1), TINY);
-  return div(square(max(add(cosLight, cosEye), 0)), add(halfLengthSquared, halfLengthSquared));
-}
-
-function highlight(cosLight: Float, alignment: Float, exponent: Float): Float {
-  // From ln x <= 2 (x - 1) / (x + 1). It is below 0 for low exponents, which light the whole side.
-  const threshold = div(sub(exponent, FAINTEST / 2), add(exponent, FAINTEST / 2));
-  const faces = greater(cosLight, 0);
-  const [strength] = shortcut(and(faces, greater(alignment, threshold)), [0], () => [
-    where(faces, pow(min(alignment, 1), exponent), 0),
-  ]);
-  return strength;
+  const { specular, shininess } = incidence;
+  return { ...lambert(incidence), specular: blinnLobe(incidence, specular, shininess).evaluate(incidence) };
 }

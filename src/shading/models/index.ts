@@ -1,15 +1,67 @@
+// Each reflection model, as the lobes that it has at a point.
+import { mix, mul, sub } from '../../language/index.ts';
 import type { ModelName } from '../../scene/index.ts';
-import { moreShading } from '../optional.ts';
-import { blinnPhong, lambert, phong } from './classic.ts';
-import type { ReflectionModel } from './reflection.ts';
+import { blinnLobe } from '../lobes/blinn.ts';
+import { ggxLobe } from '../lobes/ggx.ts';
+import { goochLobe } from '../lobes/gooch.ts';
+import { lambertLobe } from '../lobes/lambert.ts';
+import { type Lobe, type Outgoing, WHITE } from '../lobes/lobe.ts';
+import { phongLobe } from '../lobes/phong.ts';
+import { toonBandsLobe, toonHighlightLobe } from '../lobes/toon.ts';
+import type { MaterialFields, Shader } from '../shader.ts';
+import { recordingOf } from './custom.ts';
+import type { ReflectionModel } from './incidence.ts';
 
-export const REFLECTION_MODELS: Readonly<Record<ModelName, ReflectionModel>> = {
+type Model = (outgoing: Outgoing, parameters: MaterialFields) => Lobe[];
+
+/** What a dielectric such as plastic mirrors when it is seen head on. */
+const DIELECTRIC_REFLECTANCE = 0.04;
+
+const blinnPhong: Model = (outgoing, { diffuse, specular, shininess }) => [
+  lambertLobe(outgoing, diffuse),
+  blinnLobe(outgoing, specular, shininess),
+];
+
+/** It has no highlight, but still mirrors the sky by its `reflectivity`. */
+const lambert: Model = (outgoing, parameters) => {
+  const [matt, glossy] = blinnPhong(outgoing, parameters);
+  return [matt, { ...glossy, evaluate: () => 0, albedo: () => mul(WHITE, 0) }];
+};
+
+const MODELS: Readonly<Record<ModelName, Model>> = {
   'blinn-phong': blinnPhong,
-  phong,
+  phong: (outgoing, { diffuse, specular, shininess }) => [
+    lambertLobe(outgoing, diffuse),
+    phongLobe(outgoing, specular, shininess),
+  ],
   lambert,
-  ggx: (incidence) => moreShading.code.ggx(incidence),
-  toon: (incidence) => moreShading.code.toon(incidence),
-  gooch: (incidence) => moreShading.code.gooch(incidence),
-  unlit: () => ({ diffuse: 0, specular: 0 }),
+  ggx: (outgoing, { diffuse, metallic, roughness }) => [
+    lambertLobe(outgoing, mul(diffuse, sub(1, metallic))),
+    ggxLobe(outgoing, mix(mul(WHITE, DIELECTRIC_REFLECTANCE), diffuse, metallic), roughness),
+  ],
+  toon: (outgoing, { diffuse, specular, shininess }) => [
+    toonBandsLobe(outgoing, diffuse),
+    toonHighlightLobe(outgoing, specular, shininess),
+  ],
+  gooch: (outgoing, { diffuse, specular, shininess }) => [
+    goochLobe(outgoing, diffuse),
+    phongLobe(outgoing, specular, shininess),
+  ],
+  // No light is ever added to it.
+  unlit: lambert,
   'shadow-catcher': lambert,
 };
+
+/** A user's model gives the values of Blinn-Phong's two lobes, and is sampled as they are. */
+function customModel(model: ReflectionModel): Model {
+  const recording = recordingOf(model);
+  return (outgoing, parameters) =>
+    blinnPhong(outgoing, parameters).map((lobe) => ({
+      ...lobe,
+      evaluate: (incoming) => recording({ ...parameters, ...outgoing, ...incoming })[lobe.term],
+    }));
+}
+
+export function lobesOf({ features: { model } }: Shader, outgoing: Outgoing, parameters: MaterialFields): Lobe[] {
+  return (typeof model === 'function' ? customModel(model) : MODELS[model])(outgoing, parameters);
+}

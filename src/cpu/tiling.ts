@@ -1,0 +1,56 @@
+// Cuts the picture and the shadow maps into tiles, and gives each tile its bins.
+import type { Frame } from '../frame/frame.ts';
+import { FRAME, SHADOW_VIEW } from '../shading/layouts.ts';
+import type { Heap } from './heap.ts';
+import { Bin, TILE_CELLS, TileGrid } from './structs.ts';
+
+/** A TileGrid, but for its bins. */
+export interface Grid extends Record<'width' | 'height' | 'antialias' | 'tileColumns' | 'tileCount', number> {
+  readonly viewProjection: Float32Array;
+  readonly shadowMap?: number;
+}
+
+export function tilePixels(antialias: boolean): number {
+  return antialias ? TILE_CELLS : 2 * TILE_CELLS;
+}
+
+export function tilesAcross(pixels: number, antialias: boolean): number {
+  return Math.ceil(pixels / tilePixels(antialias));
+}
+
+export function shadowMapBytes({ shadows }: Frame): number {
+  return shadows.size ** 2 * Float32Array.BYTES_PER_ELEMENT;
+}
+
+export function cameraGrid({ width, height, antialias, uniforms }: Frame): Grid {
+  return gridOf(width, height, antialias, uniforms.subarray(FRAME.at.viewProjection));
+}
+
+/** One for each of the shadow maps that start at an address. */
+export function shadowGrids(frame: Frame, shadowMaps: number): Grid[] {
+  const { count, size, views } = frame.shadows;
+  return Array.from({ length: count }, (_, i) => ({
+    ...gridOf(size, size, false, views.subarray(i * SHADOW_VIEW.floats + SHADOW_VIEW.at.viewProjection)),
+    shadowMap: shadowMaps + i * shadowMapBytes(frame),
+  }));
+}
+
+/** Writes grids of one size, and gives their address and how many bins they have in all. */
+export function writeGrids(
+  name: string,
+  grids: readonly Grid[],
+  heap: Heap,
+  sliceCount: number,
+): Record<'grids' | 'bins', number> {
+  const binsEach = grids[0].tileCount * sliceCount;
+  const first = heap.reserve(`${name} bins`, grids.length * binsEach * Bin.bytes);
+  const records = grids.map((grid, i) => ({ ...grid, bins: first + i * binsEach * Bin.bytes }));
+  return { grids: heap.put('grids', TileGrid.pack(records)), bins: grids.length * binsEach };
+}
+
+function gridOf(width: number, height: number, antialias: boolean, fromMatrix: Float32Array): Grid {
+  const tileColumns = tilesAcross(width, antialias);
+  const tileCount = tileColumns * tilesAcross(height, antialias);
+  const viewProjection = fromMatrix.subarray(0, FRAME.sizes.viewProjection);
+  return { width, height, antialias: Number(antialias), tileColumns, tileCount, viewProjection };
+}

@@ -1,0 +1,59 @@
+// Notation, here and in every lobe. Directions are unit length and leave the surface:
+//
+//   n  the normal      v  towards the eye      l  towards the light      h  halfway between v and l
+import { dot, type Float, mul, type Vec2, type Vec3 } from '../../language/index.ts';
+
+/** How a point of a surface is seen. */
+export interface Outgoing {
+  readonly normal: Vec3;
+  readonly toEye: Vec3;
+  /** n . v */
+  readonly cosEye: Float;
+}
+
+/** A direction from which light arrives there. */
+export interface Incoming {
+  readonly toLight: Vec3;
+  /** n . l, which is negative where the light is behind the surface. */
+  readonly cosLight: Float;
+  /** l . v */
+  readonly cosBetween: Float;
+}
+
+/** The directions from which a lobe gathers most of its light. */
+export interface Cone {
+  readonly axis: Vec3;
+  /** In radians. */
+  readonly blur: Float;
+}
+
+/** One way in which a point scatters light towards the eye. A material is a sum of lobes. */
+export interface Lobe {
+  readonly term: 'diffuse' | 'specular';
+  readonly color: Vec3;
+  /**
+   * pi times the BRDF times n . l, so that a white matt surface returns all of a light that faces it. A single value
+   * weighs `color`, and a vector replaces it.
+   */
+  evaluate(incoming: Incoming): Float | Vec3;
+  /** A direction towards the light, from two numbers between 0 and 1. It may point into the surface. */
+  sample(random: Vec2): Vec3;
+  /** The density, per steradian, with which `sample` gives a direction. */
+  pdf(incoming: Incoming): Float;
+  /** The share of even light from all around that leaves towards the eye. */
+  albedo(): Vec3;
+  cone(): Cone;
+}
+
+export const BLACK: Vec3 = [0, 0, 0];
+export const WHITE: Vec3 = [1, 1, 1];
+
+export function incomingFrom({ normal, toEye }: Outgoing, toLight: Vec3): Incoming {
+  return { toLight, cosLight: dot(normal, toLight), cosBetween: dot(toEye, toLight) };
+}
+
+/** `evaluate`, as a colour. */
+export function reflected(lobe: Lobe, incoming: Incoming): Vec3 {
+  const value = lobe.evaluate(incoming);
+  return Array.isArray(value) ? (value as Vec3) : mul(lobe.color, value as Float);
+}

@@ -1,0 +1,64 @@
+// How the rasteriser finds a surface point: the eye is frame space's origin, and neighbouring pixels give the rest.
+import {
+  cross,
+  type Float,
+  type Mask,
+  mul,
+  normalize,
+  signOf,
+  sub,
+  type Vec2,
+  type Vec3,
+  type Vec4,
+} from '../language/index.ts';
+import { UV_SETS } from '../scene/mesh.ts';
+import type { SurfacePoint, TexturePoint } from './geometry.ts';
+import type { FrameShader, Shader } from './shader.ts';
+import type { Varying } from './vertex.ts';
+
+/** A value, and how much it changes from one pixel to the next on the right and to the next below. */
+export interface WithDerivatives<T = readonly Float[]> {
+  readonly value: T;
+  readonly dx: T;
+  readonly dy: T;
+}
+
+/** A primitive at one pixel. */
+export interface Fragment {
+  readonly varyings: Partial<Record<Varying, WithDerivatives>>;
+  readonly front: Mask;
+  readonly id: Float;
+}
+
+export function directionToEye({ pass, frame }: FrameShader, position: Vec3): Vec3 {
+  return pass.infiniteViewer ? frame.back : normalize(position, -1);
+}
+
+export function pointOfFragment(shader: Shader, { varyings, front, id }: Fragment): SurfacePoint {
+  const position = varyings.positions as WithDerivatives<Vec3>;
+  const isTriangle = shader.features.topology === 'triangles';
+  return {
+    position: position.value,
+    toEye: directionToEye(shader, position.value),
+    // Pixels run right and down, so this product is on the side that is seen.
+    faceNormal: isTriangle ? normalize(cross(position.dy, position.dx)) : undefined,
+    front: isTriangle ? front : undefined,
+    normal: varyings.normals?.value as Vec3 | undefined,
+    tangent: varyings.tangents?.value as Vec4 | undefined,
+    uvs: UV_SETS.map((set) => varyings[set] && texturePoint(position, varyings[set] as WithDerivatives<Vec2>)),
+    color: varyings.colors?.value as Vec4 | undefined,
+    vertexLight: varyings.light?.value,
+    id,
+  };
+}
+
+/** Inverts the UVs' derivatives, by the adjugate and the determinant's sign. */
+function texturePoint(position: WithDerivatives<Vec3>, { value, dx, dy }: WithDerivatives<Vec2>): TexturePoint {
+  const orientation = signOf(sub(mul(dx[0], dy[1]), mul(dx[1], dy[0])));
+  return {
+    uv: value,
+    footprint: [dx, dy],
+    alongU: mul(sub(mul(position.dx, dy[1]), mul(position.dy, dx[1])), orientation),
+    alongV: mul(sub(mul(position.dy, dx[0]), mul(position.dx, dy[0])), orientation),
+  };
+}
