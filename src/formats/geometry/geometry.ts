@@ -4,7 +4,7 @@ import { CORNERS } from '../../scene/mesh.ts';
 import { inSlices } from '../blocks.ts';
 import type { LoadContext } from '../context.ts';
 import { Scratch, withKernels } from '../kernels/kernels.ts';
-import { concatenate, normalize, type Surface, smoothNormals } from './normals.ts';
+import { concatenate, normalize, smoothNormals, type TriangleMesh } from './normals.ts';
 import type { Placed } from './origin.ts';
 
 const SIZES = { positions: 3, normals: 3, uvs: 2, colors: 4 } as const;
@@ -75,9 +75,9 @@ export class Geometry {
   }
 
   /** Works out the normals. */
-  async smooth(how: Pick<Surface, 'groups' | 'welds'>): Promise<void> {
-    const surface = { positions: this.arrays.positions, indices: this.indices, ...how };
-    const { normals, sources } = await smoothNormals(surface, this.#context);
+  async smooth(how: Pick<TriangleMesh, 'groups' | 'welds'>): Promise<void> {
+    const mesh = { positions: this.arrays.positions, indices: this.indices, ...how };
+    const { normals, sources } = await smoothNormals(mesh, this.#context);
     this.#addCopies(sources);
     this.arrays.normals = normals;
   }

@@ -3,7 +3,7 @@ import type { LoadContext } from '../context.ts';
 import { type Address, type Kernels, Scratch, withKernels } from '../kernels/kernels.ts';
 
 /** Triangles whose normals are to be worked out. */
-export interface Surface {
+export interface TriangleMesh {
   readonly positions: Float32Array;
   readonly indices: Uint32Array;
   /** The smoothing group of each triangle. Without them, edges over 40 degrees stay sharp. */
@@ -22,31 +22,31 @@ export interface Smoothed {
 type TriangleWork = (indices: Address, groups: Address, first: number, count: number) => void;
 
 /**
- * Works out unit normals. Vertices on sharp edges are copied, and `surface.indices` is rewritten to use the copies.
+ * Works out unit normals. Vertices on sharp edges are copied, and `mesh.indices` is rewritten to use the copies.
  * A triangle that is wound against its neighbours is smooth with them, and keeps its winding.
  */
-export function smoothNormals(surface: Surface, context: LoadContext): Promise<Smoothed> {
+export function smoothNormals(mesh: TriangleMesh, context: LoadContext): Promise<Smoothed> {
   return withKernels(async (kernels) => {
-    const { positions, indices } = surface;
-    const sums = await sumNormals(kernels, surface, context);
+    const { positions, indices } = mesh;
+    const sums = await sumNormals(kernels, mesh, context);
     const winding = kernels.call.opposedCorners.value > 0 ? await import('./winding.ts') : undefined;
     const reversed = (await winding?.findReversed(indices, positions.length / 3, context)) ?? [];
-    if (!winding || reversed.length === 0) return finishNormals(kernels, surface, sums, context);
+    if (!winding || reversed.length === 0) return finishNormals(kernels, mesh, sums, context);
 
     winding.reverse(indices, reversed);
-    const smoothed = await finishNormals(kernels, surface, await sumNormals(kernels, surface, context), context);
+    const smoothed = await finishNormals(kernels, mesh, await sumNormals(kernels, mesh, context), context);
     winding.reverse(indices, reversed);
     return withOpposites(smoothed, indices, reversed);
   });
 }
 
 /** Returns where the sum at each vertex is. */
-async function sumNormals(kernels: Kernels, surface: Surface, context: LoadContext): Promise<Address> {
+async function sumNormals(kernels: Kernels, mesh: TriangleMesh, context: LoadContext): Promise<Address> {
   const { call } = kernels;
-  const { positions, groups, welds } = surface;
+  const { positions, groups, welds } = mesh;
   const vertexCount = positions.length / 3;
   const sums = call.beginNormals(new Scratch(kernels).hold(positions), vertexCount, welds, groups !== undefined);
-  const overTriangles = trianglePasses(kernels, surface, context);
+  const overTriangles = trianglePasses(kernels, mesh, context);
   if (welds) await inSlices(vertexCount, context, call.findLeaders);
   await overTriangles((slice, sliceGroups, _first, count) => call.addTriangles(slice, sliceGroups, count));
   return sums;
@@ -54,12 +54,12 @@ async function sumNormals(kernels: Kernels, surface: Surface, context: LoadConte
 
 async function finishNormals(
   kernels: Kernels,
-  surface: Surface,
+  mesh: TriangleMesh,
   sums: Address,
   context: LoadContext,
 ): Promise<Smoothed> {
   const { call } = kernels;
-  const { positions, indices } = surface;
+  const { positions, indices } = mesh;
   const vertexCount = positions.length / 3;
   let roughVertices = 0;
   await inSlices(vertexCount, context, (from, to) => {
@@ -68,7 +68,7 @@ async function finishNormals(
   const smooth = (): Float32Array => kernels.view(Float32Array, sums, positions.length);
   if (roughVertices === 0) return { normals: smooth().slice(), sources: new Uint32Array() };
 
-  const overTriangles = trianglePasses(kernels, surface, context);
+  const overTriangles = trianglePasses(kernels, mesh, context);
   let roughCorners = 0;
   await overTriangles((slice, _groups, _first, count) => {
     roughCorners += call.countRoughCorners(slice, count * 3);
@@ -105,7 +105,7 @@ function withOpposites({ normals, sources }: Smoothed, indices: Uint32Array, tri
 /** The kernels see the triangles a slice at a time, which saves holding them twice. */
 function trianglePasses(
   kernels: Kernels,
-  { indices, groups }: Surface,
+  { indices, groups }: TriangleMesh,
   context: LoadContext,
 ): (work: TriangleWork) => Promise<void> {
   const [indexScratch, groupScratch] = [new Scratch(kernels), new Scratch(kernels)];

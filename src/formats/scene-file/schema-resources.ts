@@ -18,7 +18,7 @@ import {
   WRAPS,
 } from '../../scene/index.ts';
 import { eachParameter, type Parameter, type PerParameter } from '../../scene/material-parameters.ts';
-import { MOST_SEGMENTS } from '../../scene/shapes/recipe.ts';
+import { MOST_SEGMENTS } from '../../scene/shapes/parameters.ts';
 import {
   about,
   base64,

@@ -10,7 +10,7 @@ import {
   type Vector3,
 } from '../../scene/index.ts';
 import { anglesFromQuaternion } from '../../scene/matrix.ts';
-import { recipeOf } from '../../scene/shapes/recipe.ts';
+import { shapeParametersOf } from '../../scene/shapes/parameters.ts';
 import { pictureVersion } from '../../scene/texture.ts';
 import type { Tracked } from '../../scene/tracked.ts';
 
@@ -52,7 +52,7 @@ export function takeSnapshot(root: Node, extras: Extras): Snapshot {
   for (const node of nodes) states.set(node, Object.assign(stateOf(node, spins.get(node)), { parent: node.parent }));
   for (const item of [...materials, ...textures]) states.set(item, stateOf(item));
   for (const { picture } of textures) states.set(picture, { version: pictureVersion(picture) });
-  for (const mesh of meshes) states.set(mesh, { version: mesh.version, recipe: recipeOf(mesh) });
+  for (const mesh of meshes) states.set(mesh, { version: mesh.version, parameters: shapeParametersOf(mesh) });
   for (const animation of animations) {
     states.set(animation, { enabled: animation.enabled, rate: (animation as Spin).degreesPerSecond });
   }

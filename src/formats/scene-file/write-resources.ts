@@ -1,6 +1,6 @@
 import { Material, Mesh, type Node, SineWave, type SkyPicture, Texture } from '../../scene/index.ts';
 import { ATTRIBUTES } from '../../scene/mesh.ts';
-import { recipeOf } from '../../scene/shapes/recipe.ts';
+import { shapeParametersOf } from '../../scene/shapes/parameters.ts';
 import { pictureVersion } from '../../scene/texture.ts';
 import type { Tracked } from '../../scene/tracked.ts';
 import { toBase64 } from './embedded.ts';
@@ -49,7 +49,7 @@ function indexIn<T>(items: readonly T[] | undefined, item: T): string | undefine
 export function isAsLoaded({ known }: Writing, mesh: Mesh): boolean {
   const before = known?.states.get(mesh);
   if (!before) return false;
-  if (before.recipe) return JSON.stringify(before.recipe) === JSON.stringify(recipeOf(mesh));
+  if (before.parameters) return JSON.stringify(before.parameters) === JSON.stringify(shapeParametersOf(mesh));
   return before.version === mesh.version || !!known?.deforms;
 }
 
@@ -98,8 +98,8 @@ function pictureJson(writing: Writing, picture: SkyPicture): Json | string {
 
 /** A shape that one node shows is written in that node. */
 function meshJson(writing: Writing, mesh: Mesh): Json | string {
-  const recipe = recipeOf(mesh);
-  const inPlace = recipe && mesh.name === recipe.shape && !writing.shared.has(mesh);
+  const parameters = shapeParametersOf(mesh);
+  const inPlace = parameters && mesh.name === parameters.shape && !writing.shared.has(mesh);
   return inPlace ? geometryJson(writing, mesh) : meshKey(writing, mesh);
 }
 
@@ -107,8 +107,8 @@ export function geometryJson(writing: Writing, mesh: Mesh): Json {
   // In a scene file a wave always moves, so one that stands still is written as its vertices.
   const standsStill =
     mesh instanceof SineWave && !writing.motion.playing.has(mesh.animation) && !writing.known?.states.has(mesh);
-  const recipe = standsStill ? undefined : recipeOf(mesh);
-  if (recipe) return recipe;
+  const parameters = standsStill ? undefined : shapeParametersOf(mesh);
+  if (parameters) return parameters;
   const { topology, origin, indices } = mesh;
   const arrays = ATTRIBUTES.map((name) => [name, mesh[name] && shortNumbers(mesh[name])]);
   return { topology, origin, ...Object.fromEntries(arrays), indices: Array.from(indices) };

@@ -2,8 +2,8 @@
 import { type Check, positive, type Vector2, type Vector3, vector2, vector3 } from '../checks.ts';
 import type { Mesh } from '../mesh.ts';
 import { crossProduct, plus, times, unit } from '../vector.ts';
+import { madeFrom, segmentCount, withDefaults } from './parameters.ts';
 import { meshOf, type Patch } from './patch.ts';
-import { madeFrom, segmentCount, withDefaults } from './recipe.ts';
 
 export interface PlaneOptions {
   /** Along X and Z. [1] */

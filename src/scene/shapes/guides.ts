@@ -1,7 +1,7 @@
 // Lines to find one's way by. They have no normals, so they are unlit.
 import { positive } from '../checks.ts';
 import { Mesh } from '../mesh.ts';
-import { madeFrom, segmentCount, withDefaults } from './recipe.ts';
+import { madeFrom, segmentCount, withDefaults } from './parameters.ts';
 
 export interface AxesOptions {
   /** [1] */

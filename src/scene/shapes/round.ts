@@ -3,8 +3,8 @@ import { between, type Check, positive, type Vector2, vector2 } from '../checks.
 import { invalid } from '../errors.ts';
 import { RADIANS_PER_DEGREE } from '../matrix.ts';
 import type { Mesh } from '../mesh.ts';
+import { madeFrom, segmentCount, withDefaults } from './parameters.ts';
 import { meshOf, type Patch } from './patch.ts';
-import { madeFrom, segmentCount, withDefaults } from './recipe.ts';
 
 export interface SphereOptions {
   /** [0.5] */

@@ -1,8 +1,8 @@
 import { finite, positive } from '../checks.ts';
 import { Mesh } from '../mesh.ts';
 import type { Animation } from '../scene.ts';
+import { madeFrom, segmentCount, withDefaults } from './parameters.ts';
 import { arraysOf, type PatchArrays } from './patch.ts';
-import { madeFrom, segmentCount, withDefaults } from './recipe.ts';
 
 export interface SineWaveOptions {
   /** The side of the square that it covers. [2] */

@@ -2,8 +2,8 @@
 // the vertex, and each of the others gets a copy with a normal of its own.
 import { BY_ANGLE, FLAT } from '../layouts';
 import { none, nth, Span, structs } from './memory';
+import { CREASE_COSINE, face, measureFace, mesh, Point, storeUnit, Vector } from './mesh';
 import { groupOf, isRough, leaderOf } from './normals';
-import { CREASE_COSINE, face, measureFace, Point, storeUnit, surface, Vector } from './surface';
 
 /** An edge seldom has more triangles than two front ones and two back ones. The bound keeps the time linear. */
 const MOST_TRIANGLES_ON_EDGE = 4;
@@ -72,9 +72,9 @@ export function countRoughCorners(indices: Span<u32>, count: u32): u32 {
 
 export function beginFans(roughCorners: u32): void {
   corners = structs<Corner>(roughCorners);
-  lastCorners = Span.filled<u32>(surface.vertexCount, 0xff);
-  bladesToward = Span.filled<u32>(surface.vertexCount, 0xff);
-  isTaken = Span.filled<bool>(surface.vertexCount, 0);
+  lastCorners = Span.filled<u32>(mesh.vertexCount, 0xff);
+  bladesToward = Span.filled<u32>(mesh.vertexCount, 0xff);
+  isTaken = Span.filled<bool>(mesh.vertexCount, 0);
   copySources = Span.of<u32>(roughCorners);
   copyNormals = structs<Point>(roughCorners);
   moves = Span.of<u32>(roughCorners * 2);
@@ -184,9 +184,9 @@ function vertexFor(blade: Blade, head: Blade): u32 {
 /** Gives the normal to the vertex if that is still free, and otherwise to a copy. */
 function withNormal(vertex: u32, normal: Vector): u32 {
   const isCopy = isTaken[vertex];
-  storeUnit(isCopy ? nth(copyNormals, copyCount) : nth(surface.normals, vertex), normal.x, normal.y, normal.z);
+  storeUnit(isCopy ? nth(copyNormals, copyCount) : nth(mesh.normals, vertex), normal.x, normal.y, normal.z);
   isTaken[vertex] = true;
   if (!isCopy) return vertex;
   copySources[copyCount] = vertex;
-  return surface.vertexCount + copyCount++;
+  return mesh.vertexCount + copyCount++;
 }

@@ -1,7 +1,7 @@
 // One pass over the triangles settles the normals on smooth ground, and marks the other vertices as rough.
 import { BY_ANGLE, FLAT } from '../layouts';
 import { none, nth, Span, structs } from './memory';
-import { face, measureFace, Point, storeUnit, surface } from './surface';
+import { face, measureFace, mesh, Point, storeUnit } from './mesh';
 import { beginPlaces, findFirstAtPlace } from './table';
 
 /**
@@ -34,15 +34,15 @@ export function isRough(leader: u32): bool {
 /** Returns where the normals will be. */
 export function beginNormals(positions: Point, vertexCount: u32, welds: bool, hasGroups: bool): Point {
   opposedCorners = 0;
-  surface.positions = positions;
-  surface.vertexCount = vertexCount;
-  surface.normals = structs<Point>(vertexCount);
-  memory.fill(changetype<usize>(surface.normals), 0, vertexCount * offsetof<Point>());
+  mesh.positions = positions;
+  mesh.vertexCount = vertexCount;
+  mesh.normals = structs<Point>(vertexCount);
+  memory.fill(changetype<usize>(mesh.normals), 0, vertexCount * offsetof<Point>());
   roughMarks = Span.filled<bool>(vertexCount, 0);
   groupsSeen = hasGroups ? Span.filled<i32>(vertexCount, 0) : none<Span<i32>>();
   leaders = welds ? Span.of<u32>(vertexCount) : none<Span<u32>>();
   if (welds) beginPlaces(changetype<Span<f32>>(positions), vertexCount);
-  return surface.normals;
+  return mesh.normals;
 }
 
 export function findLeaders(from: u32, to: u32): void {
@@ -74,7 +74,7 @@ function addTriangle(a: u32, b: u32, c: u32, group: i32): void {
 
 /** @inline */
 function addCorner(leader: u32, angle: f64, group: i32): void {
-  const sum = nth(surface.normals, leader);
+  const sum = nth(mesh.normals, leader);
   const x = f64(sum.x);
   const y = f64(sum.y);
   const z = f64(sum.z);
@@ -96,8 +96,8 @@ function addCorner(leader: u32, angle: f64, group: i32): void {
 export function finishSums(from: u32, to: u32): u32 {
   let rough: u32 = 0;
   for (let vertex = from; vertex < to; vertex++) {
-    const sum = nth(surface.normals, leaderOf(vertex));
-    storeUnit(nth(surface.normals, vertex), sum.x, sum.y, sum.z);
+    const sum = nth(mesh.normals, leaderOf(vertex));
+    storeUnit(nth(mesh.normals, vertex), sum.x, sum.y, sum.z);
     rough += u32(roughMarks[vertex]);
   }
   return rough;

@@ -3,20 +3,20 @@ import { CatchlightError, invalid } from '../errors.ts';
 import type { Mesh } from '../mesh.ts';
 
 /** The name and options of the shape that a mesh is. A scene file holds this in place of the vertices. */
-export type Recipe = { readonly shape: string } & Readonly<Record<string, unknown>>;
+export type ShapeParameters = { readonly shape: string } & Readonly<Record<string, unknown>>;
 
-const recipes = new WeakMap<Mesh, { recipe: Recipe; version: number }>();
+const shapes = new WeakMap<Mesh, { parameters: ShapeParameters; version: number }>();
 
 export function madeFrom<T extends Mesh>(shape: string, options: object, mesh: T): T {
   mesh.name ||= shape;
-  recipes.set(mesh, { recipe: { shape, ...structuredClone(options) }, version: mesh.version });
+  shapes.set(mesh, { parameters: { shape, ...structuredClone(options) }, version: mesh.version });
   return mesh;
 }
 
 /** Nothing for a mesh that is no shape, or whose vertices have been changed since. */
-export function recipeOf(mesh: Mesh): Recipe | undefined {
-  const known = recipes.get(mesh);
-  return known?.version === mesh.version ? known.recipe : undefined;
+export function shapeParametersOf(mesh: Mesh): ShapeParameters | undefined {
+  const known = shapes.get(mesh);
+  return known?.version === mesh.version ? known.parameters : undefined;
 }
 
 /** A shape's options over its defaults. A misspelt option is an error, and each is put through its check. */

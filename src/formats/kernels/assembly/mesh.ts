@@ -44,19 +44,19 @@ export class Face extends Vector {
 export const face = changetype<Face>(memory.data(offsetof<Face>()));
 
 @unmanaged
-class Surface {
+class Mesh {
   vertexCount: u32 = 0;
   positions: Point = none<Point>();
   normals: Point = none<Point>();
 }
 
-export const surface = changetype<Surface>(memory.data(offsetof<Surface>()));
+export const mesh = changetype<Mesh>(memory.data(offsetof<Mesh>()));
 
 /** Fills `face`, and returns whether the triangle has an area. @inline */
 export function measureFace(vertexA: u32, vertexB: u32, vertexC: u32): bool {
-  const a = nth(surface.positions, vertexA);
-  const b = nth(surface.positions, vertexB);
-  const c = nth(surface.positions, vertexC);
+  const a = nth(mesh.positions, vertexA);
+  const b = nth(mesh.positions, vertexB);
+  const c = nth(mesh.positions, vertexC);
   const abX = f64(b.x) - a.x;
   const abY = f64(b.y) - a.y;
   const abZ = f64(b.z) - a.z;
