@@ -6,7 +6,7 @@ import {
   type BatchOptions,
   CatchlightError,
   DATA_CHANNELS,
-  PICTURE_FORMATS,
+  OUTPUT_FORMATS,
   renderBatch,
   type ShotOptions,
 } from '../node/index.ts';
@@ -17,9 +17,9 @@ import * as values from './values.ts';
 const OUTPUT: Flags<BatchOptions> = {
   output: [
     '-o, --output <file>',
-    'a .png, .jpg or .webp file, a folder, or - for standard output; may hold {name}, {ext}, {path}, {dir}, {view} and {frame}',
+    'a .png, .jpg, .webp, .exr or .hdr file, a folder, or - for standard output; may hold {name}, {ext}, {path}, {dir}, {view} and {frame}',
   ],
-  format: ['--format <name>', 'where the extension does not say', PICTURE_FORMATS],
+  format: ['--format <name>', 'where the extension does not say', OUTPUT_FORMATS],
   quality: ['--quality <1-100>', 'for JPEG and WebP; 100 is lossless WebP', values.number],
   data: ['--data <channels>', `also write ${DATA_CHANNELS.join(', ')}, or all`, values.listOf(DATA_CHANNELS)],
 };

@@ -2,7 +2,13 @@ export * from '../index.ts';
 export { writeAtomically } from './atomic.ts';
 export { renderBatch } from './batch/batch.ts';
 export { stageScene } from './batch/job.ts';
-export type { BatchOptions, FileResult, JobOptions } from './batch/options.ts';
+export {
+  type BatchOptions,
+  type FileResult,
+  type JobOptions,
+  OUTPUT_FORMATS,
+  type OutputFormat,
+} from './batch/options.ts';
 export { checkJobOptions } from './batch/plan.ts';
 export { usableCores } from './cores.ts';
 export {

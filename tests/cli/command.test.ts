@@ -221,7 +221,7 @@ describe('errors', () => {
   test.each([
     ['render brick.obj', /-o picture.png/],
     ['render -o a.png', /name a model/],
-    ['render brick.obj -o a.bmp', /\.png, \.jpg or \.webp/],
+    ['render brick.obj -o a.bmp', /\.png, \.jpg, \.webp, \.exr or \.hdr/],
     ['render brick.obj -o a.png --sise 4', /--size/],
     ['render brick.obj -o a.png --size 0x4', /size/],
     ['render brick.obj -o a.png --size 99999', /16384/],

@@ -5,13 +5,15 @@ import { systemPath } from '../system-paths.ts';
 /** A batch names itself in the metadata of its pictures, which tells them from textures the next time. */
 export const SOFTWARE = 'Catchlight batch';
 
-/** PNG and JPEG keep that metadata near the start, and WebP at the end. */
+/** WebP keeps that metadata at the end, and the others near the start. */
 const END_BYTES = 512;
+/** These two formats have no mark at their end. */
+const HDR_SIGNATURES = ['v/1\x01', '#?RADIANCE'];
 const RIFF = { lengthAt: 4, headerBytes: 8 };
 
 export interface Inspection {
   readonly isEmpty: boolean;
-  /** Whether it is a PNG, JPEG or WebP file that ends as its format says. */
+  /** Whether it is a PNG, JPEG or WebP file that ends as its format says, or an OpenEXR or Radiance file. */
   readonly isWholePicture: boolean;
   /** Whether a batch drew it. */
   readonly isSigned: boolean;
@@ -25,6 +27,7 @@ export function inspect(path: string): Inspection {
     const { head, tail, size } = readEnds(path);
     const [start, end] = [head.toString('latin1'), tail.toString('latin1')];
     const isWholePicture =
+      HDR_SIGNATURES.some((signature) => start.startsWith(signature)) ||
       (start.startsWith('\x89PNG') && /IEND.{4}$/s.test(end)) ||
       (start.startsWith('\xff\xd8') && end.endsWith('\xff\xd9')) ||
       (/^RIFF.{4}WEBP/s.test(start) && head.readUInt32LE(RIFF.lengthAt) + RIFF.headerBytes === size);

@@ -3,39 +3,40 @@ import type { DataChannel } from '../../look/data-set.ts';
 import { type ShotLabel, shotLabels } from '../../look/shots.ts';
 import { oneOf } from '../../scene/checks.ts';
 import { CatchlightError, invalid } from '../../scene/errors.ts';
-import { PICTURE_FORMATS, type PictureFormat } from '../encode.ts';
 import { type InputFile, isFolder } from './inputs.ts';
-import type { JobOptions, Task } from './options.ts';
+import { type JobOptions, OUTPUT_FORMATS, type OutputFormat, type Task } from './options.ts';
 
 export const STANDARD_OUTPUT = '-';
 
-const FORMAT_BY_EXTENSION: Record<string, PictureFormat> = {
+const FORMAT_BY_EXTENSION: Record<string, OutputFormat> = {
   '.png': 'png',
   '.jpg': 'jpeg',
   '.jpeg': 'jpeg',
   '.webp': 'webp',
+  '.exr': 'exr',
+  '.hdr': 'hdr',
 };
 const PLACEHOLDERS = ['name', 'ext', 'path', 'dir', 'view', 'frame'] as const;
 const FRAME_DIGITS = 4;
 
 type Fields = Record<(typeof PLACEHOLDERS)[number], string>;
 
-export function formatOfExtension(extension: string): PictureFormat | undefined {
+export function formatOfExtension(extension: string): OutputFormat | undefined {
   return FORMAT_BY_EXTENSION[extension.toLowerCase()];
 }
 
 /** The options with `output` as a whole template, and with the format that it implies. */
-export function settleOutput(options: JobOptions): JobOptions & { format: PictureFormat } {
+export function settleOutput(options: JobOptions): JobOptions & { format: OutputFormat } {
   const { output } = options;
   if (typeof output !== 'string' || output === '') invalid('output', 'a path', output);
-  const named = options.format && oneOf(PICTURE_FORMATS)(options.format, 'format');
+  const named = options.format && oneOf(OUTPUT_FORMATS)(options.format, 'format');
   const intoFolder = output !== STANDARD_OUTPUT && (/[\\/]$/.test(output) || isFolder(output));
   const template = intoFolder ? join(output, `{name}.${named === 'jpeg' ? 'jpg' : (named ?? 'png')}`) : output;
   const implied = formatOfExtension(extname(template) || '.png');
   if (named && implied && extname(template) && named !== implied)
     invalid('format', `${implied}, as the output's extension says`, named);
   const format = named ?? implied;
-  if (!format) invalid("the output's extension", '.png, .jpg or .webp', extname(template));
+  if (!format) invalid("the output's extension", '.png, .jpg, .webp, .exr or .hdr', extname(template));
   return { ...options, output: template, format };
 }
 

@@ -8,7 +8,15 @@ import type { CatchlightError, ErrorCode } from '../../scene/errors.ts';
 import type { Node } from '../../scene/node.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { SettingsOptions } from '../../scene/settings.ts';
-import type { PictureFormat } from '../encode.ts';
+import { PICTURE_FORMATS } from '../encode.ts';
+
+/** The last two hold linear light that is not tone-mapped. */
+export const OUTPUT_FORMATS = [...PICTURE_FORMATS, 'exr', 'hdr'] as const;
+export type OutputFormat = (typeof OUTPUT_FORMATS)[number];
+
+export function isHdrFormat(format: OutputFormat | undefined): format is 'exr' | 'hdr' {
+  return format === 'exr' || format === 'hdr';
+}
 
 /** What to make of each file. It is plain data, so that it can be sent to a thread. */
 export interface JobOptions {
@@ -18,7 +26,7 @@ export interface JobOptions {
    */
   output: string;
   /** By default, what the output's extension says, or PNG where it has none. */
-  format?: PictureFormat;
+  format?: OutputFormat;
   /** For JPEG and WebP, 1 to 100. */
   quality?: number;
   supersample?: number;

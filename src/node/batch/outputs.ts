@@ -6,13 +6,15 @@ import { framesPerSecond, type Shot } from '../../look/shots.ts';
 import { renderSupersampled } from '../../look/supersample.ts';
 import type { Renderer, SceneData } from '../../renderer/types.ts';
 import { CatchlightError } from '../../scene/errors.ts';
-import type { Picture } from '../../scene/texture.ts';
+import type { HdrPicture, Picture } from '../../scene/texture.ts';
 import { fileError, writeAtomically } from '../atomic.ts';
-import { encodePicture, encodeWebp, type PictureFormat } from '../encode.ts';
+import { type EncodeOptions, encodePicture, encodeWebp } from '../encode.ts';
+import { encodeExr } from '../exr.ts';
 import { encodePng } from '../png.ts';
+import { encodeHdr } from '../radiance.ts';
 import { SOFTWARE } from './inspect.ts';
 import { cameraFile, channelFiles, STANDARD_OUTPUT } from './names.ts';
-import type { JobOptions, Stage, Task } from './options.ts';
+import { isHdrFormat, type JobOptions, type OutputFormat, type Stage, type Task } from './options.ts';
 
 /** One input that is loaded and ready to be drawn. */
 export interface Session extends Stage {
@@ -22,11 +24,13 @@ export interface Session extends Stage {
   warn(message: string): void;
 }
 
+type Drawn = Picture | HdrPicture;
+
 export async function writePictures(session: Session): Promise<void> {
   const { scene, shots, task, options } = session;
-  const { format, quality, shots: { frames, fps } = {} } = options;
+  const { format = 'png', quality, shots: { frames, fps } = {} } = options;
   const encoding = { quality, fps: frames ? framesPerSecond(scene, frames, fps) : fps, software: SOFTWARE };
-  let film: Picture[] = [];
+  let film: Drawn[] = [];
   let writing: Promise<void> | undefined;
   for (const [index, shot] of shots.entries()) {
     // The last picture is encoded on the thread pool while this one is drawn.
@@ -35,20 +39,28 @@ export async function writePictures(session: Session): Promise<void> {
     film.push(picture);
     const path = task.pictures[index];
     if (path === task.pictures[index + 1]) continue;
-    const bytes =
-      film.length > 1 ? encodeWebp(film, encoding) : encodePicture(picture, format as PictureFormat, encoding);
-    writing = bytes.then((encoded) => writeOutput(path, encoded));
+    writing = encode(film, format, encoding).then((bytes) => writeOutput(path, bytes));
     film = [];
   }
   await writing;
 }
 
-function draw({ renderer, scene, options }: Session, { camera, time }: Shot): Promise<Picture<Uint8Array>> {
-  return renderSupersampled(renderer, scene, options.supersample ?? 1, { camera, time, budget: options.budget });
+function draw({ renderer, scene, options }: Session, { camera, time }: Shot): Promise<Drawn> {
+  const { format, supersample = 1, budget } = options;
+  return isHdrFormat(format)
+    ? renderer.renderHdr(scene, { camera, time, budget, supersample })
+    : renderSupersampled(renderer, scene, supersample, { camera, time, budget });
+}
+
+/** `film` is what `draw` gave for this format. Only a WebP has more than one frame. */
+function encode(film: readonly Drawn[], format: OutputFormat, options: EncodeOptions): Promise<Uint8Array> {
+  if (isHdrFormat(format)) return (format === 'exr' ? encodeExr : encodeHdr)(film[0] as HdrPicture, options);
+  const frames = film as readonly Picture[];
+  return frames.length > 1 ? encodeWebp(frames, options) : encodePicture(frames[0], format, options);
 }
 
 /** Fails an input that shows in none of its shots, and warns of a view in which it shows in no frame. */
-async function checkView(session: Session, first: Shot, uniform: Picture): Promise<void> {
+async function checkView(session: Session, first: Shot, uniform: Drawn): Promise<void> {
   const { renderer, scene, shots, task, options } = session;
   const ofView = shots.filter(({ view }) => view === first.view);
   if (!(await allLike(uniform, session, ofView.slice(1)))) return;
@@ -58,7 +70,7 @@ async function checkView(session: Session, first: Shot, uniform: Picture): Promi
   session.warn(`${task.input}: the ${first.view} view is blank: ${cause}`);
 }
 
-async function allLike(uniform: Picture, session: Session, shots: readonly Shot[]): Promise<boolean> {
+async function allLike(uniform: Drawn, session: Session, shots: readonly Shot[]): Promise<boolean> {
   for (const shot of shots) if (!isUniform(await draw(session, shot), uniform)) return false;
   return true;
 }
