@@ -5,8 +5,8 @@ import type { Vector2, Vector3 } from './checks.ts';
 import { Light } from './light.ts';
 import { DEFAULT_MATERIAL } from './material.ts';
 import { RADIANS_PER_DEGREE, transformPoint } from './matrix.ts';
-import { type MeshNode, meshNodes } from './measure.ts';
-import { areaVector, type Sample, samplePrimitives } from './samples.ts';
+import { hasMesh, type MeshNode, visibleNodes } from './measure.ts';
+import { areaVector, runningCounts, type Sample, samplePrimitives } from './samples.ts';
 import type { Scene } from './scene.ts';
 import { lengthOf, minus } from './vector.ts';
 
@@ -22,11 +22,13 @@ type Magnification = (point: Vector3) => number;
 
 /** The pixels that would be shaded, counting each layer and each light. It is right to within a few times. */
 export function estimateFragments(scene: Scene, camera: Camera | undefined, [width, height]: Vector2): number {
-  const nodes = meshNodes(scene);
-  const samples = samplePrimitives(nodes);
+  const visible = visibleNodes(scene);
+  const nodes = visible.filter(hasMesh);
+  const counts = runningCounts(nodes);
+  const samples = samplePrimitives(nodes, counts);
   if (samples.length === 0) return 0;
   const radius = radiusOf(boundsOfPoints(coordinatesOf(samples))) || 1;
-  const lights = scene.descendants((node) => node.visible).filter((node) => node instanceof Light);
+  const lights = visible.filter((node) => node instanceof Light);
   const lightsAtPixel = lights.reduce((sum, { range = Infinity }) => sum + Math.min((range / radius) ** 2, 1), 0);
   const shadowMaps = lights.reduce((sum, light) => sum + (light.castShadow ? mapsOf(light) : 0), 0);
 
@@ -37,12 +39,12 @@ export function estimateFragments(scene: Scene, camera: Camera | undefined, [wid
   );
   const typical = costs.sort((a, b) => a - b).slice(0, Math.ceil(costs.length * (1 - TRIMMED_SHARE)));
   const each = typical.reduce((sum, cost) => sum + cost, 0) / typical.length + shadowMaps * COST.shadowPrimitive;
-  return pixels * lightsAtPixel + each * nodes.reduce((sum, { mesh }) => sum + mesh.primitiveCount, 0);
+  return pixels * lightsAtPixel + each * counts[counts.length - 1];
 }
 
 function coordinatesOf(samples: readonly Sample[]): number[] {
   const coordinates: number[] = [];
-  for (const { corners } of samples) for (const corner of corners) coordinates.push(...corner);
+  for (const { corners } of samples) for (const corner of corners) coordinates.push(corner[0], corner[1], corner[2]);
   return coordinates;
 }
 

@@ -13,12 +13,16 @@ export function isIdentity(m: Readonly<Matrix4>): boolean {
   return m.every((value, i) => value === (i % 5 === 0 ? 1 : 0));
 }
 
-export function transformPoint(m: Readonly<Matrix4>, [x, y, z]: Vector3): Vector3 {
-  const [dx, dy, dz] = transformDirection(m, [x, y, z]);
-  return [dx + m[12], dy + m[13], dz + m[14]];
+export function transformPoint(m: Readonly<Matrix4>, point: Vector3): Vector3 {
+  const turned = transformDirection(m, point);
+  return [turned[0] + m[12], turned[1] + m[13], turned[2] + m[14]];
 }
 
-export function transformDirection(m: Readonly<Matrix4>, [x, y, z]: Vector3): Vector3 {
+export function transformDirection(m: Readonly<Matrix4>, direction: Vector3): Vector3 {
+  // Destructuring goes through an iterator, which is slow until the code is optimised.
+  const x = direction[0];
+  const y = direction[1];
+  const z = direction[2];
   return [m[0] * x + m[4] * y + m[8] * z, m[1] * x + m[5] * y + m[9] * z, m[2] * x + m[6] * y + m[10] * z];
 }
 

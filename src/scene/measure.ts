@@ -15,10 +15,19 @@ export interface Measurements {
   bounds: Bounds | undefined;
 }
 
+/** The visible nodes at or below `root`, with their meshes in the current pose. */
+export function visibleNodes(root: Node): Node[] {
+  root.scene?.deform();
+  return root.descendants((node) => node.visible);
+}
+
+export function hasMesh(node: Node): node is MeshNode {
+  return !!node.mesh?.indices.length;
+}
+
 /** The visible nodes at or below `root` that have something to draw. */
 export function meshNodes(root: Node): MeshNode[] {
-  root.scene?.deform();
-  return root.descendants((node) => node.visible).filter((node): node is MeshNode => !!node.mesh?.primitiveCount);
+  return visibleNodes(root).filter(hasMesh);
 }
 
 /** Triangles, lines and points, counting each instance. Hidden nodes count too, since an animation may show them. */

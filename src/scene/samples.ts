@@ -15,21 +15,28 @@ const MOST_SAMPLES = 128;
 /** Steps of the golden ratio keep the samples from falling in step with the rows of a grid. */
 const JITTER = 0.618_033_988_75;
 
+/** For each node, the number of primitives in it and in those before it. */
+export function runningCounts(nodes: readonly MeshNode[]): Float64Array {
+  const counts = new Float64Array(nodes.length);
+  for (let i = 0, sum = 0; i < nodes.length; i++) {
+    sum += nodes[i].mesh.primitiveCount;
+    counts[i] = sum;
+  }
+  return counts;
+}
+
 /** Every primitive is as likely as any other, and a small scene gives them all. Those that are not finite are left out. */
-export function samplePrimitives(nodes: readonly MeshNode[]): Sample[] {
-  const total = nodes.reduce((sum, { mesh }) => sum + mesh.primitiveCount, 0);
+export function samplePrimitives(nodes: readonly MeshNode[], ends = runningCounts(nodes)): Sample[] {
+  const total = ends.at(-1) ?? 0;
   const count = Math.min(total, MOST_SAMPLES);
   const samples: Sample[] = [];
   let matrix: Matrix4 | undefined;
-  for (let i = 0, place = 0, before = 0; i < count; i++) {
+  for (let i = 0, place = 0; i < count; i++) {
     const primitive = Math.floor((i + ((i * JITTER) % 1)) * (total / count));
-    while (primitive >= before + nodes[place].mesh.primitiveCount) {
-      before += nodes[place++].mesh.primitiveCount;
-      matrix = undefined;
-    }
+    for (; primitive >= ends[place]; place++) matrix = undefined;
     const node = nodes[place];
     matrix ??= meshMatrix(node);
-    const corners = cornersOfPrimitive(node.mesh, primitive - before, matrix);
+    const corners = cornersOfPrimitive(node.mesh, primitive - (place > 0 ? ends[place - 1] : 0), matrix);
     if (corners.every((corner) => Number.isFinite(corner[0] + corner[1] + corner[2]))) samples.push({ node, corners });
   }
   return samples;

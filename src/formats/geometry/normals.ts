@@ -27,17 +27,33 @@ type TriangleWork = (indices: Address, groups: Address, first: number, count: nu
  */
 export function smoothNormals(mesh: TriangleMesh, context: LoadContext): Promise<Smoothed> {
   return withKernels(async (kernels) => {
-    const { positions, indices } = mesh;
+    const { indices } = mesh;
     const sums = await sumNormals(kernels, mesh, context);
-    const winding = kernels.call.opposedCorners.value > 0 ? await import('./winding.ts') : undefined;
-    const reversed = (await winding?.findReversed(indices, positions.length / 3, context)) ?? [];
-    if (!winding || reversed.length === 0) return finishNormals(kernels, mesh, sums, context);
+    const reversed = findReversed(kernels, mesh);
+    if (reversed.length === 0) return finishNormals(kernels, mesh, sums, context);
 
-    winding.reverse(indices, reversed);
+    reverse(indices, reversed);
+    kernels.call.reset();
     const smoothed = await finishNormals(kernels, mesh, await sumNormals(kernels, mesh, context), context);
-    winding.reverse(indices, reversed);
+    reverse(indices, reversed);
     return withOpposites(smoothed, indices, reversed);
   });
+}
+
+/** The triangles that are wound against their neighbours. Their normals would cancel, and the surface look faceted. */
+function findReversed(kernels: Kernels, { positions, indices }: TriangleMesh): Uint32Array {
+  const { call } = kernels;
+  if (call.opposedCorners.value === 0) return new Uint32Array();
+  const count = call.findReversed(new Scratch(kernels).hold(indices), indices.length, positions.length / 3);
+  return count > 0 ? kernels.view(Uint32Array, call.reversedTriangles.value, count).slice() : new Uint32Array();
+}
+
+function reverse(indices: Uint32Array, triangles: Uint32Array): void {
+  for (const triangle of triangles) {
+    const second = indices[triangle * 3 + 1];
+    indices[triangle * 3 + 1] = indices[triangle * 3 + 2];
+    indices[triangle * 3 + 2] = second;
+  }
 }
 
 /** Returns where the sum at each vertex is. */
@@ -84,7 +100,7 @@ async function finishNormals(
 }
 
 /** Moves the corners of some triangles to copies of their vertices, whose normals point the other way. */
-function withOpposites({ normals, sources }: Smoothed, indices: Uint32Array, triangles: readonly number[]): Smoothed {
+function withOpposites({ normals, sources }: Smoothed, indices: Uint32Array, triangles: Uint32Array): Smoothed {
   const count = normals.length / 3;
   const oldCount = count - sources.length;
   const copyOf = new Uint32Array(count);
@@ -99,7 +115,10 @@ function withOpposites({ normals, sources }: Smoothed, indices: Uint32Array, tri
     (_, at) => -normals[copied[Math.floor(at / 3)] * 3 + (at % 3)],
   );
   const origins = copied.map((vertex) => (vertex < oldCount ? vertex : sources[vertex - oldCount]));
-  return { normals: concatenate(normals, opposites), sources: Uint32Array.from([...sources, ...origins]) };
+  const allSources = new Uint32Array(sources.length + origins.length);
+  allSources.set(sources);
+  allSources.set(origins, sources.length);
+  return { normals: concatenate(normals, opposites), sources: allSources };
 }
 
 /** The kernels see the triangles a slice at a time, which saves holding them twice. */

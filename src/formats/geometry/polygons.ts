@@ -10,8 +10,12 @@ const BYTES_PER_PAIR = 1 / 16;
 
 /** The polygons of more than three corners among a list of triangles. */
 export class Polygons {
-  /** For each, where its fan starts among the corners, and its number of sides. */
   readonly #fans = new List(Uint32Array);
+
+  /** For each polygon, where its fan starts among the corners, and its number of sides. */
+  get fans(): Uint32Array {
+    return this.#fans.view();
+  }
 
   /** Notes `count` polygons that follow one another. */
   add(firstCorner: number, sides: number, count: number): void {
@@ -29,7 +33,7 @@ export class Polygons {
     others: Uint32Array[],
     context: LoadContext,
   ): Promise<void> {
-    const fans = this.#fans.view();
+    const { fans } = this;
     const folded: number[] = [];
     await inSlices(fans.length / 2, context, (from, to) => {
       for (let i = from; i < to; i++) if (foldsOver(positions, indices, fans[i * 2], fans[i * 2 + 1])) folded.push(i);
@@ -51,12 +55,6 @@ export class Polygons {
       }
       await context.pause();
     }
-  }
-
-  /** Visits the stretch of corners that each polygon's triangles take. */
-  forEach(visit: (from: number, to: number) => void): void {
-    const fans = this.#fans.view();
-    for (let at = 0; at < fans.length; at += 2) visit(fans[at], fans[at] + (fans[at + 1] - 2) * 3);
   }
 }
 

@@ -53,6 +53,14 @@ interface Exports {
   readonly copyCount: Variable;
   readonly moves: Variable;
   readonly moveCount: Variable;
+
+  findReversed(indices: Address, cornerCount: number, vertexCount: number): number;
+  readonly reversedTriangles: Variable;
+
+  beginTwins(positions: Address, vertexCount: number, indices: Address, cornerCount: number): void;
+  findTwins(materials: Address, triangles: number, vertices: number, fans: Address, fanCount: number): Flag;
+  readonly hasTwin: Variable;
+  isClosed(runs: Address, runCount: number): Flag;
 }
 
 type ViewType<T> = new (buffer: ArrayBuffer, byteOffset: number, length: number) => T;

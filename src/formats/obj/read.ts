@@ -13,7 +13,7 @@ import { fileNode } from '../names.ts';
 import { signOfCutCloud, signOfCutFaces } from './damage.ts';
 import { ObjParser } from './parse.ts';
 import type { Section, Sections } from './sections.ts';
-import type { Twins } from './two-sided.ts';
+import { type Division, divideByTwins } from './two-sided.ts';
 
 /** All the corners of one kind that share an object, a group and a material. */
 interface Part {
@@ -36,15 +36,14 @@ export async function readObj(file: SourceFile, context: LoadContext): Promise<M
   context.budget.spendOnNodes(parts.length, `the parts of ${file.name}`);
   const materials = await materialsOf(parts, parsed, file, context);
   const painted = parsed.colors.length > 0 ? paintedMaterial() : undefined;
-  const twins = await twinsAmong(parts, parsed);
+  const divisions = await divisionsOf(parts, parsed);
   const oneSided = new Map<Material | undefined, Material>();
   const root = fileNode(file);
-  for (const { section, geometry, runs, start, end } of parts) {
+  for (const part of parts) {
+    const { section, geometry } = part;
     const name = section.group || section.object;
     const material = materials.get(section.material) ?? painted;
-    const own = runs.subarray(start, end);
-    const { single, twinned } =
-      twins && geometry.topology === 'triangles' ? twins.divide(own) : { single: own, twinned: [] };
+    const { single, twinned } = divisions.get(part) ?? { single: runsOf(part), twinned: NO_RUNS };
     if (single.length > 0) root.add(new Node({ name, mesh: geometry.extract(name, single), material }));
     if (twinned.length > 0) {
       if (!oneSided.has(material)) oneSided.set(material, (material ?? DEFAULT_MATERIAL).clone({ doubleSided: false }));
@@ -55,11 +54,16 @@ export async function readObj(file: SourceFile, context: LoadContext): Promise<M
   return { root, up: 'y' };
 }
 
-/** With one material, the two sides of a face look alike whichever is drawn. */
-async function twinsAmong(parts: Part[], { polygons, sections }: ObjParser): Promise<Twins | undefined> {
+function runsOf({ runs, start, end }: Part): Uint32Array {
+  return runs.subarray(start, end);
+}
+
+/** With one material, the two sides of a face look alike whichever is drawn, and no part is divided. */
+async function divisionsOf(parts: Part[], { polygons, sections }: ObjParser): Promise<Map<Part, Division | undefined>> {
   const faces = parts.filter(({ geometry }) => geometry.topology === 'triangles');
-  if (faces.every(({ section }) => section.material === faces[0].section.material)) return undefined;
-  return (await import('./two-sided.ts')).Twins.find(faces[0].geometry, polygons, sections);
+  if (faces.every(({ section }) => section.material === faces[0].section.material)) return new Map();
+  const divisions = await divideByTwins(faces[0].geometry, polygons, sections, faces.map(runsOf));
+  return new Map(divisions.map((division, i) => [faces[i], division]));
 }
 
 async function materialsOf(

@@ -25,3 +25,5 @@ export {
   weldRecords,
 } from './table';
 export { scannedLines, scanText } from './text';
+export { beginTwins, findTwins, hasTwin, isClosed } from './twins';
+export { findReversed, reversedTriangles } from './winding';
