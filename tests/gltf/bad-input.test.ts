@@ -6,6 +6,7 @@ import type { LoadContext } from '../../src/formats/context.ts';
 import { readGltf } from '../../src/formats/gltf/read.ts';
 import { memoryFile } from '../../src/formats/memory-files.ts';
 import { CatchlightError, loadScene, measure } from '../../src/node/index.ts';
+import { LoadBudget } from '../../src/scene/budget.ts';
 import { GltfFile } from './build.ts';
 import { tetrahedron } from './compress.ts';
 
@@ -102,7 +103,7 @@ describe('files as people have them', () => {
       ...memoryFile(named.gltf('data.bin'), { name: 'a.gltf', key: 'a' }),
       mentions: (name: string) => mentioned.push(name),
     };
-    await expect(readGltf(source, {} as LoadContext)).rejects.toThrow('EXT_lights_ies');
+    await expect(readGltf(source, { budget: new LoadBudget() } as LoadContext)).rejects.toThrow('EXT_lights_ies');
     expect(mentioned.sort()).toEqual(['data.bin', 'lamp.ies', 'unused wood.png']);
   });
 

@@ -33,6 +33,10 @@ const MULTIPLIERS: Record<string, (file: GltfFile, copies: number) => unknown> =
     const mesh = addMesh(file, { attributes: { POSITION }, targets: [{ POSITION }] });
     times(copies, () => file.node({ mesh }));
   },
+  'its JSON': (file, copies) => {
+    file.node({ mesh: file.mesh() });
+    times(1000 * copies, () => file.add('materials', {}));
+  },
   'its skin': (file, copies) => {
     const four = zeros(file, 'VEC4', 30_000);
     const mesh = addMesh(file, {

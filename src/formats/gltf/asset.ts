@@ -1,4 +1,5 @@
 import type { LoadContext, SourceFile } from '../context.ts';
+import { spendOnJson } from '../json-cost.ts';
 import { Accessors } from './accessors.ts';
 import { type BufferViews, openBufferViews } from './buffer-views.ts';
 import { openContainer } from './container.ts';
@@ -32,7 +33,7 @@ export interface Asset {
 }
 
 export async function openAsset(file: SourceFile, context: LoadContext): Promise<Asset> {
-  const container = openContainer(await ownBytes(file));
+  const container = openContainer(await ownBytes(file), (text) => spendOnJson(context.budget, text));
   mentionFiles(container.json, file);
   checkExtensions(container.json, context);
   const json = checkJson(container.json);

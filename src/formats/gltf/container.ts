@@ -22,10 +22,17 @@ const version: Rule<string | number> = satisfying(
 );
 const versions = object({ minVersion: version }, { version });
 
-export function openContainer(bytes: Uint8Array): Container {
+/** `pay` is given the JSON's text before it is parsed. */
+export function openContainer(bytes: Uint8Array, pay?: (text: Uint8Array) => void): Container {
+  const { text, binary } = splitChunks(bytes);
+  pay?.(text);
+  return { json: parseJson(text), binary };
+}
+
+function splitChunks(bytes: Uint8Array): { text: Uint8Array; binary?: Uint8Array } {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const word = (at: number): number => view.getUint32(at, true);
-  if (bytes.length < 4 || word(0) !== GLB.magic) return { json: parseJson(bytes) };
+  if (bytes.length < 4 || word(0) !== GLB.magic) return { text: bytes };
 
   if (bytes.length < GLB.headerBytes) refuse('the GLB header', 'is cut short');
   checkVersion(`${word(GLB.versionAt)}`);
@@ -47,7 +54,7 @@ export function openContainer(bytes: Uint8Array): Container {
     refuse('the file', `is cut short: its header declares ${length} bytes, and it has ${bytes.length}`);
   }
   const text = chunks.get(CHUNK.json) ?? refuse('the GLB', 'has no JSON chunk');
-  return { json: parseJson(withoutZeroPadding(text)), binary: chunks.get(CHUNK.binary) };
+  return { text: withoutZeroPadding(text), binary: chunks.get(CHUNK.binary) };
 }
 
 /** The format pads JSON with spaces, and some exporters pad it with zeros. */

@@ -19,8 +19,8 @@ import { sceneLibrary, sceneSources } from './sources.ts';
 
 export async function readSceneFile(given: SourceFile, context: LoadContext): Promise<Scene> {
   const text = await given.bytes();
-  spendOnJson(context.budget, text, given.name);
-  const json = validate(sceneSchema, parseJson(text, given.name), given.name);
+  spendOnJson(context.budget, text, `${given.name}: its JSON`);
+  const json = validate(sceneSchema, parseJson(text, `${given.name}: its JSON`), given.name);
   for (const path of pathsIn(json)) given.mentions?.(path);
   const { title = '', description = '', lights = [], nodes = [] } = json;
   const file = json.files ? withEmbedded(given, json.files) : given;
