@@ -132,10 +132,16 @@ test('a program can stop a batch in the middle of a file', async () => {
 });
 
 test('models in formats that cannot be read fail by name, and take no output name', async () => {
-  const shop = workshop({ 'm/a.obj': boxFile(), 'm/a.FBX': 'x', 'm/deep/b.3mf': 'x', 'm/notes.txt': 'x' });
+  const shop = workshop({
+    'm/a.obj': boxFile(),
+    'm/a.FBX': 'x',
+    'm/deep/b.3mf': 'x',
+    'm/e.zip': 'x',
+    'm/notes.txt': 'x',
+  });
   const { status, stderr } = await shop.catchlight('render m -o out/ -s 8 --skip-existing');
   expect(status).toBe(1);
-  expect(stderr).toMatch(/a.FBX: FBX files are not supported.*\n.*b.3mf: 3MF .*\n1 drawn, 2 failed/);
+  expect(stderr).toMatch(/a.FBX: FBX files are not supported.*\n.*b.3mf: 3MF .*\n.*e.zip: ZIP .*\n1 drawn, 3 failed/);
   expect(shop.list('out')).toEqual(['a.png']);
 });
 

@@ -95,11 +95,16 @@ function modelsIn(top: string, below: string): InputFile[] {
     if (entry.isFolder) return modelsIn(top, path);
     const extension = extname(path).toLowerCase();
     if (MODEL_EXTENSIONS.some((known) => known === extension)) return inputAt(path);
-    const format = UNREAD_BY_EXTENSION.get(extension);
-    if (!format) return [];
-    const cause = `${format} files are not supported: export the model as glTF, OBJ, STL or PLY`;
-    return inputAt(path, new CatchlightError('unknown-format', cause));
+    const cause = whyUnread(extension);
+    return cause ? inputAt(path, new CatchlightError('unknown-format', cause)) : [];
   });
+}
+
+/** Nothing for a file that is unlikely to hold a model. */
+function whyUnread(extension: string): string | undefined {
+  if (extension === '.zip') return 'ZIP archives are not supported: unpack it first';
+  const format = UNREAD_BY_EXTENSION.get(extension);
+  return format && `${format} files are not supported: export the model as glTF, OBJ, STL or PLY`;
 }
 
 function belowWorkingFolder(path: string): string {
