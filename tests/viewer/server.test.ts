@@ -70,7 +70,10 @@ test('it serves the file and what that names, and no other file', async () => {
 });
 
 test("a path from the author's computer is found as `render` finds it", async () => {
-  const { url } = await viewBox({ 'model/box.obj': boxNaming('/Users/ann/paint.mtl'), 'model/deep/paint.mtl': RED });
+  const { url } = await viewBox({
+    'model/box.obj': boxNaming('/Users/ann/paint.mtl'),
+    'model/materials/paint.mtl': RED,
+  });
   expect((await ask(url, '/Users/ann/paint.mtl')).body).toBe(RED);
 });
 

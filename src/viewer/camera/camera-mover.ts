@@ -1,5 +1,6 @@
 import {
   type Bounds,
+  bulkBounds,
   type Camera,
   cameraFraming,
   centerOf,
@@ -7,7 +8,6 @@ import {
   crossProduct,
   dotProduct,
   lengthOf,
-  measure,
   minus,
   plus,
   radiusOf,
@@ -55,7 +55,7 @@ export class CameraMover {
   #widening = 1;
 
   constructor(scene: Scene, aspect: number) {
-    const { bounds } = measure(scene);
+    const bounds = bulkBounds(scene);
     const [width, height] = scene.settings.size;
     this.#scene = scene;
     this.#center = bounds ? centerOf(bounds) : [0, 0, 0];
