@@ -5,11 +5,11 @@ import {
   type JobOptions,
   MATERIAL_NAMES,
   MODELS,
+  NAMED_VIEWS,
   PIPELINES,
   type RendererOptions,
   RIGS,
   SHADINGS,
-  SIDES,
   TERMS,
   TONE_MAPPINGS,
   UP_AXES,
@@ -71,7 +71,7 @@ export function addBudgetFlags(command: Command): () => Budget {
 }
 
 const CAMERA: Flags<Group<'shots'> & { orthographic: boolean }> = {
-  view: ['--view <sides>', `one or more of ${SIDES.join(', ')}`, values.listOf(SIDES)],
+  view: ['--view <sides>', `one or more of ${NAMED_VIEWS.join(', ')}`, values.listOf(NAMED_VIEWS)],
   azimuth: ['--azimuth <degrees>', 'around the model: 0 is the front, 90 the right', values.number],
   elevation: ['--elevation <degrees>', 'above the horizon', values.number],
   zoom: ['--zoom <factor>', 'above 1 comes closer', values.number],

@@ -43,3 +43,11 @@ export function oneOf<T extends string>(choices: readonly T[]): Check<T> {
 export function instanceOf<T>(type: abstract new (...args: never[]) => T, expected: string): Check<T> {
   return (value, name) => (value instanceof type ? value : invalid(name, expected, value));
 }
+
+/** A whole number from 1 to `most`. */
+export function countUpTo(most: number): Check<number> {
+  return (value, name) =>
+    Number.isInteger(value) && value >= 1 && value <= most
+      ? value
+      : invalid(name, `a whole number from 1 to ${most}`, value);
+}

@@ -1,6 +1,5 @@
 import sharp from 'sharp';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { renderSupersampled } from '../../src/look/supersample.ts';
 import {
   applySceneChanges,
   createRenderer,
@@ -12,6 +11,7 @@ import {
   saveScene,
   sphere,
 } from '../../src/node/index.ts';
+import { renderSupersampled } from '../../src/post/supersample.ts';
 import { LoadBudget } from '../../src/scene/budget.ts';
 import { bytesOf, failure, loadFiles, TRIANGLE } from './support.ts';
 

@@ -1,20 +1,20 @@
+import { whyNothingToSee } from '../../diagnostics/blank.ts';
 import { messageOf } from '../../formats/faults.ts';
 import type { LoadSceneOptions } from '../../formats/options.ts';
-import { whyNothingToSee } from '../../look/blank.ts';
-import { applyLook } from '../../look/look.ts';
-import { shotsOf } from '../../look/shots.ts';
 import type { Renderer } from '../../renderer/types.ts';
 import { CatchlightError } from '../../scene/errors.ts';
 import { Sky } from '../../scene/sky.ts';
+import { shotsOf } from '../../shots/shots.ts';
+import { applyLook } from '../../staging/look.ts';
 import { checkWritable } from '../atomic.ts';
 import type { DiskOptions } from '../files.ts';
 import { loadPicture, loadScene } from '../load.ts';
 import { checkOutputCosts } from './costs.ts';
 import { exists, refuseOverwriting } from './existing.ts';
-import type { FileResult, JobOptions, Stage, Task } from './options.ts';
+import type { FileResult, JobOptions, StagedScene, Task } from './options.ts';
 import { blankPicture, writeDataSet, writePictures } from './outputs.ts';
 
-type SceneOptions = Pick<JobOptions, 'load' | 'look' | 'shots' | 'settings' | 'data' | 'budget'>;
+type StagingOptions = Pick<JobOptions, 'load' | 'look' | 'shots' | 'settings' | 'data' | 'budget'>;
 type Listings = DiskOptions['listings'];
 
 /** Each look's sky, which a batch would otherwise decode for every file. */
@@ -23,9 +23,9 @@ const skies = new WeakMap<object, Promise<Sky>>();
 /** Loads a file and dresses it as the options say. Gives the scene, and the shots to take of it. */
 export async function stageScene(
   source: string | Uint8Array,
-  { load, look = {}, shots: shotOptions, settings = {}, data = [], budget }: SceneOptions,
+  { load, look = {}, shots: shotOptions, settings = {}, data = [], budget }: StagingOptions,
   hooks?: LoadSceneOptions,
-): Promise<Stage> {
+): Promise<StagedScene> {
   const scene = await loadScene(source, { ...load, budget, ...hooks });
   if (typeof look.sky === 'string' && !skies.has(look)) {
     skies.set(
@@ -74,7 +74,7 @@ async function stageTask(
   options: JobOptions,
   onWarning: (message: string) => void,
   listings: Listings,
-): Promise<Stage> {
+): Promise<StagedScene> {
   const { hooks, namedFiles } = watchNames(listings);
   const name = typeof task.source === 'string' ? undefined : task.input;
   const stage = await stageScene(task.source, options, {

@@ -1,8 +1,8 @@
 import { dirname, extname, join, parse } from 'node:path';
-import type { DataChannel } from '../../look/data-set.ts';
-import { type ShotLabel, shotLabels } from '../../look/shots.ts';
+import type { DataChannel } from '../../post/data-set.ts';
 import { oneOf } from '../../scene/checks.ts';
 import { CatchlightError, invalid } from '../../scene/errors.ts';
+import { type ShotLabel, shotLabels } from '../../shots/shots.ts';
 import { type InputFile, isFolder } from './inputs.ts';
 import { type JobOptions, OUTPUT_FORMATS, type OutputFormat, type Task } from './options.ts';
 

@@ -1,13 +1,13 @@
 import type { LoadSceneOptions } from '../../formats/options.ts';
-import type { DataChannel } from '../../look/data-set.ts';
-import type { Look } from '../../look/look.ts';
-import type { Shot, ShotOptions } from '../../look/shots.ts';
+import type { DataChannel } from '../../post/data-set.ts';
 import type { RendererOptions } from '../../renderer/types.ts';
 import type { Budget } from '../../scene/budget.ts';
 import type { CatchlightError, ErrorCode } from '../../scene/errors.ts';
 import type { Node } from '../../scene/node.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { SettingsOptions } from '../../scene/settings.ts';
+import type { Shot, ShotOptions } from '../../shots/shots.ts';
+import type { Look } from '../../staging/look.ts';
 import { PICTURE_FORMATS } from '../encode.ts';
 
 /** The last two hold linear light that is not tone-mapped. */
@@ -86,7 +86,7 @@ export interface Task {
 }
 
 /** A scene that is loaded and dressed. */
-export interface Stage {
+export interface StagedScene {
   scene: Scene;
   shots: Shot[];
   /** The nodes of the look's edges and grid. */

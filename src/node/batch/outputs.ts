@@ -1,12 +1,12 @@
 // Draws the shots of one input, and writes its pictures and data files.
+
+import { isUniform, whyBlank } from '../../diagnostics/blank.ts';
 import { npyParts } from '../../formats/npy.ts';
-import { isUniform, whyBlank } from '../../look/blank.ts';
-import { type DataChannel, dataPicture, describeData } from '../../look/data-set.ts';
-import { framesPerSecond, type Shot } from '../../look/shots.ts';
-import { renderSupersampled } from '../../look/supersample.ts';
+import { type DataChannel, dataPicture, describeData } from '../../post/data-set.ts';
 import type { Renderer, SceneData } from '../../renderer/types.ts';
 import { CatchlightError } from '../../scene/errors.ts';
 import type { HdrPicture, Picture } from '../../scene/texture.ts';
+import { framesPerSecond, type Shot } from '../../shots/shots.ts';
 import { fileError, writeAtomically } from '../atomic.ts';
 import { type EncodeOptions, encodePicture, encodeWebp } from '../encode.ts';
 import { encodeExr } from '../exr.ts';
@@ -14,10 +14,10 @@ import { encodePng } from '../png.ts';
 import { encodeHdr } from '../radiance.ts';
 import { SOFTWARE } from './inspect.ts';
 import { cameraFile, channelFiles, STANDARD_OUTPUT } from './names.ts';
-import { isHdrFormat, type JobOptions, type OutputFormat, type Stage, type Task } from './options.ts';
+import { isHdrFormat, type JobOptions, type OutputFormat, type StagedScene, type Task } from './options.ts';
 
 /** One input that is loaded and ready to be drawn. */
-export interface Session extends Stage {
+export interface Session extends StagedScene {
   readonly renderer: Renderer;
   readonly task: Task;
   readonly options: JobOptions;
@@ -49,7 +49,7 @@ function draw({ renderer, scene, options }: Session, { camera, time }: Shot): Pr
   const { format, supersample = 1, budget } = options;
   return isHdrFormat(format)
     ? renderer.renderHdr(scene, { camera, time, budget, supersample })
-    : renderSupersampled(renderer, scene, supersample, { camera, time, budget });
+    : renderer.render(scene, { camera, time, budget, supersample });
 }
 
 /** `film` is what `draw` gave for this format. Only a WebP has more than one frame. */

@@ -1,17 +1,16 @@
 // All that can be known about a batch before anything is drawn.
 import { resolve, sep } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { countUpTo } from '../../look/checks.ts';
-import { DATA_CHANNELS } from '../../look/data-set.ts';
-import { applyLook } from '../../look/look.ts';
-import { shotsOf } from '../../look/shots.ts';
-import { supersampling } from '../../look/supersample.ts';
+import { DATA_CHANNELS } from '../../post/data-set.ts';
+import { checkSupersample } from '../../renderer/request.ts';
 import { checkBudget } from '../../scene/budget.ts';
-import { oneOf } from '../../scene/checks.ts';
+import { countUpTo, oneOf } from '../../scene/checks.ts';
 import { CatchlightError, invalid } from '../../scene/errors.ts';
 import { LIMITS } from '../../scene/limits.ts';
 import { Scene } from '../../scene/scene.ts';
 import { plus } from '../../scene/vector.ts';
+import { shotsOf } from '../../shots/shots.ts';
+import { applyLook } from '../../staging/look.ts';
 import { checkEncodeOptions } from '../encode.ts';
 import { checkPictureTarget, checkReportTarget, exists, refuseOverwriting } from './existing.ts';
 import { type InputFile, listInputs } from './inputs.ts';
@@ -58,7 +57,7 @@ export function planBatch(inputs: readonly (string | Uint8Array)[], options: Bat
 export function checkJobOptions(options: Omit<JobOptions, 'output'>): void {
   const { settings, look, shots = {}, supersample = 1, quality, data, budget } = options;
   checkBudget(budget);
-  const side = Math.max(...(settings?.size ?? [1])) * supersampling(supersample, 'supersample');
+  const side = Math.max(...(settings?.size ?? [1])) * checkSupersample(supersample);
   if (side > LIMITS.pixels) {
     invalid(`the picture's longer side${supersample > 1 ? ', supersampled,' : ''}`, `at most ${LIMITS.pixels}`, side);
   }

@@ -9,10 +9,10 @@ import { grid as gridMesh } from '../scene/shapes/guides.ts';
 import { Sky } from '../scene/sky.ts';
 import { addEdges } from './edges.ts';
 import { fixRig, type LightPlacement, placeLight } from './lights.ts';
-import { applyMaterials, type SurfaceLook } from './surfaces.ts';
+import { type MaterialOverrides, overrideMaterials } from './material-overrides.ts';
 
 /** How to show a scene, without a scene file. What is left out stays as the scene has it. */
-export interface Look extends SurfaceLook {
+export interface Look extends MaterialOverrides {
   /** A colour, or `'transparent'`. */
   background?: Color;
   /** `true` is the procedural daylight sky. */
@@ -52,7 +52,7 @@ export function applyLook(scene: Scene, look: Look, times: readonly number[] = [
   // A background that was asked for shows in front of the sky, which still lights the scene.
   if (scene.sky && look.background !== undefined) scene.sky.visible = false;
   applyLighting(scene, look, bounds);
-  applyMaterials(scene, look);
+  overrideMaterials(scene, look);
   const hasEdges = look.edges ?? (look.edgeAngle ?? look.edgeColor) !== undefined;
   const guides = hasEdges ? addEdges(scene, look.edgeAngle, look.edgeColor) : [];
   if (look.grid) guides.push(scene.add(floorGrid(bounds)));

@@ -9,8 +9,6 @@ import type { Scene } from '../scene/scene.ts';
 import type { Picture } from '../scene/texture.ts';
 import { downsampleKernel } from '../shading/filters/downsample.ts';
 
-export const supersampling = checkSupersample;
-
 /** `renderer.render` with the option `supersample`. */
 export function renderSupersampled(
   renderer: Renderer,

@@ -10,7 +10,7 @@ import type { Scene } from '../scene/scene.ts';
 import { dotProduct, lengthOf, minus, plus, times } from '../scene/vector.ts';
 
 /** The azimuth and elevation of each named view. */
-const SIDE_ANGLES = {
+const VIEW_ANGLES = {
   front: [0, 0],
   back: [180, 0],
   left: [-90, 0],
@@ -21,12 +21,12 @@ const SIDE_ANGLES = {
   iso: [45, 35.264_389_68],
 } as const;
 
-export type Side = keyof typeof SIDE_ANGLES;
-export const SIDES = /* @__PURE__ */ Object.keys(SIDE_ANGLES) as readonly Side[];
+export type NamedView = keyof typeof VIEW_ANGLES;
+export const NAMED_VIEWS = /* @__PURE__ */ Object.keys(VIEW_ANGLES) as readonly NamedView[];
 
 /** Where to look from. What is left out comes from the scene's own camera, or else from framing the scene. */
 export interface Viewpoint {
-  view?: Side;
+  view?: NamedView;
   /** Degrees around +Y, from +Z towards +X. */
   azimuth?: number;
   /** Degrees above the horizon. */
@@ -67,7 +67,7 @@ export function centerOfSubject(subject: Node): Vector3 {
 
 function framed(scene: Scene, viewpoint: Viewpoint, subject: Node): Camera {
   const { view, target, zoom, fov, projection, whole } = viewpoint;
-  const angles = view && SIDE_ANGLES[oneOf(SIDES)(view, 'view')];
+  const angles = view && VIEW_ANGLES[oneOf(NAMED_VIEWS)(view, 'view')];
   const azimuth = viewpoint.azimuth === undefined ? angles?.[0] : finite(viewpoint.azimuth, 'azimuth');
   const elevation = viewpoint.elevation === undefined ? angles?.[1] : finite(viewpoint.elevation, 'elevation');
   const [width, height] = scene.settings.size;

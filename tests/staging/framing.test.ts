@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { shotsOf } from '../../src/look/shots.ts';
 import {
   box,
   bulkBounds,
@@ -16,6 +15,7 @@ import {
   transformPoint,
   type Vector3,
 } from '../../src/node/index.ts';
+import { shotsOf } from '../../src/shots/shots.ts';
 
 const ball = (): Node => new Node({ mesh: sphere({ radius: 1 }) });
 const sceneOf = (...children: Node[]): Scene => new Scene({ children });

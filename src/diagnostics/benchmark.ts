@@ -1,13 +1,11 @@
 import type { BackendName, Renderer, RenderOptions } from '../renderer/types.ts';
+import { countUpTo } from '../scene/checks.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { Picture } from '../scene/texture.ts';
-import { countUpTo } from './checks.ts';
-import { renderSupersampled } from './supersample.ts';
 
 export interface BenchmarkOptions extends Omit<RenderOptions, 'into'> {
   /** How many frames to time, after the first. */
   frames?: number;
-  supersample?: number;
 }
 
 export interface Benchmark {
@@ -27,7 +25,7 @@ const MOST_FRAMES = 1_000_000;
 
 /** Times steady frames. Each is drawn in full, to pixels in memory. */
 export async function benchmark(renderer: Renderer, scene: Scene, options: BenchmarkOptions = {}): Promise<Benchmark> {
-  const { frames = 30, supersample = 1, ...renderOptions } = options;
+  const { frames = 30, ...renderOptions } = options;
   countUpTo(MOST_FRAMES)(frames, 'frames');
   const moving = [scene, options.camera ?? scene.camera, ...scene.lights];
   const durations: number[] = [];
@@ -36,7 +34,7 @@ export async function benchmark(renderer: Renderer, scene: Scene, options: Bench
     // Marked as changed, they leave the renderer nothing to keep that depends on them.
     for (const node of moving) node?.changed();
     const start = performance.now();
-    picture = await renderSupersampled(renderer, scene, supersample, { ...renderOptions, into: picture?.data });
+    picture = await renderer.render(scene, { ...renderOptions, into: picture?.data });
     durations.push(performance.now() - start);
   } while (durations.length <= frames);
 

@@ -1,19 +1,18 @@
 import { bulkOf } from '../scene/bulk.ts';
 import { Camera } from '../scene/camera.ts';
-import { positive, type Vector3 } from '../scene/checks.ts';
+import { countUpTo, positive, type Vector3 } from '../scene/checks.ts';
 import { CatchlightError, invalid } from '../scene/errors.ts';
 import { Node } from '../scene/node.ts';
 import type { Scene } from '../scene/scene.ts';
 import { sideThatShows } from '../scene/side.ts';
 import { minus, plus } from '../scene/vector.ts';
-import { countUpTo } from './checks.ts';
-import { revolved, sweptThrough } from './sweep.ts';
-import { cameraFor, centerOfSubject, isFramed, type Side, type Viewpoint } from './viewpoint.ts';
+import { revolved, sweptThrough } from './swept-volume.ts';
+import { cameraFor, centerOfSubject, isFramed, type NamedView, type Viewpoint } from './viewpoint.ts';
 
 /** The pictures to take of one scene. */
 export interface ShotOptions extends Omit<Viewpoint, 'view'> {
   /** One named view, or several. */
-  view?: Side | readonly Side[];
+  view?: NamedView | readonly NamedView[];
   /** This many frames, in which the camera goes once around. */
   turntable?: number;
   /** This many frames of the scene's animation. */
@@ -26,7 +25,7 @@ export interface ShotOptions extends Omit<Viewpoint, 'view'> {
 
 /** Which picture of a set this is. */
 export interface ShotLabel {
-  view: Side | undefined;
+  view: NamedView | undefined;
   /** From 0; `undefined` for a still. */
   frame: number | undefined;
 }
@@ -83,7 +82,7 @@ export function framesPerSecond(scene: Scene, frames: number, fps?: number): num
   return frames / longest;
 }
 
-function viewsOf({ view }: ShotOptions): (Side | undefined)[] {
+function viewsOf({ view }: ShotOptions): (NamedView | undefined)[] {
   return view?.length ? [...new Set([view].flat())] : [undefined];
 }
 

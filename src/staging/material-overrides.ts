@@ -10,7 +10,7 @@ import { meshNodes } from '../scene/measure.ts';
 import { type MaterialName, namedMaterial } from '../scene/named-materials.ts';
 import type { Scene } from '../scene/scene.ts';
 
-export interface SurfaceLook {
+export interface MaterialOverrides {
   /** Takes the place of every material. */
   material?: MaterialName;
   /** Takes the place of every base colour, colour map and vertex colour. */
@@ -25,8 +25,8 @@ export interface SurfaceLook {
 /** Those that take no notice of `specular` and `shininess`. */
 const WITHOUT_HIGHLIGHT: readonly Material['model'][] = ['ggx', 'lambert', 'unlit'];
 
-export function applyMaterials(scene: Scene, look: SurfaceLook): void {
-  const { material, color, specular, shininess, opacity, model, shading } = look;
+export function overrideMaterials(scene: Scene, overrides: MaterialOverrides): void {
+  const { material, color, specular, shininess, opacity, model, shading } = overrides;
   const given = Object.entries({ diffuse: color, specular, shininess, opacity, model, shading });
   const changes: MaterialOptions = Object.fromEntries(given.filter(([, value]) => value !== undefined));
   if (material === undefined && Object.keys(changes).length === 0) return;
@@ -35,16 +35,16 @@ export function applyMaterials(scene: Scene, look: SurfaceLook): void {
   }
   if (opacity !== undefined) changes.alphaMode = 'auto';
   const wantsHighlight = (specular ?? shininess) !== undefined;
-  const restyle = (own: Material): Material =>
+  const overridden = (own: Material): Material =>
     own.clone(wantsHighlight && WITHOUT_HIGHLIGHT.includes(own.model) ? { model: 'blinn-phong', ...changes } : changes);
 
   const override = material && namedMaterial(material);
   // Made first, so that a wrong value is an error in an empty scene too.
   const plain = override ?? DEFAULT_MATERIAL;
-  const replacements = new Map([[plain, restyle(plain)]]);
+  const replacements = new Map([[plain, overridden(plain)]]);
   for (const node of meshNodes(scene)) {
     const own = override ?? node.material ?? plain;
-    if (!replacements.has(own)) replacements.set(own, restyle(own));
+    if (!replacements.has(own)) replacements.set(own, overridden(own));
     node.material = replacements.get(own);
   }
 }
