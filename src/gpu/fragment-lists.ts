@@ -26,6 +26,11 @@ import { type MeshPass, shadeForward } from './mesh-pass.ts';
 import { BUFFER, STAGE } from './usage.ts';
 
 const SORT_WORKGROUP = 64;
+/**
+ * An adapter may move an edge by this share of a pixel, and so draw a closed surface a little past its outline, where
+ * the planes of its front and back have crossed. Back faces are set back by as much.
+ */
+const SNAPPING = 1 / 16;
 
 /** From the pixel's centre: WebGPU's standard pattern. */
 function sampleOffsets(samples: number): Vec2[] {
@@ -98,11 +103,12 @@ function appendPass({ features, key }: RasterPass, samples: number): MeshPass & 
       body.line('let slopes = vec2f(dpdxFine(in.pixel.z), dpdyFine(in.pixel.z));');
       const color = body.vector(min(shadeForward(shader, surface), BRIGHTEST));
       // Under anti-aliasing, some adapters give the depth at the first sample in place of that at the pixel's centre.
+      const isTriangle = shader.features.topology === 'triangles';
       const [, , z, w] = project(shader.frame.viewProjection, surface.position);
-      const depth = samples > 1 && shader.features.topology === 'triangles' ? body.value(div(z, w)) : 'in.pixel.z';
+      const depth = samples > 1 && isTriangle ? body.value(div(z, w)) : 'in.pixel.z';
       body.line(`
 let color = ${color};
-let depth = ${depth};
+let depth = ${depth} - select(dot(abs(slopes), vec2f(${SNAPPING})), 0, ${isTriangle ? 'front' : true});
 let pixel = vec2u(in.pixel.xy);
 let shown = covered & (${tests.join(' | ')});
 if (shown == 0 || color.a <= 0) { return; }

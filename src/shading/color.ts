@@ -61,13 +61,18 @@ function neutral(color: Vec3): Vec3 {
 export type PresentFeatures = Pick<PassFeatures, 'encodes' | 'toneMapping' | 'transparent'>;
 
 /** A pixel's tone-mapped and averaged samples over the background, encoded, with straight alpha. */
-export function present({ encodes, toneMapping, transparent }: PresentFeatures, background: Vec3, average: Vec4): Vec4 {
+export function present(
+  { encodes, toneMapping, transparent }: PresentFeatures,
+  background: Vec3,
+  average: Vec4,
+  encode = encodeSrgb,
+): Vec4 {
   const alpha = average[3];
   const straight = transparent
     ? mul(xyz(average), div(1, max(alpha, 1e-6)))
     : add(xyz(average), mul(background, sub(1, alpha)));
   const color = toneMapping ? min(straight, 1) : straight;
-  return [...(encodes ? each(color, encodeSrgb) : color), transparent ? min(alpha, 1) : 1];
+  return [...(encodes ? each(color, (part) => encode(part)) : color), transparent ? min(alpha, 1) : 1];
 }
 
 export function decodeSrgb(encoded: Float): Float {
@@ -78,7 +83,12 @@ export function decodeSrgb(encoded: Float): Float {
   );
 }
 
-/** The piecewise sRGB curve on 0 to 1. Its power is a polynomial in the root, within a fifth of an 8-bit step. */
+/** The piecewise sRGB curve on 0 to 1. */
+export function encodeSrgbExactly(linear: Float): Float {
+  return where(atMost(linear, 0.0031308), mul(linear, 12.92), sub(mul(powOfFraction(linear, 1 / 2.4), 1.055), 0.055));
+}
+
+/** The same for every pixel of every frame. Its power is a polynomial in the root, within a fifth of an 8-bit step. */
 export function encodeSrgb(linear: Float): Float {
   const curved = polynomial(sqrt(linear), [-0.0370047143, 1.44789973, -0.94486168, 0.842791418, -0.309571695]);
   // The straight part is the lower of the two, from where they meet down.

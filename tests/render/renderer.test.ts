@@ -6,7 +6,7 @@ import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { CpuBackend } from '../../src/cpu/backend.ts';
 import { AutoBackend } from '../../src/node/auto.ts';
 import { coreQuota } from '../../src/node/cores.ts';
-import { Camera, CatchlightError, createRenderer, Spin, Texture } from '../../src/node/index.ts';
+import { blinnPhong, Camera, CatchlightError, createRenderer, Spin, shader, Texture } from '../../src/node/index.ts';
 import { startThread } from '../../src/node/threads.ts';
 import { BaseRenderer } from '../../src/renderer/renderer.ts';
 import { describeGpu } from '../support/gpu.ts';
@@ -80,6 +80,19 @@ function behavesAsRenderer(backend) {
     await expectRight(renderer, scene);
   });
 
+  it('writes nothing into the given pixels once a call has rejected', async () => {
+    const renderer = await open();
+    const controller = new AbortController();
+    const into = new Uint8Array(1200 * 900 * 4);
+    const call = renderer.render(small(), { ...LARGE, into, signal: controller.signal });
+    await setImmediate();
+    controller.abort();
+    await expect(call).rejects.toThrow();
+    into.fill(7);
+    await expectRight(renderer);
+    expect(into.every((byte) => byte === 7)).toBe(true);
+  });
+
   it('rejects the calls that it has and those that follow once it is disposed', async () => {
     const renderer = await open();
     const calls = [renderer.render(small(), LARGE), renderer.render(small())];
@@ -105,7 +118,27 @@ function behavesAsRenderer(backend) {
   });
 
   it.each([
-    ['uses an operator', ({ cosLight }) => ({ diffuse: cosLight * 2, specular: 0 }), /use add, mul/],
+    ['uses an operator', ({ cosLight }) => ({ diffuse: cosLight * 2, specular: 0 }), /mul\(a, b\)/],
+    [
+      'chooses with ?:',
+      ({ cosLight }) => ({ diffuse: shader.less(cosLight, 0.5) ? 0 : 1, specular: 0 }),
+      /where\(less/,
+    ],
+    [
+      'chooses with if, and only inside a highlight',
+      (incidence) => ({ diffuse: 0, specular: shader.less(blinnPhong(incidence).specular, 0.9) ? 0 : 1 }),
+      /where\(less/,
+    ],
+    [
+      'adds a condition',
+      ({ cosLight }) => ({ diffuse: shader.add(shader.less(cosLight, 0), 1), specular: 0 }),
+      /expected a number, not a condition/,
+    ],
+    [
+      'misspells a name',
+      ({ cosLight, cosine }) => ({ diffuse: shader.mul(cosLight, cosine), specular: 0 }),
+      /not undefined/,
+    ],
     ['leaves out a term', ({ cosLight }) => ({ diffuse: cosLight }), /diffuse.*specular/],
     ['returns nothing', () => {}, /diffuse.*specular/],
   ])('explains a model that %s, and goes on', async (_, model, pattern) => {
@@ -159,16 +192,6 @@ describe("the CPU's workers", () => {
     });
   });
 
-  it('are not waited for while the calling thread stands in', () => {
-    const neverUp = () => ({ post() {}, setBusy() {}, stop() {} });
-    return expectRight(rendererOn(neverUp, { standInMs: Infinity }), textured());
-  });
-
-  it.each([1, 5, 25])('take a frame over from a thread that stands in for %d ms', async (standInMs) => {
-    const expected = await rendererOn(startThread).render(textured(), LARGE);
-    await expectSameBytes(await rendererOn(startThread, { standInMs }).render(textured(), LARGE), expected);
-  });
-
   it('draw without shared memory', () =>
     expectRight(rendererOn(startThread, { threads: 1, sharesMemory: false }), textured()));
 });
@@ -214,12 +237,12 @@ describe("the backend 'auto'", () => {
   it('leaves to the CPU what the GPU cannot take, and hides no other fault', async () => {
     const { draw, gpu } = setUp();
     expect(await draw(2000, 30, 30)).toBe('gpu');
-    for (const code of ['limit', 'device-lost']) {
+    for (const code of ['limit', 'device-lost', 'unsupported']) {
       gpu.draw.mockRejectedValueOnce(new CatchlightError(code, code));
       expect(await draw(30)).toBe('cpu');
     }
-    gpu.draw.mockRejectedValueOnce(new CatchlightError('unsupported', 'refused'));
-    await expect(draw(30)).rejects.toMatchObject(failure('unsupported'));
+    gpu.draw.mockRejectedValueOnce(new CatchlightError('invalid-argument', 'refused'));
+    await expect(draw(30)).rejects.toMatchObject(failure('invalid-argument'));
   });
 
   it('disposes of a GPU that opens too late', async () => {

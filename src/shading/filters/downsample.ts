@@ -1,5 +1,5 @@
 import { add, fromIndex, loop, mul, sum, toIndex } from '../../language/index.ts';
-import { type PresentFeatures, present } from '../color.ts';
+import { encodeSrgbExactly, type PresentFeatures, present } from '../color.ts';
 import type { ImageKernel } from './kernel.ts';
 
 /** Averages blocks of premultiplied texels, and finishes the picture. Its uniforms are the background and the factor. */
@@ -13,7 +13,7 @@ export function downsampleKernel(factor: number, features: PresentFeatures): Ima
         const texels = Array.from({ length: factor }, (_, column) => large.load(add(corner, [column, fromIndex(row)])));
         return sum([above, ...texels]);
       });
-      return present(features, [red, green, blue], mul(total, 1 / factor ** 2));
+      return present(features, [red, green, blue], mul(total, 1 / factor ** 2), encodeSrgbExactly);
     },
   };
 }

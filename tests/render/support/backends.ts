@@ -19,7 +19,13 @@ function backend(name, pipeline) {
     renderers[name] ??= createRenderer({ backend: name, threads: 2 });
     return (await renderers[name])[method](scene, { pipeline, ...options });
   };
-  return { name, edges: name === 'gpu' ? SNAPPED_EDGES : 0, render: call('render'), renderData: call('renderData') };
+  return {
+    name,
+    edges: name === 'gpu' ? SNAPPED_EDGES : 0,
+    render: call('render'),
+    renderData: call('renderData'),
+    renderHdr: call('renderHdr'),
+  };
 }
 
 export const cpu = backend('cpu', 'forward');
