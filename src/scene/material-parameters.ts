@@ -5,6 +5,18 @@ import type { Color } from './color.ts';
 /** The part of a map's texel that multiplies a parameter. `'rgb'` holds an sRGB colour, and the others plain numbers. */
 export type Channel = 'rgb' | 'r' | 'g' | 'b' | 'a';
 
+/** The optional parts of the physical model. Each is there, and costs anything, only where one of its `switches` is set. */
+export type Layer =
+  | 'specular'
+  | 'clearcoat'
+  | 'sheen'
+  | 'anisotropy'
+  | 'iridescence'
+  | 'diffuseTransmission'
+  | 'transmission'
+  | 'volume'
+  | 'dispersion';
+
 export interface Parameter {
   readonly kind: 'color' | 'number';
   /** `undefined` leaves it unset. */
@@ -20,6 +32,9 @@ export interface Parameter {
   readonly channel?: Channel;
   /** The models that read it, where not all do. */
   readonly only?: 'classic' | 'ggx';
+  /** The layer that reads it, and whether a value other than the initial one, or for the specular layer a map, switches that layer on. */
+  readonly layer?: Layer;
+  readonly switches?: boolean;
   /** In the inspector, which leaves out a parameter that has none. */
   readonly label?: string;
   /** Editors show it beside the key of a scene file. */
@@ -59,6 +74,50 @@ export const PARAMETERS = {
     about: 'How far the normal map tilts the normal.' },
   occlusionStrength: { kind: 'number', initial: 1, range: SHARE, map: 'occlusionMap', label: 'Occlusion strength',
     about: "How far the occlusion map's red channel dims the ambient term and the sky's light." },
+
+  ior: { kind: 'number', initial: 1.5, range: AT_LEAST_0, usual: [1, 3], layer: 'specular', switches: true, label: 'Index of refraction',
+    about: 'Sets how much a dielectric mirrors, and how far glass bends light. 0 mirrors all.' },
+  specularStrength: { kind: 'number', initial: 1, range: SHARE, map: 'specularStrengthMap', channel: 'a', layer: 'specular', switches: true, label: 'Specular strength',
+    about: "Scales a dielectric's reflection at every angle." },
+  specularTint: { kind: 'color', initial: [1, 1, 1], map: 'specularTintMap', channel: 'rgb', layer: 'specular', switches: true, label: 'Specular tint',
+    about: "Multiplies a dielectric's reflection head on." },
+  clearcoat: { kind: 'number', initial: 0, range: SHARE, map: 'clearcoatMap', channel: 'r', layer: 'clearcoat', switches: true, label: 'Clearcoat',
+    about: 'How much varnish lies over everything else.' },
+  clearcoatRoughness: { kind: 'number', initial: 0, range: SHARE, map: 'clearcoatRoughnessMap', channel: 'g', layer: 'clearcoat', label: 'Clearcoat roughness',
+    about: "The varnish's own roughness." },
+  clearcoatNormalScale: { kind: 'number', initial: 1, usual: [0, 3], map: 'clearcoatNormalMap', layer: 'clearcoat', label: 'Clearcoat normal scale',
+    about: "How far the varnish's own normal map tilts it." },
+  sheenColor: { kind: 'color', initial: [0, 0, 0], map: 'sheenColorMap', channel: 'rgb', layer: 'sheen', switches: true, label: 'Sheen colour',
+    about: 'The glow of fibres, as on velvet.' },
+  sheenRoughness: { kind: 'number', initial: 0, range: SHARE, map: 'sheenRoughnessMap', channel: 'a', layer: 'sheen', label: 'Sheen roughness',
+    about: 'From a thin rim at 0 to an even haze at 1.' },
+  anisotropy: { kind: 'number', initial: 0, range: SHARE, map: 'anisotropyMap', channel: 'b', layer: 'anisotropy', switches: true, label: 'Anisotropy',
+    about: "Stretches highlights along the tangent, as brushing does. Its map's red and green give a direction." },
+  anisotropyRotation: { kind: 'number', initial: 0, usual: [0, 180], layer: 'anisotropy', label: 'Anisotropy rotation',
+    about: 'Degrees, counter-clockwise from the tangent.' },
+  iridescence: { kind: 'number', initial: 0, range: SHARE, map: 'iridescenceMap', channel: 'r', layer: 'iridescence', switches: true, label: 'Iridescence',
+    about: 'How much of the surface has a thin film, like a soap bubble.' },
+  iridescenceIor: { kind: 'number', initial: 1.3, range: [1, Infinity], usual: [1, 3], layer: 'iridescence', label: 'Film index of refraction',
+    about: "The film's index of refraction." },
+  iridescenceThickness: { kind: 'number', initial: 400, range: AT_LEAST_0, usual: [0, 1200], map: 'iridescenceThicknessMap', layer: 'iridescence', label: 'Film thickness',
+    about: "In nanometres. With a map, where the map's green is 1." },
+  iridescenceThicknessMin: { kind: 'number', initial: 100, range: AT_LEAST_0, layer: 'iridescence',
+    about: "In nanometres, where the map's green is 0." },
+  diffuseTransmission: { kind: 'number', initial: 0, range: SHARE, map: 'diffuseTransmissionMap', channel: 'a', layer: 'diffuseTransmission', switches: true, label: 'Diffuse transmission',
+    about: 'The share of the diffuse light that goes through, as through a leaf.' },
+  diffuseTransmissionColor: { kind: 'color', initial: [1, 1, 1], map: 'diffuseTransmissionColorMap', channel: 'rgb', layer: 'diffuseTransmission', label: 'Diffuse transmission colour',
+    about: 'The colour of that light.' },
+  transmission: { kind: 'number', initial: 0, range: SHARE, map: 'transmissionMap', channel: 'r', layer: 'transmission', switches: true, label: 'Transmission',
+    about: 'How much of a dielectric is glass, which the base colour tints and the roughness frosts.' },
+  thickness: { kind: 'number', initial: 0, range: AT_LEAST_0, usual: [0, 2], map: 'thicknessMap', channel: 'g', layer: 'volume', switches: true, label: 'Thickness',
+    about: "Of the glass behind the surface, in the mesh's units. At 0 it is a thin wall, which bends no light." },
+  attenuationColor: { kind: 'color', initial: [1, 1, 1], layer: 'volume', label: 'Attenuation colour',
+    about: 'What white light becomes after the attenuation distance.' },
+  attenuationDistance: { kind: 'number', initial: undefined, range: 'positive', usual: [0.01, 10], layer: 'volume', label: 'Attenuation distance',
+    about: "In the scene's units. Unless it is set, the glass absorbs nothing." },
+  dispersion: { kind: 'number', initial: 0, range: AT_LEAST_0, usual: [0, 10], layer: 'dispersion', switches: true, label: 'Dispersion',
+    about: 'How far thick glass parts the colours: 20 over the Abbe number.' },
+
   lineWidth: { kind: 'number', initial: 1.5, range: 'positive', about: 'In pixels.' },
   pointSize: { kind: 'number', initial: 3, range: 'positive', about: 'In pixels.' },
 } as const satisfies Record<string, Parameter>;

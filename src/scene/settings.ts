@@ -1,4 +1,4 @@
-import { type Check, flag, oneOf, positive, type Vector2, vector2 } from './checks.ts';
+import { between, type Check, flag, oneOf, positive, type Vector2, vector2 } from './checks.ts';
 import type { ColorSpace } from './color.ts';
 import { invalid } from './errors.ts';
 import { checkLimit } from './limits.ts';
@@ -20,7 +20,7 @@ export const VIEWS = [
   'light-count',
   'wireframe',
 ] as const;
-export const TONE_MAPPINGS = ['neutral', 'none'] as const;
+export const TONE_MAPPINGS = ['neutral', 'agx', 'aces', 'none'] as const;
 export const PIPELINES = ['forward', 'deferred'] as const;
 
 export type Term = (typeof TERMS)[number];
@@ -35,10 +35,12 @@ export class RenderSettings extends Tracked {
   /** Width and height in pixels. */
   declare size: Vector2;
   declare colorSpace: ColorSpace;
-  /** `'neutral'` is Khronos PBR Neutral, and `'none'` clamps. */
+  /** `'neutral'` is Khronos PBR Neutral, `'agx'` and `'aces'` are filmic, and `'none'` clamps. */
   declare toneMapping: ToneMapping;
   /** Multiplies the light before tone mapping. */
   declare exposure: number;
+  /** How much bright light spreads around itself, from 0 to 1. */
+  declare bloom: number;
   declare viewer: 'local' | 'infinite';
   declare antialias: boolean;
   declare shadows: boolean;
@@ -77,6 +79,7 @@ track(RenderSettings, {
   colorSpace: ['srgb', oneOf(['srgb', 'none'])],
   toneMapping: ['neutral', oneOf(TONE_MAPPINGS)],
   exposure: [1, positive],
+  bloom: [0, between(0, 1)],
   viewer: ['local', oneOf(['local', 'infinite'])],
   antialias: [true, flag],
   shadows: [true, flag],

@@ -18,6 +18,8 @@ export class Sky extends Tracked {
   declare rotation: number;
   /** When false, the sky is mirrored and gives light, but the background colour shows. */
   declare visible: boolean;
+  /** Whether it also lights the diffuse term of the classic models. It always lights `ggx`. */
+  declare lightsClassic: boolean;
   declare zenith: Color;
   declare horizon: Color;
   declare ground: Color;
@@ -49,6 +51,7 @@ track(Sky, {
   intensity: [1, between(0)],
   rotation: [0, finite],
   visible: [true, flag],
+  lightsClassic: [false, flag],
   zenith: [[0.09, 0.24, 0.62], color],
   horizon: [[0.62, 0.72, 0.84], color],
   ground: [[0.2, 0.19, 0.17], color],

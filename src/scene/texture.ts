@@ -36,7 +36,10 @@ export function markPictureChanged(picture: Picture | HdrPicture): void {
 }
 
 export type TextureOptions = Partial<
-  Pick<Texture, 'name' | 'wrapU' | 'wrapV' | 'filter' | 'mipmaps' | 'offset' | 'scale' | 'rotation' | 'uvSet'>
+  Pick<
+    Texture,
+    'name' | 'wrapU' | 'wrapV' | 'filter' | 'mipmaps' | 'anisotropic' | 'offset' | 'scale' | 'rotation' | 'uvSet'
+  >
 >;
 
 /**
@@ -52,6 +55,8 @@ export class Texture extends Tracked {
   declare filter: 'linear' | 'nearest';
   /** When false, the full picture is read however small it is drawn, so that no part of an atlas bleeds into another. */
   declare mipmaps: boolean;
+  /** Whether it stays sharp at a slant, which takes more samples. Unless it is set, it does on `ggx` materials. */
+  declare anisotropic: boolean | undefined;
   declare offset: Vector2;
   declare scale: Vector2;
   /** Degrees, counter-clockwise. */
@@ -85,6 +90,7 @@ track(Texture, {
   wrapV: ['repeat', oneOf(WRAPS)],
   filter: ['linear', oneOf(['linear', 'nearest'])],
   mipmaps: [true, flag],
+  anisotropic: [undefined, flag],
   offset: [[0, 0], vector2],
   scale: [[1, 1], vector2],
   rotation: [0, finite],

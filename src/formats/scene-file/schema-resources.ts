@@ -158,6 +158,7 @@ export const textureEntries = {
   wrapV: oneOf(WRAPS),
   filter: oneOf(['linear', 'nearest']),
   mipmaps: about('When false, the full picture is read however small it is drawn.', flag),
+  anisotropic: about('Whether it stays sharp at a slant. Unless it is given, it does on "ggx" materials.', flag),
   uvSet: whole(0, 3),
   ...animated({
     offset: vector2,
@@ -206,6 +207,7 @@ export const skyEntries = {
   picture: about('Equirectangular, or a cross of six faces.', picture),
   faces: about('+X, -X, +Y, -Y, +Z, -Z.', tuple<PictureJson[]>(6, picture, '6 pictures')),
   visible: about('When false, the sky is mirrored, but the background colour shows.', flag),
+  lightsClassic: about('Whether it also lights the diffuse term of the classic models.', flag),
   ...animated({
     intensity: number(0),
     rotation: about('Degrees about +Y.', number()),
