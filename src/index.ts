@@ -4,7 +4,8 @@ export { type Benchmark, type BenchmarkOptions, benchmark } from './diagnostics/
 export { type Summary, summarize } from './diagnostics/summary.ts';
 export type { Model, SourceFile } from './formats/context.ts';
 export { encodeNpy } from './formats/npy.ts';
-export * from './formats/options.ts';
+export type * from './formats/options.ts';
+export { MODEL_EXTENSIONS, UP_AXES } from './formats/options.ts';
 export * from './formats/scene-file/index.ts';
 export { DATA_CHANNELS, type DataChannel, type DataDescription, dataPicture, describeData } from './post/data-set.ts';
 export { downsample, renderSupersampled } from './post/supersample.ts';

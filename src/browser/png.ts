@@ -1,6 +1,12 @@
 import { checkPicture, type Picture } from '../scene/texture.ts';
 
-/** An 8-bit PNG with straight alpha, by the browser's own encoder. */
+/**
+ * An 8-bit PNG with straight alpha, by the browser's own encoder.
+ *
+ * @example
+ * const png = await encodePng(await renderer.render(scene));
+ * image.src = URL.createObjectURL(new Blob([png], { type: 'image/png' }));
+ */
 export async function encodePng(picture: Picture): Promise<Uint8Array<ArrayBuffer>> {
   const { width, height, data } = checkPicture(picture, 'the picture');
   const canvas = new OffscreenCanvas(width, height);

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { benchmark, checkJobOptions, createRenderer, stageScene } from '../node/index.ts';
+import { checkJobOptions } from '../node/batch/plan.ts';
+import { benchmark, createRenderer, stageScene } from '../node/index.ts';
 import { addDrawingFlags } from './flags.ts';
 import { print, readStandardInput, warn } from './terminal.ts';
 import * as values from './values.ts';

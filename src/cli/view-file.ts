@@ -3,7 +3,8 @@ import { watchFile } from 'node:fs';
 import { basename, posix, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { unescapeName } from '../formats/name-bytes.ts';
-import { type LoadSceneOptions, loadScene, openSource } from '../node/index.ts';
+import { openSource } from '../node/files.ts';
+import { type LoadSceneOptions, loadScene } from '../node/index.ts';
 import { systemPath } from '../node/system-paths.ts';
 
 const FILES = 'files';

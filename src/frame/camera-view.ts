@@ -1,4 +1,5 @@
-import { type Bounds, type Camera, CatchlightError, type Matrix4, radiusOf, type Vector3 } from '../scene/index.ts';
+import { radiusOf } from '../scene/bounds.ts';
+import { type Bounds, type Camera, CatchlightError, type Matrix4, type Vector3 } from '../scene/index.ts';
 import { RADIANS_PER_DEGREE } from '../scene/matrix.ts';
 import { lengthOf, minus, times } from '../scene/vector.ts';
 import { depthRange, type Frustum } from './frustum.ts';

@@ -1,6 +1,6 @@
 // Chooses the lights that cast shadows, and what they cast them of.
-import { isEmpty } from '../scene/bounds.ts';
-import { type Bounds, centerOf, colorToRgb, radiusOf } from '../scene/index.ts';
+import { centerOf, isEmpty, radiusOf } from '../scene/bounds.ts';
+import { type Bounds, colorToRgb } from '../scene/index.ts';
 import { lengthOf, minus } from '../scene/vector.ts';
 import { luminance } from '../shading/color.ts';
 import type { CameraView } from './camera-view.ts';

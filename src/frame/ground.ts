@@ -1,6 +1,6 @@
 // The ground that `settings.ground` lays under a scene, to show only the shadows on it.
-import { spanAlong } from '../scene/bounds.ts';
-import { type Bounds, centerOf, Material, Mesh, radiusOf, type Vector3 } from '../scene/index.ts';
+import { centerOf, radiusOf, spanAlong } from '../scene/bounds.ts';
+import { type Bounds, Material, Mesh, type Vector3 } from '../scene/index.ts';
 import { positionsInUse } from '../scene/measure.ts';
 import { dotProduct } from '../scene/vector.ts';
 import type { Batch, DrawList } from './draw-list.ts';

@@ -1,14 +1,6 @@
 // Fits each light's shadow maps to what casts and to what the camera sees. All of it is in frame space.
-import { boundsOfPoints, cornersOf } from '../scene/bounds.ts';
-import {
-  type Bounds,
-  CatchlightError,
-  centerOf,
-  type Pose,
-  radiusOf,
-  type Vector2,
-  type Vector3,
-} from '../scene/index.ts';
+import { boundsOfPoints, centerOf, cornersOf, radiusOf } from '../scene/bounds.ts';
+import { type Bounds, CatchlightError, type Pose, type Vector2, type Vector3 } from '../scene/index.ts';
 import { RADIANS_PER_DEGREE } from '../scene/matrix.ts';
 import { axesFrom, lengthOf, minus, plus, times } from '../scene/vector.ts';
 import { SHADOW_VIEW } from '../shading/layouts.ts';

@@ -9,8 +9,6 @@ export {
   OUTPUT_FORMATS,
   type OutputFormat,
 } from './batch/options.ts';
-export { checkJobOptions } from './batch/plan.ts';
-export { usableCores } from './cores.ts';
 export {
   type EncodeOptions,
   encodeJpeg,
@@ -20,7 +18,6 @@ export {
   type PictureFormat,
 } from './encode.ts';
 export { encodeExr } from './exr.ts';
-export { openSource } from './files.ts';
 export * from './load.ts';
 export { encodePng } from './png.ts';
 export { encodeHdr } from './radiance.ts';

@@ -29,7 +29,12 @@ interface Band {
   length: number;
 }
 
-/** An 8-bit PNG: RGB where every pixel is opaque, and otherwise RGBA with straight alpha. `software` is metadata. */
+/**
+ * An 8-bit PNG: RGB where every pixel is opaque, and otherwise RGBA with straight alpha. `software` is metadata.
+ *
+ * @example
+ * await writeFile('teapot.png', await encodePng(await renderer.render(scene)));
+ */
 export async function encodePng(
   picture: Picture,
   { software }: { software?: string } = {},

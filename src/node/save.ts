@@ -7,7 +7,8 @@ import type { Scene } from '../scene/index.ts';
  * The text of a scene file that draws what the scene draws. What came from a file is written as its path, with any
  * edits, and all else in full. Rejects for what is code: a reflection model or an animation of your own.
  *
- *     await writeFile('out/scene.json', await saveScene(scene, { folder: 'out' }));
+ * @example
+ * await writeFile('out/scene.json', await saveScene(scene, { folder: 'out' }));
  */
 export async function saveScene(scene: Scene, { folder = '.', embed }: SaveOptions = {}): Promise<string> {
   // Files are known by their real paths. A folder that is yet to be made has none.

@@ -7,6 +7,10 @@ export type * from './types.ts';
 /**
  * Works out the lighting equation for the nearest triangle at the centre of a pixel, with the functions that the
  * backends run. `options` are those that the picture was drawn with. Gives `undefined` on the background.
+ *
+ * @example
+ * const found = await probe(scene, 100, 75, { size: [200, 150] });
+ * for (const { light, specular } of found?.lights ?? []) console.log(light.name, specular);
  */
 export async function probe(
   scene: Scene,

@@ -5,9 +5,10 @@ import { type Budget, checkFrameBudget } from '../scene/budget.ts';
 import { instanceOf, oneOf, positive } from '../scene/checks.ts';
 import { invalid } from '../scene/errors.ts';
 import { estimateFragments } from '../scene/fragments.ts';
-import { Camera, CatchlightError, RenderSettings, Scene } from '../scene/index.ts';
+import { Camera, CatchlightError, Scene } from '../scene/index.ts';
 import { checkLimit } from '../scene/limits.ts';
 import { background as checkBackground } from '../scene/scene.ts';
+import { RenderSettings } from '../scene/settings.ts';
 import type { RendererOptions, RenderOptions } from './types.ts';
 
 /** For each pixel. The data view's four floats become a depth, a normal, a position and an id. */

@@ -14,7 +14,12 @@ export interface Pose extends Axes {
   readonly eye: Vector3;
 }
 
-/** A point of view. It is a node, so it can ride on another. */
+/**
+ * A point of view. It is a node, so it can ride on another.
+ *
+ * @example
+ * scene.camera = new Camera({ position: [3, 2, 4], target: [0, 0.5, 0], fov: 40 });
+ */
 export class Camera extends Node {
   declare projection: Projection;
   /** What it looks at, in its parent's space. Without a target it looks along its own -Z, as its rotation turns it. */

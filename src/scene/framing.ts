@@ -32,6 +32,9 @@ const STEEPEST = 89;
 /**
  * A camera that shows `subject`, fitted to its vertices and not to a box around them. Far strays are left out.
  * Without angles it takes a three-quarter view, from a side where a one-sided subject can be seen.
+ *
+ * @example
+ * scene.camera = cameraFraming(scene, { azimuth: 90, elevation: 10, aspect: 16 / 9 });
  */
 export function cameraFraming(subject: Node, options: FramingOptions = {}): Camera {
   const [width, height] = subject.scene?.settings.size ?? [4, 3];

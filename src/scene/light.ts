@@ -10,7 +10,13 @@ export type LightType = (typeof LIGHT_TYPES)[number];
 
 export type LightOptions = NodeOptions & Partial<Omit<Light, keyof Node | 'luminousIntensity'>>;
 
-/** A light. It is a node, so it can ride on another, and its direction turns with it. */
+/**
+ * A light. It is a node, so it can ride on another, and its direction turns with it.
+ *
+ * @example
+ * scene.add(new Light({ type: 'directional', direction: [-1, -2, -1], intensity: 0.8 }));
+ * cart.add(new Light({ position: [0, 0.2, 1], color: '#ffb060', lumens: 6, range: 4 }));
+ */
 export class Light extends Node {
   declare type: LightType;
   declare color: Color;

@@ -56,7 +56,13 @@ export interface MeshOptions extends MeshArrays {
 /** Past this many radii from zero, 32-bit positions would lose visible detail. */
 const FAR_FROM_ORIGIN = 16;
 
-/** Triangles, lines or points. One mesh may serve any number of nodes, and is then instanced. */
+/**
+ * Triangles, lines or points. One mesh may serve any number of nodes, and is then instanced.
+ *
+ * @example
+ * const mesh = new Mesh({ positions: [0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0], indices: [0, 1, 2, 0, 2, 3] });
+ * scene.add(new Node({ mesh }));
+ */
 export class Mesh extends Tracked {
   name: string;
   readonly topology: Topology;

@@ -32,7 +32,14 @@ function given(options: object): object {
   return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
 }
 
-/** A place in the hierarchy, which may show a mesh. Its matrix is parent T Rx Ry Rz S. */
+/**
+ * A place in the hierarchy, which may show a mesh. Its matrix is parent T Rx Ry Rz S.
+ *
+ * @example
+ * const cart = scene.add(new Node({ mesh: box(), position: [0, 0.5, 0] }));
+ * cart.add(new Node({ mesh: sphere({ radius: 0.3 }), position: [0, 0.8, 0] }));
+ * cart.setRotation(0, 30, 0); // The ball turns with it.
+ */
 export class Node extends Tracked {
   name = '';
   /** @internal The scene that this node is in. */

@@ -39,7 +39,14 @@ export interface SceneOptions
 
 export const background: Check<Color> = (value, name) => (value === 'transparent' ? value : color(value, name));
 
-/** The root of a hierarchy of nodes, with all that is needed to draw it. */
+/**
+ * The root of a hierarchy of nodes, with all that is needed to draw it.
+ *
+ * @example
+ * const scene = new Scene({ camera: new Camera({ position: [3, 2, 4], target: [0, 0, 0] }), background: '#202428' });
+ * scene.add(new Node({ mesh: sphere() }));
+ * const picture = await renderer.render(scene);
+ */
 export class Scene extends Node {
   /** Without a camera, the scene is framed from a three-quarter view. */
   declare camera: Camera | undefined;

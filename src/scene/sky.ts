@@ -7,7 +7,13 @@ import { assign, Tracked, track } from './tracked.ts';
 export type SkyPicture = Picture | HdrPicture;
 export type SkyOptions = Partial<Omit<Sky, keyof Tracked | 'pixelsChanged'>>;
 
-/** What lies behind everything, and what shiny materials mirror. Without pictures it is a procedural daylight sky. */
+/**
+ * What lies behind everything, and what shiny materials mirror. Without pictures it is a procedural daylight sky.
+ *
+ * @example
+ * scene.sky = new Sky({ sun: [1, 0.3, 0], clouds: 0.6 });
+ * scene.sky = new Sky({ picture: await loadPicture('studio.hdr'), visible: false });
+ */
 export class Sky extends Tracked {
   /** An equirectangular picture, or a cross of 4 by 3 or 3 by 4 faces. Its shape tells which. */
   declare picture: SkyPicture | undefined;

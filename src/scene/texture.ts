@@ -45,6 +45,10 @@ export type TextureOptions = Partial<
 /**
  * A picture and the way that it lies on a surface. UV (0, 0) is the picture's bottom left.
  * The picture is read at `offset + rotate(scale * uv)`.
+ *
+ * @example
+ * const stripes = { width: 2, height: 1, data: Uint8Array.of(0, 0, 0, 255, 255, 255, 255, 255) };
+ * material.map = new Texture(stripes, { scale: [8, 1], filter: 'nearest' });
  */
 export class Texture extends Tracked {
   name = '';

@@ -48,6 +48,9 @@ export function shotLabels(options: ShotOptions): ShotLabel[] {
 /**
  * Cameras and times for several views, a turntable or an animation, in the order of `shotLabels`.
  * A framing camera keeps its distance through a sequence, and shows the whole subject in every frame.
+ *
+ * @example
+ * for (const { camera, time } of shotsOf(scene, { turntable: 36 })) await renderer.render(scene, { camera, time });
  */
 export function shotsOf(scene: Scene, options: ShotOptions = {}): Shot[] {
   const { view: _views, turntable, frames, fps, time = scene.time, ...viewpoint } = options;

@@ -43,6 +43,9 @@ const GRID = { reach: 1.5, cells: 12, color: '#7d828c' } as const;
  * Changes the scene. Make cameras first, so that they frame the subject and not the grid.
  * Given the `times` of an animation's frames, the lights, the grid and the ground suit all of them, and stay still.
  * Returns the nodes of the edges and the grid: hide them to keep them out of `renderData`.
+ *
+ * @example
+ * applyLook(scene, { material: 'clay', lighting: 'soft', background: '#ffffff', grid: true });
  */
 export function applyLook(scene: Scene, look: Look, times: readonly number[] = [scene.time]): Node[] {
   const pinsGround = scene.settings.ground && times.length > 1;

@@ -30,6 +30,11 @@ const PROBE_PICTURE_SIDE = 16_000;
 /**
  * `<catchlight-viewer src="teapot.obj">`: shows a model or a scene, and draws it again whenever it changes.
  * The viewer moves the scene's camera, and keeps `scene.settings.size` at its own size.
+ *
+ * @example
+ * const viewer = document.querySelector('catchlight-viewer');
+ * const scene = await viewer.open('chair.glb');
+ * scene.background = '#ffffff'; // The viewer draws it again.
  */
 export class CatchlightViewer extends HTMLElement {
   static readonly observedAttributes = ['src', 'backend'];

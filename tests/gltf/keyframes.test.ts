@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Keyframes, Light, Material, Node, Scene, Spin, Track } from '../../src/node/index.ts';
+import { Keyframes, Light, Material, Node, Scene, Spin } from '../../src/node/index.ts';
+import { Track } from '../../src/scene/keyframes.ts';
 import { rounded } from './build.ts';
 
 describe('keyframes', () => {

@@ -11,12 +11,12 @@ import {
   Mesh,
   measure,
   Node,
-  RenderSettings,
   Scene,
   Sky,
   Texture,
-  transformPoint,
 } from '../../src/node/index.ts';
+import { transformPoint } from '../../src/scene/matrix.ts';
+import { RenderSettings } from '../../src/scene/settings.ts';
 import { expectNear, paint } from '../render/support/pictures.ts';
 import { trianglesOf, viewOf, worldPoint } from '../render/support/rays.ts';
 import { dot, sub } from '../render/support/vectors.ts';
@@ -75,7 +75,7 @@ describe('a wrong value', () => {
     [() => new Texture({ width: 1.5, height: 2, data: new Uint8Array(12) }), 'picture must be a picture'],
     [() => new Texture({ ...WHITE, data: [255, 255, 255, 255] }), 'picture must be'],
     [() => new Texture({ ...WHITE, data: new Float32Array(4) }), 'picture must be'],
-    [() => new Texture(WHITE, { uvSet: 2 }), 'uvSet must be 0 or 1'],
+    [() => new Texture(WHITE, { uvSet: 4 }), 'uvSet must be 0, 1, 2 or 3'],
     [() => new Sky({ faces: [WHITE] }), 'the number of faces must be 6, not 1'],
     [() => new Scene({ background: 'clear' }), 'background must be'],
     [() => new Scene({ settings: { size: [10.5, 10] } }), 'size must be two whole numbers above 0'],

@@ -2,15 +2,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Ajv } from 'ajv';
 import { afterAll, expect, test } from 'vitest';
-import {
-  createRenderer,
-  lengthOf,
-  loadScene,
-  minus,
-  saveScene,
-  sceneLibrary,
-  transformPoint,
-} from '../../src/node/index.ts';
+import { createRenderer, loadScene, saveScene, sceneLibrary } from '../../src/node/index.ts';
+import { transformPoint } from '../../src/scene/matrix.ts';
+import { lengthOf, minus } from '../../src/scene/vector.ts';
 import { PROJECT, run, workshop } from '../support/command.ts';
 
 const LESSONS = ['sine-wave', 'capsule', 'four-terms', 'deferred-highlights', 'windmill'];

@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import { describe, expect, test } from 'vitest';
 import { sceneJsonSchema } from '../../src/formats/scene-file/json-schema.ts';
-import { loadScene, measure, sceneLibrary, transformPoint } from '../../src/node/index.ts';
+import { loadScene, measure, sceneLibrary } from '../../src/node/index.ts';
+import { transformPoint } from '../../src/scene/matrix.ts';
 import { digest, FIXTURES, load } from './support.ts';
 
 const VERSION_1 = readFileSync(`${FIXTURES}version-1.json`, 'utf8');

@@ -5,22 +5,18 @@ import {
   box,
   capsule,
   cone,
-  crossProduct,
   cylinder,
-  dotProduct,
   grid,
   lathe,
-  lengthOf,
   MATERIAL_NAMES,
-  minus,
   namedMaterial,
   plane,
   Scene,
   sineWave,
   sphere,
   torus,
-  unit,
 } from '../../src/node/index.ts';
+import { crossProduct, dotProduct, lengthOf, minus, unit } from '../../src/scene/vector.ts';
 
 const { PI } = Math;
 const at = (values, vertex) => [...values.subarray(3 * vertex, 3 * vertex + 3)];

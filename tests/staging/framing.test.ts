@@ -12,9 +12,9 @@ import {
   plane,
   Scene,
   sphere,
-  transformPoint,
   type Vector3,
 } from '../../src/node/index.ts';
+import { transformPoint } from '../../src/scene/matrix.ts';
 import { shotsOf } from '../../src/shots/shots.ts';
 
 const ball = (): Node => new Node({ mesh: sphere({ radius: 1 }) });

@@ -12,6 +12,9 @@ export type { SaveOptions, SceneState } from './types.ts';
 /**
  * The text of a scene file that draws what the scene draws. What came from a file is written as its path, with any
  * edits, and all else in full. Rejects for what is code: a reflection model or an animation of your own.
+ *
+ * @example
+ * const text = await saveScene(scene, { embed: true });
  */
 export async function saveScene(scene: Scene, options: SaveOptions = {}): Promise<string> {
   return (await import('./write.ts')).writeSceneFile(scene, options);

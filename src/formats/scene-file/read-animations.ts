@@ -1,4 +1,5 @@
-import { colorToRgb, Keyframes, type Node, Spin, Track } from '../../scene/index.ts';
+import { colorToRgb, Keyframes, type Node, Spin } from '../../scene/index.ts';
+import { Track } from '../../scene/keyframes.ts';
 import { within } from './parse.ts';
 import { at, once, type Reading, refuse } from './reading.ts';
 import type { SceneJson, SpinJson } from './schema.ts';

@@ -1,4 +1,5 @@
-import { Camera, cameraFraming, centerOf, measure, Scene, Sky } from '../../scene/index.ts';
+import { centerOf } from '../../scene/bounds.ts';
+import { Camera, cameraFraming, measure, Scene, Sky } from '../../scene/index.ts';
 import { primitivesBelow } from '../../scene/measure.ts';
 import type { LoadContext, SourceFile } from '../context.ts';
 import { spendOnJson } from '../json-cost.ts';

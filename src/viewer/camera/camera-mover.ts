@@ -1,23 +1,7 @@
-import {
-  type Bounds,
-  bulkBounds,
-  type Camera,
-  cameraFraming,
-  centerOf,
-  cornersOf,
-  crossProduct,
-  dotProduct,
-  lengthOf,
-  minus,
-  plus,
-  radiusOf,
-  type Scene,
-  times,
-  transformDirection,
-  transformPoint,
-  unit,
-  type Vector3,
-} from '../../browser/index.ts';
+import { type Bounds, bulkBounds, type Camera, cameraFraming, type Scene, type Vector3 } from '../../browser/index.ts';
+import { centerOf, cornersOf, radiusOf } from '../../scene/bounds.ts';
+import { transformDirection, transformPoint } from '../../scene/matrix.ts';
+import { crossProduct, dotProduct, lengthOf, minus, plus, times, unit } from '../../scene/vector.ts';
 import { clamp, degrees } from '../numbers.ts';
 import { inParentSpace, project, viewHeight } from './space.ts';
 

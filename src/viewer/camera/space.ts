@@ -1,13 +1,5 @@
-import {
-  type Camera,
-  dotProduct,
-  minus,
-  type Node,
-  plus,
-  times,
-  type Vector2,
-  type Vector3,
-} from '../../browser/index.ts';
+import type { Camera, Node, Vector2, Vector3 } from '../../browser/index.ts';
+import { dotProduct, minus, plus, times } from '../../scene/vector.ts';
 import { radians } from '../numbers.ts';
 
 /** A place in the picture, in pixels from its top left, and its distance along the camera's axis. */

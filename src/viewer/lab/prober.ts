@@ -1,4 +1,5 @@
-import { Camera, type Light, minus, type Probe, type ProbedLight, type Vector3 } from '../../browser/index.ts';
+import { Camera, type Light, type Probe, type ProbedLight, type Vector3 } from '../../browser/index.ts';
+import { minus } from '../../scene/vector.ts';
 import type { Lab } from './lab.ts';
 
 /** Probing a large model is slow, and may take only this share of the time while things move. */

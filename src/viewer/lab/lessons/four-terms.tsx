@@ -1,12 +1,5 @@
-import {
-  type Light,
-  lengthOf,
-  type Material,
-  type Scene,
-  TERMS,
-  type Term,
-  type Vector3,
-} from '../../../browser/index.ts';
+import { type Light, type Material, type Scene, TERMS, type Term, type Vector3 } from '../../../browser/index.ts';
+import { lengthOf } from '../../../scene/vector.ts';
 import { attenuationControls, finishControls, strengthControls } from '../controls/common.ts';
 import { bind, type Control, choice, type Section, slider } from '../controls/control.ts';
 import { nameOf } from '../format.ts';

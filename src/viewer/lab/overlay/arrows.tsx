@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
-import { lengthOf, minus, type Probe, type ProbedLight, plus, times, type Vector3 } from '../../../browser/index.ts';
+import type { Probe, ProbedLight, Vector3 } from '../../../browser/index.ts';
+import { lengthOf, minus, plus, times } from '../../../scene/vector.ts';
 import { degrees } from '../../numbers.ts';
 import type { Lab } from '../lab.ts';
 

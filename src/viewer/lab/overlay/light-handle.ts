@@ -1,14 +1,6 @@
-import {
-  dotProduct,
-  type Light,
-  minus,
-  type Pose,
-  plus,
-  times,
-  transformDirection,
-  transformPoint,
-  unit,
-} from '../../../browser/index.ts';
+import type { Light, Pose } from '../../../browser/index.ts';
+import { transformDirection, transformPoint } from '../../../scene/matrix.ts';
+import { dotProduct, minus, plus, times, unit } from '../../../scene/vector.ts';
 import { inOwnSpace, inParentSpace } from '../../camera/space.ts';
 import type { CatchlightViewer } from '../../index.ts';
 import { clamp } from '../../numbers.ts';

@@ -2,12 +2,12 @@ import type { ComponentChildren, VNode } from 'preact';
 import {
   type ColorSpace,
   colorToRgb,
-  dotProduct,
   type Probe,
   type ProbedLight,
   TERMS,
   type Vector3,
 } from '../../../browser/index.ts';
+import { dotProduct } from '../../../scene/vector.ts';
 import { isClassic } from '../controls/common.ts';
 import { nameOf, short, toHex } from '../format.ts';
 

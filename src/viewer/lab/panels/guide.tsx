@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
-import { type Animation, minus, RIGS, type Scene, sceneLibrary } from '../../../browser/index.ts';
+import { type Animation, RIGS, type Scene, sceneLibrary } from '../../../browser/index.ts';
+import { minus } from '../../../scene/vector.ts';
 import { finishControls, viewControl } from '../controls/common.ts';
 import { bind, choice, type Section, toggle } from '../controls/control.ts';
 import { Sections } from '../controls/fields.tsx';

@@ -1,4 +1,5 @@
-import { LIGHT_TYPES, Light, type Material, MODELS, type Node, radiusOf, SHADINGS } from '../../../browser/index.ts';
+import { LIGHT_TYPES, Light, type Material, MODELS, type Node, SHADINGS } from '../../../browser/index.ts';
+import { radiusOf } from '../../../scene/bounds.ts';
 import { attenuationControls, bindMaterials, shininessControl, strengthControls } from '../controls/common.ts';
 import {
   action,

@@ -1,17 +1,7 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import {
-  crossProduct,
-  dotProduct,
-  lengthOf,
-  minus,
-  type Probe,
-  type ProbedLight,
-  plus,
-  times,
-  unit,
-  type Vector3,
-} from '../../../browser/index.ts';
+import type { Probe, ProbedLight, Vector3 } from '../../../browser/index.ts';
+import { crossProduct, dotProduct, lengthOf, minus, plus, times, unit } from '../../../scene/vector.ts';
 import { radians } from '../../numbers.ts';
 import { short } from '../format.ts';
 import { Arrow, probeVectors } from '../overlay/arrows.tsx';

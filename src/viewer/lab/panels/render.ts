@@ -1,8 +1,6 @@
 import {
   type Camera,
   type Color,
-  lengthOf,
-  minus,
   PROJECTIONS,
   type Projection,
   RIGS,
@@ -11,6 +9,7 @@ import {
   TERMS,
   type Term,
 } from '../../../browser/index.ts';
+import { lengthOf, minus } from '../../../scene/vector.ts';
 import { viewHeight } from '../../camera/space.ts';
 import {
   backendControl,

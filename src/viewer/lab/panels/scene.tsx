@@ -1,5 +1,7 @@
 import type { VNode } from 'preact';
-import { centerOf, LIGHT_TYPES, Light, type LightType, minus, type Scene, unit } from '../../../browser/index.ts';
+import { LIGHT_TYPES, Light, type LightType, type Scene } from '../../../browser/index.ts';
+import { centerOf } from '../../../scene/bounds.ts';
+import { minus, unit } from '../../../scene/vector.ts';
 import { Sections } from '../controls/fields.tsx';
 import { nameOf } from '../format.ts';
 import type { Lab } from '../lab.ts';
