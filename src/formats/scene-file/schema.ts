@@ -205,7 +205,7 @@ const settingsEntries = {
   pipeline: oneOf(PIPELINES),
   view: oneOf(VIEWS),
   terms: about('The terms of the lighting equation that are added up.', list(oneOf(TERMS))),
-  ...animated({ exposure: positive() }),
+  ...animated({ exposure: positive(), bloom: share }),
 } satisfies EntriesFor<SettingsOptions>;
 
 const lookEntries = {
