@@ -1,3 +1,4 @@
+import { printable } from '../formats/faults.ts';
 import { CatchlightError, type FileResult } from '../node/index.ts';
 
 export const STATUS = { cannotDraw: 1, wrongCall: 2 } as const;
@@ -5,11 +6,6 @@ export const STATUS = { cannotDraw: 1, wrongCall: 2 } as const;
 const BAR_WIDTH = 24;
 const CLEAR_LINE = '\r\x1b[K';
 const REDRAW_MS = 80;
-
-/** Names come from strangers' files, so what a terminal would act on is replaced. */
-function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, '\uFFFD');
-}
 
 export function complain(message: string): void {
   process.stderr.write(`catchlight: ${printable(message)}\n`);

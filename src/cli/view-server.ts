@@ -14,7 +14,7 @@ import type { ViewedFile } from './view-file.ts';
 const HOST = '127.0.0.1';
 /** The same from run to run, so that links keep working. */
 const USUAL_PORT = 4680;
-/** A name of anyone else's that has been pointed at this computer is refused. The port may be a forwarded one. */
+/** Against DNS rebinding, any other host name is refused. The port may be a forwarded one. */
 const OWN_HOSTS = /^(127\.0\.0\.1|localhost)(:\d+)?$/i;
 
 const PACKAGE = fileURLToPath(new URL('../..', import.meta.url));

@@ -31,7 +31,7 @@ export async function benchmark(renderer: Renderer, scene: Scene, options: Bench
   const durations: number[] = [];
   let picture: Picture<Uint8Array> | undefined;
   do {
-    // Marked as changed, they leave the renderer nothing to keep that depends on them.
+    // Marking these as changed keeps the renderer from reusing shadow maps or the last frame.
     for (const node of moving) node?.changed();
     const start = performance.now();
     picture = await renderer.render(scene, { ...renderOptions, into: picture?.data });

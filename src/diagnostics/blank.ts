@@ -14,7 +14,7 @@ import { dotProduct, minus } from '../scene/vector.ts';
 const ALPHA = 3;
 const TRANSPARENT = 'every surface in view is fully transparent';
 
-/** Whether every pixel is like the first of `sample`. An ordinary picture is told apart where its subject starts. */
+/** Whether every pixel is like the first of `sample`. It stops at the first pixel that differs. */
 export function isUniform(picture: Picture | HdrPicture, sample = picture): boolean {
   const [words, first] = [wordsOf(picture), wordsOf(sample)];
   const wordsPerPixel = picture.data.BYTES_PER_ELEMENT;

@@ -19,7 +19,7 @@ export interface SourceFile {
   mentions?(reference: string): void;
 }
 
-/** What an entry point lends to the readers, which know nothing of Node or of browsers. */
+/** What an entry point provides to the readers, which know nothing of Node or of browsers. */
 export interface LoadContext {
   readonly mergeGroups?: boolean;
   /** Readers spend from it before they allocate anything that can be far larger than the bytes that ask for it. */

@@ -67,7 +67,7 @@ function widenSpan(points: Float32Array, start: number, end: number, a: number, 
   span[1] = greatest;
 }
 
-/** The box around a mesh's positions, by the loop that framing has usually just warmed up. */
+/** The box around a mesh's positions. It reuses `spanAlong`, which V8 has usually optimised during framing. */
 export function boundsOfPositions(points: Float32Array): Bounds {
   const [x, y, z] = [spanAlong(points, 1, 0, 0), spanAlong(points, 0, 1, 0), spanAlong(points, 0, 0, 1)];
   return { min: [x[0], y[0], z[0]], max: [x[1], y[1], z[1]] };

@@ -5,25 +5,25 @@ import { type Matrix4, transformPoint } from './matrix.ts';
 import { type MeshNode, meshMatrix, meshNodes, placedPoints } from './measure.ts';
 import { CORNERS } from './mesh.ts';
 import type { Node } from './node.ts';
-import { areaVector, cornersOfPrimitive, type Sample, samplePrimitives } from './samples.ts';
+import { areaVector, cornersOfPrimitive, type SampledPrimitive, samplePrimitives } from './samples.ts';
 import { boundsOfParts, type PlacedPoints } from './span.ts';
 import { lengthOf, minus } from './vector.ts';
 
 /**
  * A stray lies more than `factor` times as far from the middle as `share` of the corners do. To show it would shrink
- * the rest to a few pixels. A lone point is no antenna, and so is a stray much sooner.
+ * the rest to a few pixels. A far corner may be the tip of a thin part, so the points of a cloud get the tighter limit.
  */
 const STRAY = { corner: { share: 0.8, factor: 50 }, point: { share: 0.98, factor: 4 } } as const;
-/** What lies out there is a real part if its area passes this share of its distance squared: a floor, or a moon. */
+/** Far geometry is kept if its area passes this share of its distance squared, as that of a floor or a moon does. */
 const VISIBLE_AREA = 1e-3;
 /** A line counts as this share of its length wide. */
 const LINE_WIDTH = 0.01;
-/** Where the nodes that reach far out have more primitives than this, all is taken for the bulk. */
+/** Where the nodes that reach far out have more primitives than this, no strays are looked for. */
 const MOST_PRIMITIVES_READ = 2 ** 25;
 
 export interface Bulk {
   readonly parts: readonly PlacedPoints[];
-  readonly samples: readonly Sample[];
+  readonly samples: readonly SampledPrimitive[];
 }
 
 /** Where most of a subject is. Vertices past the reach of their kind are strays. */
@@ -53,7 +53,7 @@ function isScaledAway({ mesh, worldMatrix: m }: MeshNode): boolean {
   return axes < (mesh.topology === 'triangles' ? 2 : 1);
 }
 
-function coreOf(samples: readonly Sample[]): Core | undefined {
+function coreOf(samples: readonly SampledPrimitive[]): Core | undefined {
   const corners = samples.flatMap((sample) => sample.corners);
   const sorted = (measure: (corner: Vector3) => number): Float64Array => new Float64Array(corners.map(measure)).sort();
   const median = (axis: number): number => sorted((corner) => corner[axis])[corners.length >> 1];
@@ -69,7 +69,7 @@ function reachFor({ mesh }: MeshNode, core: Core): number {
   return mesh.topology === 'points' ? core.pointReach : core.cornerReach;
 }
 
-/** Nothing where all of it is to be shown. An ordinary model is settled by its meshes' boxes alone. */
+/** `undefined` where there are no strays to drop. For an ordinary model, the meshes' bounding boxes prove that. */
 function withoutStrays(
   nodes: readonly MeshNode[],
   parts: readonly PlacedPoints[],
@@ -114,7 +114,7 @@ function distanceMeter(m: Matrix4, middle: Vector3): DistanceMeter {
   };
 }
 
-/** Measures the lines and triangles with two corners or more past the reach. With one, it is the spike of a stray. */
+/** Measures the lines and triangles with two corners or more past the reach. A single far corner is a stray. */
 function farPrimitives(node: MeshNode, distanceOf: DistanceMeter, reach: number): { area: number; furthest: number } {
   const { positions, indices, topology, primitiveCount } = node.mesh;
   const size = CORNERS[topology];

@@ -6,7 +6,7 @@ import { Light } from './light.ts';
 import { DEFAULT_MATERIAL } from './material.ts';
 import { RADIANS_PER_DEGREE, transformPoint } from './matrix.ts';
 import { hasMesh, type MeshNode, visibleNodes } from './measure.ts';
-import { areaVector, runningCounts, type Sample, samplePrimitives } from './samples.ts';
+import { areaVector, runningCounts, type SampledPrimitive, samplePrimitives } from './samples.ts';
 import type { Scene } from './scene.ts';
 import { lengthOf, minus } from './vector.ts';
 
@@ -14,7 +14,7 @@ import { lengthOf, minus } from './vector.ts';
 const COST = { blendedPixel: 32, visiblePrimitive: 100, shadowPrimitive: 24 } as const;
 const SAMPLES_PER_PIXEL = 4;
 const CUBE_FACES = 6;
-/** The dearest samples are left out, since one floor among a million small triangles does not stand for thousands. */
+/** The costliest samples are outliers: one floor among a million small triangles must not count as thousands. */
 const TRIMMED_SHARE = 1 / 32;
 
 /** The pixels that a unit of length covers at a point. */
@@ -42,7 +42,7 @@ export function estimateFragments(scene: Scene, camera: Camera | undefined, [wid
   return pixels * lightsAtPixel + each * counts[counts.length - 1];
 }
 
-function coordinatesOf(samples: readonly Sample[]): number[] {
+function coordinatesOf(samples: readonly SampledPrimitive[]): number[] {
   const coordinates: number[] = [];
   for (const { corners } of samples) for (const corner of corners) coordinates.push(corner[0], corner[1], corner[2]);
   return coordinates;
@@ -60,7 +60,7 @@ function magnificationOf(camera: Camera, height: number): Magnification {
 }
 
 /** In pixels. Seen from any side, a triangle shows half its area on average. */
-function coverage({ node, corners }: Sample, magnify: Magnification): number {
+function coverage({ node, corners }: SampledPrimitive, magnify: Magnification): number {
   const { pointSize, lineWidth } = node.material ?? DEFAULT_MATERIAL;
   if (corners.length === 1) return pointSize ** 2;
   const scale = Math.max(...corners.map(magnify));

@@ -22,6 +22,8 @@ export interface FramingOptions {
   whole?: boolean;
 }
 
+/** The vertical field of view where none is given, in degrees. */
+export const FRAMING_FOV = 30;
 /** The share of the picture's width or height that the subject fills. */
 const FILL = 0.9;
 /** The camera stays this many times as far from the subject's middle as its nearest point is. */
@@ -38,7 +40,7 @@ const STEEPEST = 89;
  */
 export function cameraFraming(subject: Node, options: FramingOptions = {}): Camera {
   const [width, height] = subject.scene?.settings.size ?? [4, 3];
-  const { aspect = width / height, zoom = 1, fov = 30, projection } = options;
+  const { aspect = width / height, zoom = 1, fov = FRAMING_FOV, projection } = options;
   const { parts, samples } = bulkOf(subject, options.whole);
   const side = (options.azimuth ?? options.elevation) === undefined ? sideThatShows(samples) : THREE_QUARTER_VIEW;
   const { azimuth = side.azimuth, elevation = side.elevation } = options;

@@ -24,7 +24,7 @@ export interface NodeOptions {
 
 const NO_TURN: Quaternion = [0, 0, 0, 1];
 
-/** Stands in for recursion, since a hierarchy may be deeper than the call stack. It is empty between calls. */
+/** Replaces recursion, since a hierarchy may be deeper than the call stack. It is empty between calls. */
 const waiting: Node[] = [];
 
 /** Drops the options that were given as `undefined`. */
@@ -56,13 +56,13 @@ export class Node extends Tracked {
   /** Made when it is first asked for, which for most nodes is never. */
   #world: Matrix4 | undefined;
   #stale = true;
-  /** Whether the world matrix is known to change nothing, as a scene's seldom does. */
+  /** Whether the world matrix is known to be the identity, as a scene's usually is. Children then skip a product. */
   #inPlace = false;
 
   constructor({ children = [], ...options }: NodeOptions = {}) {
     super();
     assign(this, given(options));
-    // They may be another node's own list, which shrinks as they leave it.
+    // Copied, since the list may be another node's `children`, which shrinks as each is moved.
     for (const child of [...children]) this.add(child);
   }
 

@@ -5,7 +5,7 @@ import { type MeshNode, meshMatrix } from './measure.ts';
 import { CORNERS, type Mesh } from './mesh.ts';
 import { crossProduct, minus, times } from './vector.ts';
 
-export interface Sample {
+export interface SampledPrimitive {
   readonly node: MeshNode;
   /** In world space. */
   readonly corners: readonly Vector3[];
@@ -26,10 +26,10 @@ export function runningCounts(nodes: readonly MeshNode[]): Float64Array {
 }
 
 /** Every primitive is as likely as any other, and a small scene gives them all. Those that are not finite are left out. */
-export function samplePrimitives(nodes: readonly MeshNode[], ends = runningCounts(nodes)): Sample[] {
+export function samplePrimitives(nodes: readonly MeshNode[], ends = runningCounts(nodes)): SampledPrimitive[] {
   const total = ends.at(-1) ?? 0;
   const count = Math.min(total, MOST_SAMPLES);
-  const samples: Sample[] = [];
+  const samples: SampledPrimitive[] = [];
   let matrix: Matrix4 | undefined;
   for (let i = 0, place = 0; i < count; i++) {
     const primitive = Math.floor((i + ((i * JITTER) % 1)) * (total / count));

@@ -1,7 +1,7 @@
 // The side from which a subject is shown when nobody has asked for one.
 import type { Vector3 } from './checks.ts';
 import { RADIANS_PER_DEGREE } from './matrix.ts';
-import { areaVector, type Sample } from './samples.ts';
+import { areaVector, type SampledPrimitive } from './samples.ts';
 import { type Axes, axesFrom, crossProduct, dotProduct, plus, times } from './vector.ts';
 
 /** In degrees. */
@@ -28,8 +28,8 @@ export function orbitAxes(angles: OrbitAngles): Axes {
 }
 
 /** The three-quarter view, unless a one-sided subject has its back to it. */
-export function sideThatShows(samples: readonly Sample[]): OrbitAngles {
-  const isOneSided = ({ node, corners }: Sample): boolean =>
+export function sideThatShows(samples: readonly SampledPrimitive[]): OrbitAngles {
+  const isOneSided = ({ node, corners }: SampledPrimitive): boolean =>
     corners.length === 3 && node.material?.doubleSided === false;
   if (!samples.every(isOneSided)) return THREE_QUARTER_VIEW;
   const fronts = samples.map(frontOf);
@@ -44,7 +44,7 @@ export function sideThatShows(samples: readonly Sample[]): OrbitAngles {
 }
 
 /** A mirroring transform reverses the winding, and keeps the outside as the front. */
-function frontOf({ node: { worldMatrix: m }, corners }: Sample): Vector3 {
+function frontOf({ node: { worldMatrix: m }, corners }: SampledPrimitive): Vector3 {
   const determinant = dotProduct(crossProduct([m[0], m[1], m[2]], [m[4], m[5], m[6]]), [m[8], m[9], m[10]]);
   return times(areaVector(corners), determinant < 0 ? -1 : 1);
 }

@@ -23,11 +23,11 @@ export interface SkinOptions {
 const SET_SIZE = 4;
 /** A matrix in the palette is four columns of x, y and z. */
 const PALETTE_STRIDE = 12;
-/** A smaller change in a matrix is only the rounding that comes of moving the whole model. */
+/** A smaller change in a joint's matrix is rounding error from moving the whole model, and needs no new skinning. */
 const ROUNDING = 1e-12;
 
-/** The influences that count. Those of vertex v run from `starts[v]` to `starts[v + 1]`, and their weights add up to 1. */
-interface Bindings {
+/** Influences with a weight. Those of vertex v run from `starts[v]` to `starts[v + 1]`, and add up to 1. */
+interface JointWeights {
   readonly starts: Uint32Array;
   /** Where each joint's matrix is in the palette. */
   readonly offsets: Uint32Array;
@@ -45,7 +45,7 @@ export class Skin implements Deformer {
   readonly rest: Mesh;
   readonly #mesh: Mesh;
   readonly #inverseBinds: Matrix4[];
-  readonly #bindings: Bindings;
+  readonly #jointWeights: JointWeights;
   readonly #palette: Float64Array;
   readonly #normalPalette: Float64Array;
   #restVersion = 0;
@@ -56,7 +56,7 @@ export class Skin implements Deformer {
     }
     this.node = node;
     this.joints = joints;
-    this.#bindings = bind(influences, node.mesh?.vertexCount ?? 0, joints.length);
+    this.#jointWeights = packInfluences(influences, node.mesh?.vertexCount ?? 0, joints.length);
     ({ rest: this.rest, mesh: this.#mesh } = takeOverMesh(node));
     this.#inverseBinds = joints.map((_, j) => identity().map((own, i) => inverseBindMatrices?.[16 * j + i] ?? own));
     this.#palette = new Float64Array(joints.length * PALETTE_STRIDE);
@@ -68,14 +68,14 @@ export class Skin implements Deformer {
     if (!this.#pose() && this.#restVersion === this.rest.version) return;
     this.#restVersion = this.rest.version;
     const [rest, posed] = [this.rest, this.#mesh];
-    blend(this.#bindings, this.#palette, rest.positions, posed.positions, 1);
+    blend(this.#jointWeights, this.#palette, rest.positions, posed.positions, 1);
     if (rest.normals && posed.normals) {
       for (let at = 0; at < this.#palette.length; at += PALETTE_STRIDE) {
         writeNormalMatrix(this.#palette, this.#normalPalette, at);
       }
-      blend(this.#bindings, this.#normalPalette, rest.normals, posed.normals, 0);
+      blend(this.#jointWeights, this.#normalPalette, rest.normals, posed.normals, 0);
     }
-    if (rest.tangents && posed.tangents) blend(this.#bindings, this.#palette, rest.tangents, posed.tangents, 0);
+    if (rest.tangents && posed.tangents) blend(this.#jointWeights, this.#palette, rest.tangents, posed.tangents, 0);
     posed.changed();
   }
 
@@ -108,7 +108,7 @@ export class Skin implements Deformer {
 
 /**
  * The inverse transpose of the palette's matrix at `at`, which keeps normals upright under an uneven scale.
- * It is scaled to the volume of that matrix, so that a joint that shrinks loses its hold on normals as it does on points.
+ * It is scaled to that matrix's determinant, so that a shrinking joint weighs less in normals, as it does in positions.
  */
 function writeNormalMatrix(palette: Float64Array, normalPalette: Float64Array, at: number): void {
   // Each column of cofactors is the cross product of the other two columns.
@@ -125,7 +125,7 @@ function writeNormalMatrix(palette: Float64Array, normalPalette: Float64Array, a
   for (let i = at; i < at + 9; i++) normalPalette[i] *= scale;
 }
 
-function bind(influences: readonly Influences[], vertexCount: number, jointCount: number): Bindings {
+function packInfluences(influences: readonly Influences[], vertexCount: number, jointCount: number): JointWeights {
   const length = vertexCount * SET_SIZE;
   for (const list of influences.flatMap(({ joints, weights }) => [joints, weights])) {
     if (list.length !== length) invalid('the length of joints and of weights', `${length}`, list.length);
@@ -153,8 +153,14 @@ function bind(influences: readonly Influences[], vertexCount: number, jointCount
 }
 
 /** Moves each vertex's x, y and z by the palette. `w` is 1 for points and 0 for directions. One without joints stays. */
-function blend(bindings: Bindings, palette: Float64Array, from: Float32Array, to: Float32Array, w: number): void {
-  const { starts, offsets, weights } = bindings;
+function blend(
+  jointWeights: JointWeights,
+  palette: Float64Array,
+  from: Float32Array,
+  to: Float32Array,
+  w: number,
+): void {
+  const { starts, offsets, weights } = jointWeights;
   const stride = (from.length / (starts.length - 1)) | 0;
   for (let vertex = 0, at = 0; at < from.length; vertex++, at += stride) {
     const x = from[at];

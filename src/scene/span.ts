@@ -15,14 +15,14 @@ export interface PlacedPoints {
 export type Span = (direction: Vector3) => [least: number, greatest: number];
 
 /** A box, and a sphere about its centre. */
-interface Volume {
+interface BoundingVolume {
   readonly center: Vector3;
   readonly half: Vector3;
   readonly radius: number;
 }
 
 interface Instance extends PlacedPoints {
-  readonly volume: Volume;
+  readonly volume: BoundingVolume;
 }
 
 /** Fewer points than this are read as quickly as they are bounded. */
@@ -32,7 +32,7 @@ const MOST_POINTS_READ = 2 ** 25;
 
 /** Where there is no finite point, the least lies above the greatest. */
 export function spanOf(parts: readonly PlacedPoints[], anchor: Vector3): Span {
-  const { singles, instances } = sortOut(parts);
+  const { singles, instances } = splitInstances(parts);
   return (direction) => {
     let least = -furthestOf(instances, times(direction, -1), anchor);
     let greatest = furthestOf(instances, direction, anchor);
@@ -56,10 +56,10 @@ export function boundsOfParts(parts: readonly PlacedPoints[]): Bounds | undefine
   return isEmpty(bounds) ? undefined : bounds;
 }
 
-function sortOut(parts: readonly PlacedPoints[]): { singles: PlacedPoints[]; instances: Instance[] } {
+function splitInstances(parts: readonly PlacedPoints[]): { singles: PlacedPoints[]; instances: Instance[] } {
   const uses = new Map<Float32Array, number>();
   for (const { points } of parts) uses.set(points, (uses.get(points) ?? 0) + 1);
-  const volumes = new Map<Float32Array, Volume>();
+  const volumes = new Map<Float32Array, BoundingVolume>();
   for (const [points, count] of uses)
     if (count > 1 && points.length > FEW_POINTS * 3) volumes.set(points, volumeOf(points));
   const singles: PlacedPoints[] = [];
@@ -72,7 +72,7 @@ function sortOut(parts: readonly PlacedPoints[]): { singles: PlacedPoints[]; ins
   return { singles, instances };
 }
 
-function volumeOf(points: Float32Array): Volume {
+function volumeOf(points: Float32Array): BoundingVolume {
   const box = boundsOfPositions(points);
   const center = centerOf(box);
   const [x, y, z] = center;
@@ -94,7 +94,7 @@ function furthestOf(instances: readonly Instance[], direction: Vector3, anchor: 
   const reachOf = ({ points, matrix }: Instance): number => {
     const local = inLocalSpace(matrix, direction);
     const last = known.get(points);
-    // Copies that are only moved have the same answer.
+    // Instances that differ only by a translation reach equally far from their origins.
     const isSame = last?.local.every((value, axis) => value === local[axis]);
     const reach = last && isSame ? last.reach : spanAlong(points, ...local)[1];
     if (last && !isSame) pointsRead += points.length / 3;

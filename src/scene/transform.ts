@@ -1,6 +1,6 @@
 import { type Matrix4, RADIANS_PER_DEGREE } from './matrix.ts';
 
-/** A node's own transform. It is one array, because thousands of moving nodes are bound by their cache misses. */
+/** A node's own transform. It is one array, because cache misses are the main cost of moving thousands of nodes. */
 export type Transform = number[];
 
 /** Where its parts start. The angles are as they were given, or NaN once a quaternion has replaced them. */

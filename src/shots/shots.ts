@@ -58,7 +58,7 @@ export function shotsOf(scene: Scene, options: ShotOptions = {}): Shot[] {
   const step = frames ? 1 / framesPerSecond(scene, frames, fps) : 0;
   const moments = Array.from({ length: count ?? 1 }, (_, frame) => time + frame * step);
   scene.time = time;
-  const subject = count ? standIn(scene, frames ? moments : [time], options) : scene;
+  const subject = count ? sweptVolume(scene, frames ? moments : [time], options) : scene;
 
   const shots = viewsOf(options).flatMap((view) => {
     const where = { ...viewpoint, view };
@@ -96,7 +96,7 @@ function frameCount({ turntable, frames }: ShotOptions): number | undefined {
   return turntable ?? frames;
 }
 
-/** A stand-in has no sides, and no strays left, so the scene itself decides both. */
+/** A swept volume is bare points without strays. So it is framed whole, and the scene's own faces choose the side. */
 function framingCamera(scene: Scene, where: Viewpoint, subject: Node): Camera {
   if (subject === scene) return cameraFor(scene, where);
   const hasAngles = (where.view ?? where.azimuth ?? where.elevation) !== undefined;
@@ -105,7 +105,7 @@ function framingCamera(scene: Scene, where: Viewpoint, subject: Node): Camera {
 }
 
 /** Its mesh's origin is the scene's centre. */
-function standIn(scene: Scene, moments: readonly number[], { turntable, whole }: ShotOptions): Node {
+function sweptVolume(scene: Scene, moments: readonly number[], { turntable, whole }: ShotOptions): Node {
   const swept = sweptThrough(scene, moments, centerOfSubject(scene), whole);
   return new Node({ mesh: turntable ? revolved(swept) : swept });
 }

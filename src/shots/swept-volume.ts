@@ -1,4 +1,4 @@
-// Stand-ins for everywhere that a moving subject goes, so that one camera can frame a whole sequence.
+// Swept volumes: point clouds of everywhere that a moving subject goes, so that one camera can frame a whole sequence.
 import { boundsOfPositions, cornersOf } from '../scene/bounds.ts';
 import { bulkOf } from '../scene/bulk.ts';
 import type { Vector3 } from '../scene/checks.ts';

@@ -3,7 +3,7 @@ import { bulkBounds } from '../scene/bulk.ts';
 import { Camera, type Projection } from '../scene/camera.ts';
 import { finite, oneOf, positive, type Vector3, vector3 } from '../scene/checks.ts';
 import { CatchlightError } from '../scene/errors.ts';
-import { cameraFraming } from '../scene/framing.ts';
+import { cameraFraming, FRAMING_FOV } from '../scene/framing.ts';
 import { RADIANS_PER_DEGREE } from '../scene/matrix.ts';
 import type { Node } from '../scene/node.ts';
 import type { Scene } from '../scene/scene.ts';
@@ -43,9 +43,6 @@ export interface Viewpoint {
   whole?: boolean;
 }
 
-/** The same as that of a framing camera. */
-const DEFAULT_FOV = 30;
-
 /** Whether the camera's place comes from framing, and not from a position or from the scene's own camera. */
 export function isFramed(scene: Scene, { view, azimuth, elevation, position }: Viewpoint): boolean {
   const hasAngles = (view ?? azimuth ?? elevation) !== undefined;
@@ -80,7 +77,7 @@ function framed(scene: Scene, viewpoint: Viewpoint, subject: Node): Camera {
 }
 
 function placed(own: Camera | undefined, viewpoint: Viewpoint, subject: Node): Camera {
-  const { fov = own?.fov ?? DEFAULT_FOV, projection = own?.projection } = viewpoint;
+  const { fov = own?.fov ?? FRAMING_FOV, projection = own?.projection } = viewpoint;
   const zoom = positive(viewpoint.zoom ?? 1, 'zoom');
   const eye = vector3(viewpoint.position ?? (own as Camera).pose.eye, 'position');
   const target = vector3(viewpoint.target ?? (own ? focusOf(own, subject) : centerOfSubject(subject)), 'target');

@@ -74,7 +74,7 @@ function boundsThrough(scene: Scene, times: readonly number[]): Bounds {
   return boundsOfPoints(corners);
 }
 
-/** The ground lies under the scene's lowest point. This triangle has no area to draw, but it is that point. */
+/** Pins the ground, which lies under the scene's lowest vertex, with a degenerate triangle at the bottom of `bounds`. */
 function floorMark(bounds: Bounds): Node {
   const [x, , z] = centerOf(bounds);
   const mesh = new Mesh({ positions: [0, 0, 0], indices: [0, 0, 0] });

@@ -1,7 +1,7 @@
 import type { BackendName, ModelName, Picture, Scene, SettingsOptions, Shading } from '../browser/index.ts';
 import { litMaterials } from './materials.ts';
 
-/** One way to draw a scene. `model` and `shading` apply to every material that answers light. */
+/** One way to draw a scene. `model` and `shading` apply to every lit material. */
 export interface Variant extends Omit<SettingsOptions, 'size'> {
   /** Shown above its side of the divider. */
   label?: string;
@@ -24,7 +24,7 @@ export interface Difference {
 }
 
 /** Gives the scene's materials a variant's model and shading, and returns the function that takes them back. */
-export function overrideMaterials(scene: Scene, { model, shading }: Variant): () => void {
+export function applyVariant(scene: Scene, { model, shading }: Variant): () => void {
   if (!model && !shading) return () => undefined;
   const originals = litMaterials(scene).map((material) => ({
     material,

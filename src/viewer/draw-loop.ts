@@ -1,5 +1,5 @@
 import { CatchlightError } from '../browser/index.ts';
-import { type FrameInfo, Painter, type Subject } from './painter.ts';
+import { type FrameInfo, PanePainter, type Subject } from './painter.ts';
 import { Renderers } from './renderers.ts';
 import { MovingResolution } from './resolution.ts';
 
@@ -20,7 +20,7 @@ export interface DrawLoopHost {
 /** Decides when to draw, and how finely. One frame is under way at a time, and none while nothing changes. */
 export class DrawLoop {
   readonly renderers: Renderers = new Renderers(() => this.#recover());
-  readonly painter = new Painter(this.renderers);
+  readonly painter = new PanePainter(this.renderers);
   readonly #host: DrawLoopHost;
   readonly #resolution = new MovingResolution();
   #request: number | undefined;

@@ -19,7 +19,7 @@ import { Divider } from './divider.ts';
 import { element } from './dom.ts';
 import { DrawLoop } from './draw-loop.ts';
 import type { Subject } from './painter.ts';
-import { BACKENDS, type Backend } from './renderers.ts';
+import { BACKENDS, type BackendChoice } from './renderers.ts';
 import { type Activity, Status } from './status.ts';
 import { STYLES } from './styles.ts';
 import type { OpenOptions, ViewerDetails } from './types.ts';
@@ -102,7 +102,7 @@ export class CatchlightViewer extends HTMLElement {
 
   attributeChangedCallback(name: string, _old: string | null, value: string | null): void {
     if (name === 'backend') this.#loop.painter.invalidate();
-    // A failure has been shown and sent as an event, and there is no caller to hear of it.
+    // The failure has been shown and sent as an event already, and no caller awaits this promise.
     else if (value) this.open(value).catch(() => undefined);
     else this.scene = undefined;
   }
@@ -114,10 +114,10 @@ export class CatchlightViewer extends HTMLElement {
     this.setAttribute('src', url);
   }
 
-  get backend(): Backend {
+  get backend(): BackendChoice {
     return BACKENDS.find((name) => name === this.getAttribute('backend')) ?? 'auto';
   }
-  set backend(backend: Backend) {
+  set backend(backend: BackendChoice) {
     this.setAttribute('backend', backend);
   }
 
@@ -190,7 +190,7 @@ export class CatchlightViewer extends HTMLElement {
   }
 
   /** The viewer's renderer for a backend. Rejects with `no-gpu` where `'gpu'` cannot be had. */
-  renderer(backend: Backend = this.backend): Promise<CanvasRenderer> {
+  renderer(backend: BackendChoice = this.backend): Promise<CanvasRenderer> {
     return this.#loop.renderers.get(backend);
   }
 

@@ -1,6 +1,6 @@
 import { Material, type Scene } from '../browser/index.ts';
 
-/** Each material of the scene that answers light. A mesh without a material is given the default one, to be changed. */
+/** Each lit material of the scene. A mesh without a material is given the default one, to be changed. */
 export function litMaterials(scene: Scene): Material[] {
   const materials = new Set<Material>();
   let plain: Material | undefined;

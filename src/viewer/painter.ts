@@ -1,12 +1,12 @@
 import type { BackendName, CanvasRenderer, RenderOptions, Scene, Vector2 } from '../browser/index.ts';
-import { type Comparison, type Difference, overrideMaterials, subtract, type Variant } from './comparison.ts';
+import { applyVariant, type Comparison, type Difference, subtract, type Variant } from './comparison.ts';
 import { Pane } from './pane.ts';
-import type { Backend, Renderers } from './renderers.ts';
+import type { BackendChoice, Renderers } from './renderers.ts';
 
 /** Everything that decides a picture, beside the scene's own state. */
 export interface Subject {
   scene: Scene;
-  backend: Backend;
+  backend: BackendChoice;
   comparison: Comparison | undefined;
   /** In device pixels. */
   size: Vector2;
@@ -27,7 +27,7 @@ export interface FrameInfo {
 }
 
 /** Draws frames into two panes, one for each side of a comparison, and knows whether they are up to date. */
-export class Painter {
+export class PanePainter {
   readonly panes = [new Pane(), new Pane()];
   readonly #renderers: Renderers;
   /** The scene's revision that the panes show, or undefined where they have to be drawn again in any case. */
@@ -78,7 +78,7 @@ export class Painter {
 
   /** Draws with a variant's materials. */
   async #under<T>(variant: Variant, scene: Scene, draw: () => Promise<T>): Promise<T> {
-    const restore = this.#unnoticed(scene, () => overrideMaterials(scene, variant));
+    const restore = this.#unnoticed(scene, () => applyVariant(scene, variant));
     try {
       return await draw();
     } finally {

@@ -5,7 +5,7 @@ import { element } from './dom.ts';
 export class Pane {
   readonly element = element('div', { class: 'pane' });
   #canvas: HTMLCanvasElement | undefined;
-  /** Who drew on the canvas, which is then theirs for good. */
+  /** The renderer that drew on the canvas. A canvas keeps its first context, so another needs a new canvas. */
   #owner: object | undefined;
 
   draw(renderer: CanvasRenderer, scene: Scene, size: Vector2, options: RenderOptions): Promise<void> {

@@ -1,18 +1,18 @@
 import { type BackendName, type CanvasRenderer, createRenderer } from '../browser/index.ts';
 
 export const BACKENDS = ['auto', 'cpu', 'gpu'] as const;
-export type Backend = BackendName | 'auto';
+export type BackendChoice = BackendName | 'auto';
 
 /** A viewer's renderers: at most one for each backend, made when it is first needed and again after it is lost. */
 export class Renderers {
-  #made = new Map<Backend, Promise<CanvasRenderer>>();
+  #made = new Map<BackendChoice, Promise<CanvasRenderer>>();
   readonly #onLost: () => void;
 
   constructor(onLost: () => void) {
     this.#onLost = onLost;
   }
 
-  get(backend: Backend): Promise<CanvasRenderer> {
+  get(backend: BackendChoice): Promise<CanvasRenderer> {
     const renderer = this.#made.get(backend) ?? this.#make(backend);
     this.#made.set(backend, renderer);
     return renderer;
@@ -29,7 +29,7 @@ export class Renderers {
     this.#made = new Map();
   }
 
-  async #make(backend: Backend): Promise<CanvasRenderer> {
+  async #make(backend: BackendChoice): Promise<CanvasRenderer> {
     const made = this.#made;
     const automatic = backend === 'auto' ? undefined : await made.get('auto');
     if (automatic?.backend === backend) return automatic;

@@ -8,7 +8,7 @@ const SCALES = [1, 0.7, 0.5, 0.35, 0.25];
 const FRAMES_TO_AGREE = 2;
 /** Stepping up doubles the work, and has to leave some room, or the scale would swing to and fro. */
 const STEP_UP_BELOW_MS = BUDGET_MS / 2.6;
-/** Where triangles and not pixels take the time, blur buys nothing. These are shares of a frame spent on pixels. */
+/** Shares of a frame's time that go to pixels. A lower resolution saves nothing where it goes to triangles. */
 const PIXEL_SHARE = { worthHalving: 0.35, cheapToDouble: 0.15 };
 /** A first change may be the only one. It is drawn at full resolution, with no flash of blur, if that is this quick. */
 const BEARABLE_WAIT_MS = 120;
@@ -43,7 +43,7 @@ export class MovingResolution {
 
   /** 1 for fewer pixels, -1 for more, and 0 for as many. */
   #judge(milliseconds: number): number {
-    // A frame takes a fixed time and a time for each pixel, and two sizes tell the two apart.
+    // Frame time is a constant plus a cost for each pixel. Timings at two sizes give both.
     const area = this.scale ** 2;
     const onPixels = area < 1 ? ((this.#sharpMilliseconds - milliseconds) * area) / (1 - area) : milliseconds;
     const share = onPixels / milliseconds;

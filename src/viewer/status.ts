@@ -28,7 +28,7 @@ export class Status {
     this.#message.textContent = message;
   }
 
-  /** A frame puts an end to a failure of drawing. That of a load stays, over the scene that was there before. */
+  /** A drawn frame clears a drawing error. A loading error stays, shown over the previous scene. */
   drawn(): void {
     if (this.#failed === 'drawing') this.dismiss();
   }

@@ -4,6 +4,7 @@ import { CORNERS } from '../../scene/mesh.ts';
 import { inSlices } from '../blocks.ts';
 import type { LoadContext } from '../context.ts';
 import { Scratch, withKernels } from '../kernels/kernels.ts';
+import { gather } from './gather.ts';
 import { concatenate, normalize, smoothNormals, type TriangleMesh } from './normals.ts';
 import type { Placed } from './origin.ts';
 
@@ -17,19 +18,6 @@ export const ABSENT = 0xffffffff;
 /** Stretches of the corners: where each starts, and then where it ends. */
 export type Runs = ArrayLike<number>;
 
-/** Copies the entries that `keys` name, each of `size` numbers, after `kept`. A key that names none gives zeros. */
-function gather(values: Float32Array, size: number, keys: Uint32Array, kept?: Float32Array): Float32Array {
-  const count = values.length / size;
-  const start = kept?.length ?? 0;
-  const gathered = new Float32Array(start + keys.length * size);
-  if (kept) gathered.set(kept);
-  for (let i = 0; i < keys.length; i++) {
-    if (keys[i] >= count) continue;
-    for (let part = 0; part < size; part++) gathered[start + i * size + part] = values[keys[i] * size + part];
-  }
-  return gathered;
-}
-
 /** Primitives on their way from a file, where each corner may have values of its own, to meshes, where only vertices do. */
 export class Geometry {
   readonly arrays: Arrays;
@@ -37,7 +25,7 @@ export class Geometry {
   readonly topology: Topology;
   readonly #origin: Vector3;
   readonly #context: LoadContext;
-  /** For `extract`: each vertex's place in the mesh in hand, plus 1. */
+  /** For `extract`: each vertex's index in the mesh being extracted, plus 1. */
   #places: Uint32Array | undefined;
   /** For `extract`: the vertex at each place. */
   #used: Uint32Array | undefined;

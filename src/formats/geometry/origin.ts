@@ -40,7 +40,7 @@ export function checkCoordinates(text: Statements): void {
 
 /**
  * Moves a model that lies far from zero, such as one at map coordinates, to an origin of its own. All its parts
- * share that origin, so no cracks open between them. Only the vertices that `indices` name have a say.
+ * share that origin, so no cracks open between them. The origin depends only on the vertices that `indices` name.
  */
 export function place(points: Float64Array | Float32Array, indices: Uint32Array): Placed {
   const step = Math.ceil(indices.length / SAMPLES);

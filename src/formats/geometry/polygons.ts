@@ -5,7 +5,7 @@ import { List } from './list.ts';
 
 /** Up to this many corners, ear clipping is quick, and it makes more of an outline that crosses itself. */
 const MOST_EARS = 512;
-/** Stands for the time of the worst outlines, which cross themselves: it grows with the pairs of corners. */
+/** Charges time to the memory budget: a self-intersecting outline takes time for each pair of corners. */
 const BYTES_PER_PAIR = 1 / 16;
 
 /** The polygons of more than three corners among a list of triangles. */

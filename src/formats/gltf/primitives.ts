@@ -3,6 +3,7 @@ import type { Material } from '../../scene/material.ts';
 import { Mesh, type MeshArrays, UV_SETS } from '../../scene/mesh.ts';
 import type { MorphTarget } from '../../scene/morph.ts';
 import type { Influences } from '../../scene/skin.ts';
+import { gather } from '../geometry/gather.ts';
 import { type Accessor, FLOAT_BYTES } from './accessors.ts';
 import type { Asset } from './asset.ts';
 import { warnLeftOut } from './extensions.ts';
@@ -124,14 +125,6 @@ function warnOfWhatIsLeftOut({ context }: Asset, primitive: PrimitiveJson, bindi
 function hasInfinity(values: Float32Array): boolean {
   for (let i = 0; i < values.length; i++) if (Math.abs(values[i]) === Infinity) return true;
   return false;
-}
-
-function gather(values: Float32Array, size: number, chosen: Uint32Array): Float32Array {
-  const gathered = new Float32Array(chosen.length * size);
-  for (let vertex = 0; vertex < chosen.length; vertex++) {
-    for (let i = 0; i < size; i++) gathered[vertex * size + i] = values[chosen[vertex] * size + i];
-  }
-  return gathered;
 }
 
 /** In glTF, V runs down from a picture's top. */

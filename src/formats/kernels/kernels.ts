@@ -68,7 +68,7 @@ type ViewType<T> = new (buffer: ArrayBuffer, byteOffset: number, length: number)
 /** Each memory reserves gigabytes of addresses, and a scene file may open thousands of models at once. */
 const MOST_JOBS = 8;
 
-/** Making a memory soon brings on a full collection, which a batch of small files would pay for again and again. */
+/** A memory up to this size is reused. Each new one hastens a full garbage collection, which would slow a batch. */
 const MOST_BYTES_KEPT = 2 ** 25;
 
 let running = 0;

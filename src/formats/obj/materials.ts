@@ -6,7 +6,7 @@ import { corrupt, quote } from '../faults.ts';
 import { decodeColors } from '../geometry/colors.ts';
 import { unescapeName } from '../name-bytes.ts';
 import { stemOf } from '../names.ts';
-import { orWarn, PictureShelf } from '../pictures/shelf.ts';
+import { orWarn, PictureCache } from '../pictures/cache.ts';
 import { parseColor, parseMap, parseMtl, parseNumbers, type Statements, toNumber } from './mtl.ts';
 import { BROADEST_HIGHLIGHT, type Channel, DerivedMaps, MIRROR_SHININESS } from './roughness.ts';
 
@@ -42,10 +42,10 @@ export async function readMaterials(
 ): Promise<Map<string | undefined, Material>> {
   const { definitions, isComplete } = await readLibraries(request, context);
   const inAnyCase = new Map([...definitions].map(([name, definition]) => [name.toLowerCase(), definition]));
-  const shelf = new PictureShelf(context);
+  const pictures = new PictureCache(context);
   const derived = new DerivedMaps(context.budget);
   const read = (name: string, definition: Definition): Promise<Material> =>
-    new MaterialReader(definition, shelf, derived, context).read(name, request);
+    new MaterialReader(definition, pictures, derived, context).read(name, request);
   // Scanners leave `usemtl` out where there is nothing to choose from.
   if (request.used.size === 0 && definitions.size === 1)
     return new Map([[undefined, await read(...[...definitions][0])]]);
@@ -129,13 +129,13 @@ function looksLikeNormals({ data, width, height }: Picture): boolean {
 
 class MaterialReader {
   readonly #definition: Definition;
-  readonly #shelf: PictureShelf;
+  readonly #pictures: PictureCache;
   readonly #derived: DerivedMaps;
   readonly #context: LoadContext;
 
-  constructor(definition: Definition, shelf: PictureShelf, derived: DerivedMaps, context: LoadContext) {
+  constructor(definition: Definition, pictures: PictureCache, derived: DerivedMaps, context: LoadContext) {
     this.#definition = definition;
-    this.#shelf = shelf;
+    this.#pictures = pictures;
     this.#derived = derived;
     this.#context = context;
   }
@@ -247,7 +247,7 @@ class MaterialReader {
     const { path, options } = parseMap(this.#textOf(keywords));
     // Blender writes a lone dot for a picture that was never saved.
     if (path === '' || path === '.') return undefined;
-    const picture = await this.#shelf.get(this.#open(path));
+    const picture = await this.#pictures.get(this.#open(path));
     if (!picture) return undefined;
     const pair = (option: string, fallback: number): Vector2 => {
       const [u = fallback, v = fallback] = this.#option(keywords, option);

@@ -7,7 +7,7 @@ import { FLOAT32 } from '../kernels/layouts.ts';
 import { ColorColumns, Columns, findColumns, floatColumns, NORMAL_NAMES, POSITION_NAMES, UV_NAMES } from './columns.ts';
 import type { Element, Header } from './header.ts';
 import { Edges, Faces, INDEX_NAMES, Strips } from './primitives.ts';
-import { type Batch, readRows, type Sink } from './rows.ts';
+import { type RowBatch, readRows, type Sink } from './rows.ts';
 
 export class Vertices implements Sink {
   readonly positions: Columns<Float32Array | Float64Array>;
@@ -28,7 +28,7 @@ export class Vertices implements Sink {
     this.colors = ColorColumns.of(element);
   }
 
-  take(batch: Batch): void {
+  take(batch: RowBatch): void {
     this.positions.take(batch);
     this.normals?.take(batch);
     this.uvs?.take(batch);

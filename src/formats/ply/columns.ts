@@ -3,7 +3,7 @@ import { decodeColors, fullScaleOf } from '../geometry/colors.ts';
 import { copyColumns } from '../geometry/list.ts';
 import { FLOAT32, FLOAT64, SCALAR, UINT8 } from '../kernels/layouts.ts';
 import type { Element } from './header.ts';
-import type { Batch, Sink } from './rows.ts';
+import type { RowBatch, Sink } from './rows.ts';
 
 export const POSITION_NAMES = ['x y z'];
 export const NORMAL_NAMES = ['nx ny nz', 'normal_x normal_y normal_z'];
@@ -34,7 +34,7 @@ export class Columns<T extends Float32Array | Float64Array> implements Sink {
     this.#size = size;
   }
 
-  take(batch: Batch): void {
+  take(batch: RowBatch): void {
     const at = batch.index * this.#size;
     const columns = this.#places.map((place) => batch.offsets[place]);
     const areAdjacent = columns.every((column, i) => column === columns[0] + i);

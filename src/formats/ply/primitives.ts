@@ -4,12 +4,12 @@ import { copyColumns, List } from '../geometry/list.ts';
 import { Polygons } from '../geometry/polygons.ts';
 import { ColorColumns, findColumns } from './columns.ts';
 import type { Element } from './header.ts';
-import type { Batch, Sink } from './rows.ts';
+import type { RowBatch, Sink } from './rows.ts';
 
 export const INDEX_NAMES = ['vertex_indices', 'vertex_index', 'vertex_indexes', 'vertex_ids'];
 const STRIP_RESTARTS = [-1, 0xffffffff];
 
-function checkedIndex(index: number, vertexCount: number, batch: Batch, row: number): number {
+function checkedIndex(index: number, vertexCount: number, batch: RowBatch, row: number): number {
   const whole = index | 0;
   if (whole === index && whole >= 0 && whole < vertexCount) return whole;
   throw batch.fault(`vertex ${index} is out of range: the file has ${vertexCount}, counted from 0`, row);
@@ -43,7 +43,7 @@ export class Faces implements Sink {
     this.#textureProperty = findColumns(element, ['texnumber'])?.[0];
   }
 
-  take(batch: Batch): void {
+  take(batch: RowBatch): void {
     const sides = batch.lengthOf(this.#indexList) | 0;
     if (sides < 3) return;
     const cornersEach = (sides - 2) * 3;
@@ -55,7 +55,7 @@ export class Faces implements Sink {
     if (this.colors) this.#takeColors(batch, this.colors, cornersEach);
   }
 
-  #takeIndices(batch: Batch, sides: number, firstCorner: number): void {
+  #takeIndices(batch: RowBatch, sides: number, firstCorner: number): void {
     const { values, rows, columns } = batch;
     const indices = this.indices.array;
     const vertexCount = this.#vertexCount;
@@ -72,7 +72,7 @@ export class Faces implements Sink {
     }
   }
 
-  #takeUvs(batch: Batch, list: number, sides: number): void {
+  #takeUvs(batch: RowBatch, list: number, sides: number): void {
     let corner = this.uvKeys.extend(this.indices.length - this.uvKeys.length);
     const keys = this.uvKeys.array;
     if (batch.lengthOf(list) < sides * 2) {
@@ -90,14 +90,14 @@ export class Faces implements Sink {
     }
   }
 
-  #takeColors(batch: Batch, colors: ColorColumns, cornersEach: number): void {
+  #takeColors(batch: RowBatch, colors: ColorColumns, cornersEach: number): void {
     colors.take(batch);
     const count = batch.rows * cornersEach;
     const at = this.colorKeys.extend(count);
     for (let i = 0; i < count; i++) this.colorKeys.array[at + i] = batch.index + Math.floor(i / cornersEach);
   }
 
-  #takeTextures(batch: Batch, property: number, firstCorner: number, cornersEach: number): void {
+  #takeTextures(batch: RowBatch, property: number, firstCorner: number, cornersEach: number): void {
     for (let row = 0, from = firstCorner; row < batch.rows; row++, from += cornersEach) {
       const texture = batch.values[batch.first + row * batch.columns + batch.offsets[property]];
       const runs = this.runs.get(texture) ?? [];
@@ -119,14 +119,14 @@ export class Strips implements Sink {
     this.#vertexCount = vertexCount;
   }
 
-  take(batch: Batch): void {
+  take(batch: RowBatch): void {
     for (let row = 0; row < batch.rows; row++) {
       const start = batch.first + row * batch.columns + batch.offsets[this.#list];
       this.#takeStrip(batch.values.subarray(start, start + batch.lengthOf(this.#list)), batch, row);
     }
   }
 
-  #takeStrip(strip: Float64Array, batch: Batch, row: number): void {
+  #takeStrip(strip: Float64Array, batch: RowBatch, row: number): void {
     for (let i = 0, length = 1; i < strip.length; i++, length++) {
       if (STRIP_RESTARTS.includes(strip[i])) length = 0;
       else checkedIndex(strip[i], this.#vertexCount, batch, row);
@@ -151,7 +151,7 @@ export class Edges implements Sink {
     this.#vertexCount = vertexCount;
   }
 
-  take(batch: Batch): void {
+  take(batch: RowBatch): void {
     let at = this.indices.extend(batch.rows * 2);
     for (let row = 0; row < batch.rows; row++) {
       for (const end of this.#ends) {

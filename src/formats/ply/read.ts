@@ -10,7 +10,7 @@ import { normalize } from '../geometry/normals.ts';
 import { BAD_COORDINATE, firstBadVertex, isBadVertex, place } from '../geometry/origin.ts';
 import { numberTriples } from '../geometry/triples.ts';
 import { fileNode } from '../names.ts';
-import { PictureShelf } from '../pictures/shelf.ts';
+import { PictureCache } from '../pictures/cache.ts';
 import { type Body, readBody } from './body.ts';
 import { readHeader } from './header.ts';
 import type { Faces } from './primitives.ts';
@@ -54,9 +54,9 @@ export async function readPly(file: SourceFile, context: LoadContext): Promise<M
 
 /** A material for each texture that can be had. */
 function readTextures(file: SourceFile, paths: string[], context: LoadContext): Promise<(Material | undefined)[]> {
-  const shelf = new PictureShelf(context);
+  const pictures = new PictureCache(context);
   const read = async (path: string): Promise<Material | undefined> => {
-    const picture = await shelf.get(file.sibling(path));
+    const picture = await pictures.get(file.sibling(path));
     const name = readable(path);
     return picture && paintedMaterial().set({ name, map: new Texture(picture, { name }) });
   };

@@ -16,11 +16,11 @@ const ROWS_AT_ONCE = 4096;
 
 /** Takes the rows of one element. */
 export interface Sink {
-  take(batch: Batch): void;
+  take(batch: RowBatch): void;
 }
 
 /** Consecutive rows of one element, whose lists are equally long. */
-export class Batch implements Table {
+export class RowBatch implements Table {
   values: Float64Array = new Float64Array();
   first = 0;
   rows = 0;
@@ -101,8 +101,8 @@ export async function readRows(
   context: LoadContext,
 ): Promise<void> {
   const elements = header.elements.filter(({ count, properties }) => count > 0 && properties.length > 0);
-  const batches = elements.map((element) => new Batch(element, sinks.get(element), file.name)).reverse();
-  const current = (): Batch | undefined => {
+  const batches = elements.map((element) => new RowBatch(element, sinks.get(element), file.name)).reverse();
+  const current = (): RowBatch | undefined => {
     while (batches.at(-1)?.rowsLeft === 0) batches.pop();
     return batches.at(-1);
   };
@@ -113,17 +113,17 @@ export async function readRows(
   if (hasSurplus) context.warn(`${file.name}: the data after the rows that its header declares is ignored`);
 }
 
-interface Job {
+interface BodyReading {
   readonly file: SourceFile;
   readonly header: Header;
   readonly context: LoadContext;
   readonly kernels: Kernels;
   /** The batch of the element that has rows to come. */
-  current(): Batch | undefined;
+  current(): RowBatch | undefined;
 }
 
 /** Resolves to whether data is left over. */
-async function readTextBody({ file, header, context, kernels, current }: Job): Promise<boolean> {
+async function readTextBody({ file, header, context, kernels, current }: BodyReading): Promise<boolean> {
   const text = new Statements(file.name, header.lines + 1);
   const wrapped = new List(Float64Array);
   let hasSurplus = false;
@@ -144,7 +144,7 @@ async function readTextBody({ file, header, context, kernels, current }: Job): P
 }
 
 /** Takes lines from `row` on, and returns their number. `wrapped` gathers a row that goes on over several. */
-function takeTextRows(text: Statements, row: number, batch: Batch, wrapped: List<Float64Array>): number {
+function takeTextRows(text: Statements, row: number, batch: RowBatch, wrapped: List<Float64Array>): number {
   const { values, columns } = text;
   const first = text.first + row * columns;
   if (wrapped.length === 0 && batch.measure(values, first, columns) === columns) return batch.deliver(text.rows - row);
@@ -164,11 +164,11 @@ function takeTextRows(text: Statements, row: number, batch: Batch, wrapped: List
 }
 
 /** Resolves to whether more is left over than a final line end. */
-async function readBinaryBody({ file, header, context, kernels, current }: Job): Promise<boolean> {
+async function readBinaryBody({ file, header, context, kernels, current }: BodyReading): Promise<boolean> {
   const { call } = kernels;
   const [input, output, typeList] = [new Scratch(kernels), new Scratch(kernels), new Scratch(kernels)];
   const isBigEndian = header.encoding === 'binary_big_endian';
-  const unpackElement = (batch: Batch, start: number, end: number): number => {
+  const unpackElement = (batch: RowBatch, start: number, end: number): number => {
     const { properties } = batch.element;
     const types = typeList.hold(Int32Array.from(properties.flatMap(({ countType, type }) => [countType, type])));
     const smallest = properties.reduce((least, { bytes, itemBytes }) => Math.min(least, bytes, itemBytes), Infinity);

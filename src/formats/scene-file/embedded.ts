@@ -1,4 +1,5 @@
 // Files that travel inside a scene file.
+import { decodeBase64 } from '#base64';
 import { CatchlightError } from '../../scene/index.ts';
 import type { SourceFile } from '../context.ts';
 import { printable } from '../faults.ts';
@@ -18,10 +19,7 @@ export function toBase64(bytes: Uint8Array | Uint8ClampedArray): string {
 export function fromBase64(text: string, what: string): Uint8Array {
   const groupsAreWhole = text.endsWith('=') ? text.length % 4 === 0 : text.length % 4 !== 1;
   if (!groupsAreWhole) throw new CatchlightError('invalid-file', `${what} is base64 that has been cut short`);
-  const binary = atob(text);
-  const bytes = new Uint8Array(binary.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
-  return bytes;
+  return decodeBase64(text);
 }
 
 /** The key in `files` of what the file at `path` refers to. */

@@ -25,7 +25,7 @@ export function sceneState(scene: Scene): SceneState {
   return {
     scene,
     snapshot: snapshotOf(scene),
-    look: { ...scene.values },
+    properties: { ...scene.values },
     settings: stateOf(scene.settings),
     sky: scene.sky && stateOf(scene.sky),
     camera: scene.camera && takeSnapshot(scene.camera, { animations: scene.animations }).states.get(scene.camera),

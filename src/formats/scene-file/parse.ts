@@ -90,7 +90,7 @@ export function validate<T>(schema: v.GenericSchema<T>, json: unknown, name: str
   }
   const { issues } = v.safeParse(schema, json, { abortPipeEarly: true });
   if (!issues) return json as T;
-  // A misspelt key also leaves the right one missing, and is the better thing to hear of.
+  // A misspelt key also leaves the right one missing. The misspelling is the more useful error.
   const issue = issues.find(({ expected }) => expected === 'never') ?? issues[0];
   const place = (issue.path ?? []).reduce((parent, { key }) => within(parent, key as string | number), '');
   throw new CatchlightError('invalid-file', [name, place, issue.message].filter(Boolean).join(': '));

@@ -28,8 +28,8 @@ import {
   torus,
 } from '../../scene/shapes/index.ts';
 import { assign, type Tracked } from '../../scene/tracked.ts';
+import { orWarn } from '../pictures/cache.ts';
 import { readPicture, readTexturePicture } from '../pictures/read.ts';
-import { orWarn } from '../pictures/shelf.ts';
 import { spendOnShape } from './cost.ts';
 import { fromBase64 } from './embedded.ts';
 import { within } from './parse.ts';

@@ -17,7 +17,7 @@ export interface SceneState {
   /** @internal */
   readonly snapshot: Snapshot;
   /** @internal The scene's own properties. */
-  readonly look: State;
+  readonly properties: State;
   /** @internal */
   readonly settings: State;
   /** @internal */

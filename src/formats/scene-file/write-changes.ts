@@ -8,7 +8,7 @@ import { type Snapshot, type State, stateOf } from './snapshot.ts';
 import { geometryJson, isAsLoaded, ownJson, propertiesJson } from './write-resources.ts';
 import { cannotSave, type Json, unlessEmpty, type Writing } from './writing.ts';
 
-export interface Comparison extends Writing {
+export interface Diffing extends Writing {
   readonly known: Snapshot;
   /** What a node will be like when the changes come to be applied to it. */
   before(node: Node): State;
@@ -18,19 +18,19 @@ export interface Comparison extends Writing {
   readonly entry?: Node;
 }
 
-export function changesJson(comparison: Comparison): Json | undefined {
-  const { known } = comparison;
+export function changesJson(diffing: Diffing): Json | undefined {
+  const { known } = diffing;
   const [root] = known.nodes;
   const present = new Set(root.descendants((node) => node === root || isInPlace(known, node)));
   const changeOf = (node: Node): Json | undefined => {
-    if (present.has(node)) return nodeChange(comparison, node);
-    return present.has(known.states.get(node)?.parent as Node) ? removal(comparison, node) : undefined;
+    if (present.has(node)) return nodeChange(diffing, node);
+    return present.has(known.states.get(node)?.parent as Node) ? removal(diffing, node) : undefined;
   };
   return unlessEmpty({
     nodes: byKey(known, known.nodes, changeOf),
-    materials: byKey(known, known.materials, (material) => resourceChange(comparison, material)),
-    textures: byKey(known, known.textures, (texture) => resourceChange(comparison, texture)),
-    animations: byKey(known, known.animations, (animation) => playbackChange(comparison, animation)),
+    materials: byKey(known, known.materials, (material) => resourceChange(diffing, material)),
+    textures: byKey(known, known.textures, (texture) => resourceChange(diffing, texture)),
+    animations: byKey(known, known.animations, (animation) => playbackChange(diffing, animation)),
   });
 }
 
@@ -38,34 +38,34 @@ export function isInPlace(known: Snapshot, node: Node): boolean {
   return known.states.get(node)?.parent === node.parent;
 }
 
-function nodeChange(comparison: Comparison, node: Node): Json | undefined {
-  const { known, scene, entry } = comparison;
-  const before = ignoringDriven(comparison, node, comparison.before(node));
-  const { spin, keyframes, ...properties } = ownJson(comparison, node, before);
+function nodeChange(diffing: Diffing, node: Node): Json | undefined {
+  const { known, scene, entry } = diffing;
+  const before = ignoringDriven(diffing, node, diffing.before(node));
+  const { spin, keyframes, ...properties } = ownJson(diffing, node, before);
   const { mesh } = node;
-  if (mesh && mesh === before.mesh && !isAsLoaded(comparison, mesh)) properties.mesh = geometryJson(comparison, mesh);
+  if (mesh && mesh === before.mesh && !isAsLoaded(diffing, mesh)) properties.mesh = geometryJson(diffing, mesh);
   if (node === entry) return unlessEmpty(properties);
 
   const added = node.children.filter((child) => !isInPlace(known, child));
-  const children = unlessEmpty(added.map((child) => comparison.nodeJson(comparison, child)));
+  const children = unlessEmpty(added.map((child) => diffing.nodeJson(diffing, child)));
   return unlessEmpty({ ...properties, spin, keyframes, active: node === scene.camera || undefined, children });
 }
 
 /** A node that has a new parent is written as removed here and new there, where its model's animation would miss it. */
-function removal({ scene, motion, known }: Comparison, node: Node): Json {
+function removal({ scene, motion, known }: Diffing, node: Node): Json {
   const moves = known.deforms || node.descendants().some((part) => motion.driven.has(part) && !motion.tracks.has(part));
   if (node.scene === scene && moves) cannotSave(`"${node.name}" has left its place in a model that is animated`);
   return { removed: true };
 }
 
-function resourceChange(comparison: Comparison, item: Material | Texture): Json | undefined {
-  const { states } = comparison.known;
-  const before = ignoringDriven(comparison, item, states.get(item));
+function resourceChange(diffing: Diffing, item: Material | Texture): Json | undefined {
+  const { states } = diffing.known;
+  const before = ignoringDriven(diffing, item, states.get(item));
   const painted = item instanceof Texture && states.get(item.picture)?.version !== pictureVersion(item.picture);
-  return unlessEmpty(propertiesJson(comparison, item, painted ? { ...before, picture: undefined } : before));
+  return unlessEmpty(propertiesJson(diffing, item, painted ? { ...before, picture: undefined } : before));
 }
 
-function playbackChange({ motion, known }: Comparison, animation: Animation): boolean | undefined {
+function playbackChange({ motion, known }: Diffing, animation: Animation): boolean | undefined {
   const plays = motion.playing.has(animation);
   return plays === known.states.get(animation)?.enabled ? undefined : plays;
 }

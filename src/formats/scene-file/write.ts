@@ -27,12 +27,12 @@ export async function writeSceneFile(scene: Scene, { folder, embed = false }: Sa
   for (const [key, mesh] of library.meshes) meshKey(writing, mesh, key);
   for (const [key, texture] of library.textures) textureKey(writing, texture, key);
   for (const [key, material] of library.materials) materialKey(writing, material, key);
-  const look = lookJson(writing);
+  const properties = scenePropertiesJson(writing);
   const hierarchy = hierarchyJson(writing);
   const render = unlessEmpty(propertiesJson(writing, scene.settings, {}));
   const files = unlessEmpty(await paths.embeddedFiles());
   const heading = { version: VERSION, title: scene.name || undefined, description: library.description || undefined };
-  return `${format({ ...heading, ...look, ...tablesJson(writing), ...hierarchy, render, files }, '')}\n`;
+  return `${format({ ...heading, ...properties, ...tablesJson(writing), ...hierarchy, render, files }, '')}\n`;
 }
 
 /** `loaded` is what the written JSON will find in place: models, or the scene as it was. */
@@ -43,7 +43,7 @@ function startWriting(given: Pick<Writing, 'scene' | 'known' | 'pathOf'>, loaded
   return { ...given, tables, motion: motionOf(given.scene, loaded), shared };
 }
 
-function lookJson(writing: Writing): Json {
+function scenePropertiesJson(writing: Writing): Json {
   const { scene } = writing;
   const { camera, sky, rig, time } = scene;
   return {
@@ -86,13 +86,13 @@ export function writeSceneChanges(state: SceneState): Json {
   const before = (node: Node): State => snapshot.states.get(node) as State;
   const changes = changesJson({ ...writing, known: snapshot, before, nodeJson });
   const render = unlessEmpty(propertiesJson(writing, scene.settings, state.settings));
-  const json = { version: VERSION, ...lookChanges(writing, state), changes, render, ...tablesJson(writing) };
+  const json = { version: VERSION, ...scenePropertyChanges(writing, state), changes, render, ...tablesJson(writing) };
   return JSON.parse(JSON.stringify(json));
 }
 
-function lookChanges(writing: Writing, { look, sky, camera, time }: SceneState): Json {
+function scenePropertyChanges(writing: Writing, { properties, sky, camera, time }: SceneState): Json {
   const { scene } = writing;
-  const json = propertiesJson(writing, scene, { ...look, camera: scene.camera, sky: scene.sky }, scene.values);
+  const json = propertiesJson(writing, scene, { ...properties, camera: scene.camera, sky: scene.sky }, scene.values);
   if (scene.time !== time) json.time = scene.time;
   if (scene.sky) {
     // The changes are applied to the sky that was loaded, so what a new sky leaves unset goes back to its default.
@@ -103,10 +103,10 @@ function lookChanges(writing: Writing, { look, sky, camera, time }: SceneState):
     json.sky = null;
   }
   if (!scene.camera) {
-    json.camera = look.camera ? null : undefined;
+    json.camera = properties.camera ? null : undefined;
   } else if (
     scene.camera.scene !== scene &&
-    !(scene.camera === look.camera && isUnchanged(writing, scene.camera, camera))
+    !(scene.camera === properties.camera && isUnchanged(writing, scene.camera, camera))
   ) {
     json.camera = cameraJson(writing, scene.camera);
   }

@@ -53,7 +53,7 @@ export interface Motion {
   readonly spins: Map<Node, Spin>;
   /** The tracks that have to be written. */
   readonly tracks: Map<Tracked, { track: Track; animation: Keyframes }[]>;
-  /** The properties that time will overwrite, whatever is written for them. */
+  /** The animated properties, whose saved values would be overwritten anyway. */
   readonly driven: Map<Tracked, Set<string>>;
 }
 

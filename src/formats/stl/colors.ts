@@ -9,7 +9,7 @@ const MAGICS_MARK = 'COLOR=';
 const TOP_BIT = 0x8000;
 const CHANNEL_BITS = 5;
 const CHANNEL_MAX = 31;
-/** What memory holds that was never written, or a flag with no colour under it. */
+/** Codes that are no colour: uninitialised memory, or the flag bit alone. */
 const FILLERS = [0, TOP_BIT, 0xcccc, 0xcdcd, 0xffff];
 /** For a triangle without a colour among those that have one: the default material's grey, in sRGB. */
 const GREY: Vector3 = [0.8, 0.8, 0.8];

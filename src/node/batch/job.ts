@@ -20,7 +20,7 @@ type Listings = DiskOptions['listings'];
 /** Each look's sky, which a batch would otherwise decode for every file. */
 const skies = new WeakMap<object, Promise<Sky>>();
 
-/** Loads a file and dresses it as the options say. Gives the scene, and the shots to take of it. */
+/** Loads a file, and applies the settings and the look. Gives the scene, and the shots to take of it. */
 export async function stageScene(
   source: string | Uint8Array,
   { load, look = {}, shots: shotOptions, settings = {}, data = [], budget }: StagingOptions,

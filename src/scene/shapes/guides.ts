@@ -1,4 +1,4 @@
-// Lines to find one's way by. They have no normals, so they are unlit.
+// Guide lines: axes and a grid. They have no normals, so they are unlit.
 import { positive } from '../checks.ts';
 import { Mesh } from '../mesh.ts';
 import { madeFrom, segmentCount, withDefaults } from './parameters.ts';

@@ -83,7 +83,7 @@ export function cylinder(options: CylinderOptions = {}): Mesh {
 /** Its tip is towards +Y. */
 export function cone(options: CylinderOptions = {}): Mesh {
   const { radius, height, segments } = cylinderSizes(options);
-  // The tip has no one normal. Rows keep the streaks that come of that close to it.
+  // The normal is undefined at the tip, which streaks the triangles that touch it. Extra rows keep those small.
   const side = straight([radius, -height / 2], [0, height / 2], Math.ceil(segments / 8));
   return madeFrom('cone', options, meshOf(revolve(side, segments), disc(radius, -height / 2, 'down', segments)));
 }

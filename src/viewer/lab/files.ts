@@ -49,7 +49,7 @@ export function download(blob: Blob, name: string): void {
   setTimeout(() => URL.revokeObjectURL(href));
 }
 
-/** Asks the user for files, or for a folder. It stays pending if they think better of it. */
+/** Asks the user for files, or for a folder. It stays pending if they cancel. */
 export function pickFiles(kind: 'files' | 'folder'): Promise<Files> {
   const input = Object.assign(document.createElement('input'), {
     type: 'file',

@@ -57,7 +57,7 @@ export function handleKey(lab: Lab, event: KeyboardEvent): void {
     const repeats = event.repeat && control.kind !== 'slider';
     if (!control.disabled && !repeats) lab.attempt(() => press(control, key));
   } else if (target !== lab.viewer && (key === 'Home' || movesCamera(event.code, lab.viewer.controls))) {
-    // The camera's keys work wherever the focus is: the viewer takes it, and so hears of the key's release.
+    // A camera key moves the focus to the viewer, so that it works from anywhere and the viewer gets the `keyup`.
     event.preventDefault();
     lab.viewer.focus();
     lab.viewer.dispatchEvent(new KeyboardEvent('keydown', { key, code: event.code, shiftKey: event.shiftKey }));

@@ -2,20 +2,56 @@ import {
   type BackendName,
   CatchlightError,
   type Light,
+  type LoadSceneOptions,
   type Material,
   type Measurements,
   measure,
   type Node,
   type Scene,
+  type SceneState,
+  type Vector3,
 } from '../../browser/index.ts';
-import type { CatchlightViewer, FrameInfo, ViewerDetails } from '../index.ts';
+import type { CatchlightViewer, Controls, FrameInfo, ViewerDetails } from '../index.ts';
 import { litMaterials } from '../materials.ts';
-import { type Lesson, lessonFor } from './lessons/index.ts';
-import type { Opened, ServedFile } from './opening.ts';
+import type { Section } from './controls/control.ts';
+import type { Files } from './files.ts';
 import { Prober } from './prober.ts';
 
 export const TABS = ['guide', 'scene', 'render', 'compare', 'probe'] as const;
 export type Tab = (typeof TABS)[number];
+
+/** Where the scene on show came from. */
+export interface Opened {
+  /** The name of its file. */
+  name: string;
+  /** What a link calls it: a lesson's id, or `SERVED`. A file from the user's disk has none. */
+  id?: string;
+  folder?: { files: Files; paths: string[]; path: string };
+  /** The scene as its file has it. A link holds what has changed since. */
+  original: SceneState;
+}
+
+/** What `catchlight view INPUT` tells the page. */
+export interface ServedFile {
+  url: string;
+  options: LoadSceneOptions & { name: string };
+}
+
+/** The guide to one of the example scenes: the controls that go with its file's description. */
+export interface Lesson {
+  /** Its scene file is `examples/<id>.json`. */
+  id: string;
+  /** Also the name of its scene. */
+  title: string;
+  subject: string;
+  camera?: Controls;
+  /** Whether the picture shows a list of the modes that have keys. */
+  listsModes?: boolean;
+  /** The probe starts on the surface that is seen at this point of the world. */
+  probeAt?: Vector3;
+  /** A control whose part of the scene has been removed is left out. */
+  sections(lab: Lab, scene: Scene): Section[];
+}
 
 const NOTICE_MS = 5000;
 
@@ -99,9 +135,9 @@ export class Lab {
     this.refresh();
   }
 
-  /** Takes up a scene that the viewer has just loaded. */
-  adopt(scene: Scene): void {
-    this.lesson = lessonFor(scene);
+  /** Resets the page for a scene that the viewer has just loaded. */
+  adopt(lesson: Lesson | undefined): void {
+    this.lesson = lesson;
     this.selected = undefined;
     this.frameCount = 0;
     this.prober.clear();

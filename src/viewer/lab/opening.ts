@@ -1,26 +1,9 @@
-import { type LoadSceneOptions, type Scene, type SceneState, sceneState } from '../../browser/index.ts';
+import { type Scene, type SceneState, sceneState } from '../../browser/index.ts';
 import type { OpenOptions } from '../index.ts';
 import { litMaterials } from '../materials.ts';
 import { type Files, openablePaths } from './files.ts';
-import type { Lab } from './lab.ts';
-import { LESSONS } from './lessons/index.ts';
-
-/** Where the scene on show came from. */
-export interface Opened {
-  /** The name of its file. */
-  name: string;
-  /** What a link calls it: a lesson's id, or `SERVED`. A file from the user's disk has none. */
-  id?: string;
-  folder?: { files: Files; paths: string[]; path: string };
-  /** The scene as its file has it. A link holds what has changed since. */
-  original: SceneState;
-}
-
-/** What `catchlight view INPUT` tells the page. */
-export interface ServedFile {
-  url: string;
-  options: LoadSceneOptions & { name: string };
-}
+import type { Lab, Opened, ServedFile } from './lab.ts';
+import { LESSONS, lessonFor } from './lessons/index.ts';
 
 export const SERVED = 'file';
 
@@ -40,7 +23,7 @@ async function open(
   const onWarning = (message: string): unknown => warnings.push(message);
   let original: SceneState | undefined;
   const prepare = async (loaded: Scene): Promise<void> => {
-    // Bare meshes get their material first, so that a link can speak of it.
+    // Bare meshes get their material first, so that a link can record changes to it.
     litMaterials(loaded);
     original = sceneState(loaded);
     await options.prepare?.(loaded);
@@ -49,7 +32,7 @@ async function open(
   if (!scene || !original) return undefined;
   lab.opened = { ...opened, original };
   lab.warnings = warnings;
-  lab.adopt(scene);
+  lab.adopt(lessonFor(scene));
   document.title = `${lab.lesson?.title ?? opened.name} · Catchlight`;
   if (warnings.length > 0 && lab.tab !== 'guide') lab.tell(warnings[0]);
   return scene;

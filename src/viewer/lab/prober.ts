@@ -1,6 +1,13 @@
 import { Camera, type Light, type Probe, type ProbedLight, type Vector3 } from '../../browser/index.ts';
 import { minus } from '../../scene/vector.ts';
-import type { Lab } from './lab.ts';
+import type { CatchlightViewer } from '../index.ts';
+
+/** What a prober needs of the lab. */
+interface ProbeHost {
+  readonly viewer: CatchlightViewer;
+  refresh(): void;
+  attempt(task: () => unknown): Promise<void>;
+}
 
 /** Probing a large model is slow, and may take only this share of the time while things move. */
 const MOST_TIME_SHARE = 0.25;
@@ -14,7 +21,7 @@ export function brightness([r, g, b]: Vector3): number {
 export class Prober {
   /** Undefined while nothing is pinned, and while the point is out of sight. */
   result: Probe | undefined;
-  readonly #lab: Lab;
+  readonly #lab: ProbeHost;
   /** The light that the user chose. The rig's lights are made anew for each probe, and are known by their place. */
   #chosen: Light | number | undefined;
   #point: Vector3 | undefined;
@@ -23,7 +30,7 @@ export class Prober {
   #timer: number | undefined;
   #restUntil = 0;
 
-  constructor(lab: Lab) {
+  constructor(lab: ProbeHost) {
     this.#lab = lab;
   }
 
@@ -53,7 +60,7 @@ export class Prober {
     return this.#held !== undefined;
   }
   set holding(holding: boolean) {
-    const seen = this.#lab.scene?.camera;
+    const seen = this.#lab.viewer.scene?.camera;
     const place = this.#point && this.#lab.viewer.project(this.#point);
     this.#held = holding && seen && place ? { camera: copyOf(seen), x: place.x, y: place.y } : undefined;
     this.update();

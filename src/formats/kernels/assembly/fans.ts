@@ -23,26 +23,26 @@ class Corner {
   link: u32 = 0;
 }
 
-/** What is known of a corner while its vertex is in hand. As a vector it is its triangle's unit normal. */
+/** One triangle's part of the fan around the vertex being processed. As a vector it is its triangle's unit normal. */
 @unmanaged
-class Blade extends Vector {
-  // Where the blade heads a fan: the sum of the fan's weighted normals.
+class Wedge extends Vector {
+  // Where the wedge heads a fan: the sum of the fan's weighted normals.
   sumX: f64 = 0;
   sumY: f64 = 0;
   sumZ: f64 = 0;
   weight: f64 = 0;
   corner: Corner = none<Corner>();
-  /** Leads to the head of its fan. */
+  /** Its parent in the union-find forest, whose root heads its fan. */
   parent: u32 = 0;
-  /** The previous blade with the same vertex ahead. */
+  /** The previous wedge with the same vertex ahead. */
   sameEdge: u32 = 0;
-  // Where the blade heads a fan: the vertex that last asked for its normal, and the one that was given it.
+  // Where the wedge heads a fan: the vertex that last asked for its normal, and the one that was given it.
   asker: u32 = 0;
   given: u32 = 0;
 
   @inline
   get sum(): Vector {
-    return changetype<Vector>(changetype<usize>(this) + offsetof<Blade>('sumX'));
+    return changetype<Vector>(changetype<usize>(this) + offsetof<Wedge>('sumX'));
   }
 }
 
@@ -50,11 +50,11 @@ let corners = none<Corner>();
 let cornerCount: u32 = 0;
 /** By leader. */
 let lastCorners = none<Span<u32>>();
-/** By leader: the last blade that has it ahead. */
-let bladesToward = none<Span<u32>>();
+/** By leader: the last wedge that has it ahead. */
+let wedgesToward = none<Span<u32>>();
 let isTaken = none<Span<bool>>();
-let blades = none<Blade>();
-let bladeCapacity: u32 = 0;
+let wedges = none<Wedge>();
+let wedgeCapacity: u32 = 0;
 
 /** For each copy, the vertex that it copies. */
 export let copySources = none<Span<u32>>();
@@ -73,12 +73,12 @@ export function countRoughCorners(indices: Span<u32>, count: u32): u32 {
 export function beginFans(roughCorners: u32): void {
   corners = structs<Corner>(roughCorners);
   lastCorners = Span.filled<u32>(mesh.vertexCount, 0xff);
-  bladesToward = Span.filled<u32>(mesh.vertexCount, 0xff);
+  wedgesToward = Span.filled<u32>(mesh.vertexCount, 0xff);
   isTaken = Span.filled<bool>(mesh.vertexCount, 0);
   copySources = Span.of<u32>(roughCorners);
   copyNormals = structs<Point>(roughCorners);
   moves = Span.of<u32>(roughCorners * 2);
-  cornerCount = copyCount = moveCount = bladeCapacity = 0;
+  cornerCount = copyCount = moveCount = wedgeCapacity = 0;
 }
 
 /** Notes the rough corners of `count` triangles, the first of which is the surface's `first`. */
@@ -103,60 +103,60 @@ export function splitFans(from: u32, to: u32): void {
 }
 
 function splitVertex(leader: u32): void {
-  const count = measureBlades(leader);
+  const count = measureWedges(leader);
   for (let i: u32 = 0; i < count; i++) joinAcrossEdge(i);
   for (let i: u32 = 0; i < count; i++) {
-    const blade = nth(blades, i);
-    const sum = nth(blades, headOf(i)).sum;
-    sum.set(sum.x + blade.x * blade.weight, sum.y + blade.y * blade.weight, sum.z + blade.z * blade.weight);
-    bladesToward[blade.corner.ahead] = NONE;
+    const wedge = nth(wedges, i);
+    const sum = nth(wedges, headOf(i)).sum;
+    sum.set(sum.x + wedge.x * wedge.weight, sum.y + wedge.y * wedge.weight, sum.z + wedge.z * wedge.weight);
+    wedgesToward[wedge.corner.ahead] = NONE;
   }
   for (let i: u32 = 0; i < count; i++) {
-    const blade = nth(blades, i);
-    const vertex = vertexFor(blade, nth(blades, headOf(i)));
-    if (vertex === blade.corner.vertex) continue;
-    moves[moveCount * 2] = blade.corner.place;
+    const wedge = nth(wedges, i);
+    const vertex = vertexFor(wedge, nth(wedges, headOf(i)));
+    if (vertex === wedge.corner.vertex) continue;
+    moves[moveCount * 2] = wedge.corner.place;
     moves[moveCount * 2 + 1] = vertex;
     moveCount++;
   }
 }
 
-/** Makes a blade of each corner whose triangle has an area, and returns their number. */
-function measureBlades(leader: u32): u32 {
+/** Makes a wedge of each corner whose triangle has an area, and returns their number. */
+function measureWedges(leader: u32): u32 {
   let count: u32 = 0;
   for (let at = lastCorners[leader]; at !== NONE; at = nth(corners, at).link) count++;
-  if (count > bladeCapacity) {
-    bladeCapacity = count * 2;
-    blades = structs<Blade>(bladeCapacity);
+  if (count > wedgeCapacity) {
+    wedgeCapacity = count * 2;
+    wedges = structs<Wedge>(wedgeCapacity);
   }
   count = 0;
   for (let at = lastCorners[leader]; at !== NONE; at = nth(corners, at).link) {
     const corner = nth(corners, at);
     if (!measureFace(leader, corner.ahead, corner.behind)) continue;
-    const blade = nth(blades, count);
+    const wedge = nth(wedges, count);
     const scale = 1 / face.length;
-    blade.set(face.x * scale, face.y * scale, face.z * scale);
-    blade.sum.set(0, 0, 0);
-    blade.weight = face.length * face.angleA;
-    blade.corner = corner;
-    blade.parent = count;
-    blade.asker = NONE;
-    blade.sameEdge = bladesToward[corner.ahead];
-    bladesToward[corner.ahead] = count++;
+    wedge.set(face.x * scale, face.y * scale, face.z * scale);
+    wedge.sum.set(0, 0, 0);
+    wedge.weight = face.length * face.angleA;
+    wedge.corner = corner;
+    wedge.parent = count;
+    wedge.asker = NONE;
+    wedge.sameEdge = wedgesToward[corner.ahead];
+    wedgesToward[corner.ahead] = count++;
   }
   return count;
 }
 
 /** The vertex behind one corner is ahead of its neighbour. */
 function joinAcrossEdge(index: u32): void {
-  const blade = nth(blades, index);
-  const group = blade.corner.group;
+  const wedge = nth(wedges, index);
+  const group = wedge.corner.group;
   if (group === FLAT) return;
-  let at = bladesToward[blade.corner.behind];
+  let at = wedgesToward[wedge.corner.behind];
   for (let tries = 0; at !== NONE && tries < MOST_TRIANGLES_ON_EDGE; tries++) {
-    const other = nth(blades, at);
-    const isSmooth = other.corner.group === group && (group !== BY_ANGLE || blade.dot(other) >= CREASE_COSINE);
-    if (isSmooth) nth(blades, headOf(index)).parent = headOf(at);
+    const other = nth(wedges, at);
+    const isSmooth = other.corner.group === group && (group !== BY_ANGLE || wedge.dot(other) >= CREASE_COSINE);
+    if (isSmooth) nth(wedges, headOf(index)).parent = headOf(at);
     at = other.sameEdge;
   }
 }
@@ -164,18 +164,18 @@ function joinAcrossEdge(index: u32): void {
 /** Halves the path on its way. */
 function headOf(index: u32): u32 {
   let at = index;
-  for (let blade = nth(blades, at); blade.parent !== at; blade = nth(blades, at)) {
-    blade.parent = nth(blades, blade.parent).parent;
-    at = blade.parent;
+  for (let wedge = nth(wedges, at); wedge.parent !== at; wedge = nth(wedges, at)) {
+    wedge.parent = nth(wedges, wedge.parent).parent;
+    at = wedge.parent;
   }
   return at;
 }
 
-function vertexFor(blade: Blade, head: Blade): u32 {
-  const vertex = blade.corner.vertex;
+function vertexFor(wedge: Wedge, head: Wedge): u32 {
+  const vertex = wedge.corner.vertex;
   // At the tip of a cone every edge is smooth, yet the mean normal suits none of the triangles.
-  const least = blade.corner.group === BY_ANGLE ? CREASE_COSINE * sqrt(head.sum.dot(head.sum)) : 0;
-  if (blade.dot(head.sum) <= least) return withNormal(vertex, blade);
+  const least = wedge.corner.group === BY_ANGLE ? CREASE_COSINE * sqrt(head.sum.dot(head.sum)) : 0;
+  if (wedge.dot(head.sum) <= least) return withNormal(vertex, wedge);
   if (head.asker !== vertex) head.given = withNormal(vertex, head.sum);
   head.asker = vertex;
   return head.given;

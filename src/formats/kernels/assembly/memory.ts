@@ -1,4 +1,4 @@
-// One job has the memory to itself, so allocating only moves a mark, and nothing is freed until the next job.
+// A bump allocator. One job has the memory to itself, and nothing is freed until the next job.
 
 const PAGE_SHIFT = 16;
 const ALIGNMENT: u64 = 16;

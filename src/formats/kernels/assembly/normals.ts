@@ -1,4 +1,4 @@
-// One pass over the triangles settles the normals on smooth ground, and marks the other vertices as rough.
+// One pass over the triangles gives the normals of smooth vertices, and marks those that may lie on a crease as rough.
 import { BY_ANGLE, FLAT } from '../layouts';
 import { none, nth, Span, structs } from './memory';
 import { face, measureFace, mesh, Point, storeUnit } from './mesh';
@@ -14,7 +14,7 @@ const OPPOSED_COSINE_SQUARED = 0.5;
 
 /** How many corners opposed the mean at their vertex, as those of a triangle that is wound the wrong way do. */
 export let opposedCorners: u32 = 0;
-/** For each vertex, the one that stands for all those smoothed together with it. Absent where each stands alone. */
+/** For each vertex, its leader: the first vertex at the same position. Absent where vertices are not welded. */
 let leaders = none<Span<u32>>();
 /** By leader. */
 let roughMarks = none<Span<bool>>();

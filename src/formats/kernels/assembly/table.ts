@@ -57,7 +57,7 @@ function stagePoint(index: u32, x: f32, y: f32, z: f32): void {
 /** The place of an equal triple. Where there is none, `place` is noted for this one and returned. @inline */
 function findOrNote(key: Key, place: u32): u32 {
   const placeBits = capacity * 2 - 1;
-  // Comparing these first spares a cache miss for each other triple on the way.
+  // Comparing the hash's bits first spares a cache miss for each colliding triple.
   const tag = key.hash << slotBits;
   let slot = key.hash >> (32 - slotBits);
   for (let held = slots[slot]; held !== EMPTY; held = slots[slot]) {

@@ -34,7 +34,7 @@ let valuesEnd: usize = 0;
 let run = none<Span<i32>>();
 let line = 0;
 
-/** Fills `runs` and `values`, and returns the number of runs. The first is a blank, which nothing joins. */
+/** Fills `runs` and `values`, and returns the number of runs. The first is an empty sentinel. */
 export function scanText(text: usize, length: u32, runs: usize, values: usize): u32 {
   blockStart = text;
   blockEnd = text + length;

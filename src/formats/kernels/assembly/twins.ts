@@ -29,7 +29,7 @@ let corners = none<Span<u32>>();
 /** For each triangle. */
 export let hasTwin = none<Span<bool>>();
 
-/** Welds the corners by position. It overwrites `indices`, and keeps them. */
+/** Welds the corners by position. It rewrites `indices`, which the functions below then read. */
 export function beginTwins(positions: Span<f32>, vertexCount: u32, indices: Span<u32>, cornerCount: u32): void {
   const firsts = Span.of<u32>(vertexCount);
   beginPlaces(positions, vertexCount);

@@ -2,8 +2,9 @@ import { type Material, type Scene, TERMS, type Term } from '../../../browser/in
 import { finishControls, shininessControl } from '../controls/common.ts';
 import { bind, type Control, choice, color, toggle } from '../controls/control.ts';
 import { toHex } from '../format.ts';
+import type { Lesson } from '../lab.ts';
 import { Lobe } from '../panels/lobe.tsx';
-import { findMaterial, type Lesson } from './lesson.ts';
+import { findMaterial } from './find.ts';
 
 const STEPS = ['Flat colour', 'Diffuse', '+ Ambient', '+ Highlight'] as const;
 type Step = (typeof STEPS)[number];

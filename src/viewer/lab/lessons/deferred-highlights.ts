@@ -2,7 +2,7 @@ import type { View } from '../../../browser/index.ts';
 import { finishControls, pipelineControl, shininessControl, viewControl } from '../controls/common.ts';
 import { toggle } from '../controls/control.ts';
 import { nameOf } from '../format.ts';
-import type { Lesson } from './lesson.ts';
+import type { Lesson } from '../lab.ts';
 import { bindMap } from './maps.ts';
 
 const CHANNELS: readonly View[] = [

@@ -3,8 +3,9 @@ import { lengthOf } from '../../../scene/vector.ts';
 import { attenuationControls, finishControls, strengthControls } from '../controls/common.ts';
 import { bind, type Control, choice, type Section, slider } from '../controls/control.ts';
 import { nameOf } from '../format.ts';
+import type { Lesson } from '../lab.ts';
 import { FalloffPlot } from './falloff-plot.tsx';
-import { findLight, findMaterial, type Lesson } from './lesson.ts';
+import { findLight, findMaterial } from './find.ts';
 import { bindMap } from './maps.ts';
 
 const ATTENUATIONS = new Map<string, Vector3>([

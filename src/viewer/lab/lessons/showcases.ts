@@ -1,6 +1,6 @@
 import { backendControl, finishControls, pipelineControl, viewControl } from '../controls/common.ts';
 import { bind, slider } from '../controls/control.ts';
-import type { Lesson } from './lesson.ts';
+import type { Lesson } from '../lab.ts';
 
 const EXPOSURES = { min: 0.25, max: 4, logarithmic: true };
 

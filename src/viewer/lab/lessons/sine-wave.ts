@@ -8,8 +8,7 @@ import {
   viewerControl,
 } from '../controls/common.ts';
 import { bind, type Control, slider, toggle } from '../controls/control.ts';
-import type { Lab } from '../lab.ts';
-import type { Lesson } from './lesson.ts';
+import type { Lab, Lesson } from '../lab.ts';
 
 /** The modes that the fixed-function preset sets. */
 type Modes = Pick<Material, 'model' | 'shading'> & Pick<RenderSettings, 'viewer' | 'colorSpace'>;

@@ -2,9 +2,9 @@ import type { Node, View } from '../../../browser/index.ts';
 import { finishControls, viewControl } from '../controls/common.ts';
 import { bind, bindPart, choice, type Section, slider, toggle } from '../controls/control.ts';
 import { nameOf } from '../format.ts';
-import type { Lab } from '../lab.ts';
+import type { Lab, Lesson } from '../lab.ts';
 import { positionControl } from '../panels/inspector.ts';
-import { findLight, type Lesson } from './lesson.ts';
+import { findLight } from './find.ts';
 
 const LIGHT_NAMES = ['red', 'green', 'blue', 'white'];
 const PART_NAMES = ['blades', 'roof', 'balcony', 'walls'];

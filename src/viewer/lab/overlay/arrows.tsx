@@ -34,7 +34,7 @@ export function Arrow({ symbol, from, to }: { symbol: VectorSymbol; from: Point;
   const isEndOn = length < SHORTEST_ARROW;
   const angle = isEndOn ? Math.PI * 0.75 : Math.atan2(to.y - from.y, to.x - from.x);
   const reach = Math.max(length, SHORTEST_ARROW) + LABEL_GAP;
-  // Seen from the eye, h lies along l, so its letter steps aside.
+  // On screen the halfway vector h overlaps the light vector l, so its label is offset.
   const labelAngle = symbol === 'h' ? angle + LABEL_GAP / reach : angle;
   const shaft = length - HEAD_LENGTH;
   return (

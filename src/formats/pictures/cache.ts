@@ -13,7 +13,7 @@ export async function orWarn<T>(work: Promise<T>, context: LoadContext): Promise
 }
 
 /** The pictures of one model. Each is decoded once, however many materials name it and however they spell it. */
-export class PictureShelf {
+export class PictureCache {
   readonly #context: LoadContext;
   readonly #pictures = new Map<string, Promise<Picture>>();
 
