@@ -30,6 +30,8 @@ export interface Parameter {
   /** The property that holds its map. Without a `channel`, the map is not a factor but has a formula of its own. */
   readonly map?: string;
   readonly channel?: Channel;
+  /** Whether it only sets its map's strength, and so does nothing without one. */
+  readonly scalesMap?: boolean;
   /** The models that read it, where not all do. */
   readonly only?: 'classic' | 'ggx';
   /** The layer that reads it, and whether a value other than the initial one, or for the specular layer a map, switches that layer on. */
@@ -50,7 +52,7 @@ export const PARAMETERS = {
     about: 'The base colour.' },
   specular: { kind: 'color', initial: [0.25, 0.25, 0.25], map: 'specularMap', channel: 'rgb', only: 'classic', label: 'Specular colour',
     about: "The highlight's colour." },
-  shininess: { kind: 'number', initial: 32, range: AT_LEAST_0, map: 'shininessMap', channel: 'r', only: 'classic', label: 'Shininess',
+  shininess: { kind: 'number', initial: 32, range: AT_LEAST_0, usual: [1, 1000], map: 'shininessMap', channel: 'r', only: 'classic', label: 'Shininess',
     about: "The highlight's exponent." },
   metallic: { kind: 'number', initial: 0, range: SHARE, map: 'metallicRoughnessMap', channel: 'b', only: 'ggx', label: 'Metallic',
     about: 'From a dielectric at 0 to a metal at 1.' },
@@ -68,11 +70,11 @@ export const PARAMETERS = {
     about: 'How much of the sky, or else of a studio, the specular colour mirrors.' },
   mapMix: { kind: 'number', initial: undefined, range: SHARE,
     about: 'When it is set, `map` multiplies nothing, and the colour is mix(texture, lit, mapMix).' },
-  bumpScale: { kind: 'number', initial: 1, usual: [0, 5], map: 'bumpMap', label: 'Bump scale',
+  bumpScale: { kind: 'number', initial: 1, usual: [0, 5], map: 'bumpMap', scalesMap: true, label: 'Bump scale',
     about: "At 1, white in the bump map stands above black by a hundredth of the picture's width." },
-  normalScale: { kind: 'number', initial: 1, usual: [0, 3], map: 'normalMap', label: 'Normal scale',
+  normalScale: { kind: 'number', initial: 1, usual: [0, 3], map: 'normalMap', scalesMap: true, label: 'Normal scale',
     about: 'How far the normal map tilts the normal.' },
-  occlusionStrength: { kind: 'number', initial: 1, range: SHARE, map: 'occlusionMap', label: 'Occlusion strength',
+  occlusionStrength: { kind: 'number', initial: 1, range: SHARE, map: 'occlusionMap', scalesMap: true, label: 'Occlusion strength',
     about: "How far the occlusion map's red channel dims the ambient term and the sky's light." },
 
   ior: { kind: 'number', initial: 1.5, range: AT_LEAST_0, usual: [1, 3], layer: 'specular', switches: true, label: 'Index of refraction',
@@ -85,7 +87,7 @@ export const PARAMETERS = {
     about: 'How much varnish lies over everything else.' },
   clearcoatRoughness: { kind: 'number', initial: 0, range: SHARE, map: 'clearcoatRoughnessMap', channel: 'g', layer: 'clearcoat', label: 'Clearcoat roughness',
     about: "The varnish's own roughness." },
-  clearcoatNormalScale: { kind: 'number', initial: 1, usual: [0, 3], map: 'clearcoatNormalMap', layer: 'clearcoat', label: 'Clearcoat normal scale',
+  clearcoatNormalScale: { kind: 'number', initial: 1, usual: [0, 3], map: 'clearcoatNormalMap', scalesMap: true, layer: 'clearcoat', label: 'Clearcoat normal scale',
     about: "How far the varnish's own normal map tilts it." },
   sheenColor: { kind: 'color', initial: [0, 0, 0], map: 'sheenColorMap', channel: 'rgb', layer: 'sheen', switches: true, label: 'Sheen colour',
     about: 'The glow of fibres, as on velvet.' },

@@ -203,6 +203,46 @@ describeChromium('the lab', () => {
     expect(brightness(await lab.picture())).toBe(0);
   });
 
+  test('the inspector offers the parameters of the model, with unused layers folded away', async () => {
+    const material = { model: 'ggx', clearcoat: 1 };
+    const lab = await viewFiles(
+      { 'a.json': JSON.stringify({ nodes: [{ name: 'ball', mesh: { shape: 'sphere' }, material }] }) },
+      'a.json',
+    );
+    const shown = (...labels) => Promise.all(labels.map((label) => lab.field(label).isVisible()));
+    await lab.tab('Scene');
+    await lab.page.getByRole('button', { name: 'ball', exact: true }).click();
+    await eventually(() => shown('Roughness', 'Clearcoat roughness')).toEqual([true, true]);
+    expect(await shown('Shininess', 'Bump scale', 'Transmission')).toEqual([false, false, false]);
+
+    await lab.type('Clearcoat value', 0);
+    await lab.page.getByText('Glass', { exact: true }).click();
+    await lab.type('Transmission value', 0.5);
+    await lab.page.getByRole('switch', { name: 'Use attenuation distance' }).click();
+    await lab.type('Attenuation distance value', 2);
+    expect(await lab.inScene((scene) => scene.find('ball').material.values)).toMatchObject({
+      clearcoat: 0,
+      transmission: 0.5,
+      attenuationDistance: 2,
+    });
+    expect(await shown('Clearcoat', 'Transmission')).toEqual([true, true]);
+
+    await lab.field('Model').getByRole('combobox').selectOption('Phong');
+    await eventually(() => shown('Shininess', 'Roughness', 'Clearcoat')).toEqual([true, false, false]);
+  });
+
+  test('the render panel sets the tone curve, bloom and the light of the sky', async () => {
+    const lab = await viewFiles({ 'wall.json': WALL }, 'wall.json');
+    await lab.tab('Render');
+    await lab.page.getByRole('switch', { name: 'Tone mapping' }).click();
+    await lab.field('Tone curve').getByRole('combobox').selectOption('AgX');
+    await lab.type('Bloom value', 0.25);
+    await lab.page.getByRole('switch', { name: 'Sky', exact: true }).click();
+    await lab.page.getByRole('switch', { name: 'Sky lights classic materials' }).click();
+    const chosen = await lab.inScene(({ settings, sky }) => [settings.toneMapping, settings.bloom, sky.lightsClassic]);
+    expect(chosen).toEqual(['agx', 0.25, true]);
+  });
+
   test('a comparison shows each setting on its side of the divider, or their difference', async () => {
     const lab = await lesson('sine-wave');
     const [blinn, phong] = [await lab.picture(), await lab.picture('m')];

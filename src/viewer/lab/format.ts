@@ -15,6 +15,8 @@ const NAMES: Record<string, string> = {
   cpu: 'CPU',
   gpu: 'GPU',
   ggx: 'GGX',
+  agx: 'AgX',
+  aces: 'ACES',
   srgb: 'sRGB',
   'blinn-phong': 'Blinn-Phong',
   pixel: 'Per pixel',

@@ -58,6 +58,8 @@ export interface Section {
   controls: readonly (Control | false | undefined)[];
   /** A plot or a remark under the controls. */
   figure?: ComponentChildren;
+  /** Makes it fold away under its title. It starts open where it is in use. */
+  folding?: { inUse: boolean };
 }
 
 type Rest<T extends Control> = Omit<T, 'kind' | 'label' | 'value' | 'set' | 'options' | 'name' | 'run'>;

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useId } from 'preact/hooks';
+import { useId, useState } from 'preact/hooks';
 import { toHex } from '../format.ts';
 import type { Lab } from '../lab.ts';
 import {
@@ -23,6 +23,11 @@ interface Props<T extends Control> {
   control: T;
 }
 
+interface SectionProps {
+  lab: Lab;
+  section: Section;
+}
+
 const KEY_NAMES: Record<string, string> = { ' ': 'Space', Escape: 'Esc' };
 /** A choice with more options than this gets a row to itself. */
 const MOST_OPTIONS_BESIDE_LABEL = 2;
@@ -43,15 +48,45 @@ export function Keys({ keys = [] }: { keys?: readonly string[] }): VNode {
 export function Sections({ lab, sections }: { lab: Lab; sections: readonly Section[] }): VNode {
   return (
     <>
-      {sections.map((section, index) => (
-        <section key={section.title ?? index}>
-          {section.title && <h3>{section.title}</h3>}
-          {controlsOf([section]).map((control) => (
-            <Field key={control.label} lab={lab} control={control} />
-          ))}
-          {section.figure}
-        </section>
+      {sections.map((section, index) => {
+        const Part = section.folding ? FoldingSection : PlainSection;
+        return <Part key={section.title ?? index} lab={lab} section={section} />;
+      })}
+    </>
+  );
+}
+
+function PlainSection({ lab, section }: SectionProps): VNode {
+  return (
+    <section>
+      {section.title && <h3>{section.title}</h3>}
+      <Fields lab={lab} section={section} />
+    </section>
+  );
+}
+
+function FoldingSection({ lab, section }: SectionProps): VNode {
+  const inUse = section.folding?.inUse;
+  // Only the first value counts, so that it does not close under a slider that is dragged to 0.
+  const [startsOpen] = useState(inUse);
+  return (
+    <details open={startsOpen}>
+      <summary>
+        {section.title}
+        {inUse && <span class="in-use">in use</span>}
+      </summary>
+      <Fields lab={lab} section={section} />
+    </details>
+  );
+}
+
+function Fields({ lab, section }: SectionProps): VNode {
+  return (
+    <>
+      {controlsOf([section]).map((control) => (
+        <Field key={control.label} lab={lab} control={control} />
       ))}
+      {section.figure}
     </>
   );
 }

@@ -1,6 +1,6 @@
-import { LIGHT_TYPES, Light, type Material, MODELS, type Node, SHADINGS } from '../../../browser/index.ts';
+import { LIGHT_TYPES, Light, type Material, type Node } from '../../../browser/index.ts';
 import { radiusOf } from '../../../scene/bounds.ts';
-import { attenuationControls, bindMaterials, shininessControl, strengthControls } from '../controls/common.ts';
+import { attenuationControls, strengthControls } from '../controls/common.ts';
 import {
   action,
   bind,
@@ -12,10 +12,10 @@ import {
   toggle,
   vector,
 } from '../controls/control.ts';
+import { materialSections } from '../controls/material.ts';
 import { titleOf } from '../format.ts';
 import type { Lab } from '../lab.ts';
 
-const SHARE = { min: 0, max: 1 };
 const ROTATION_STEP = 5;
 const FINE_STEP = 0.1;
 
@@ -38,7 +38,7 @@ export function inspectorSections(lab: Lab, node: Node): Section[] {
     !!node.mesh && castShadowControl(node),
   ];
   const material = node.material ?? onlyMaterialBelow(node);
-  return [{ title: titleOf(node), controls: transform }, ...(material ? [materialSection(lab, material)] : [])];
+  return [{ title: titleOf(node), controls: transform }, ...(material ? materialSections(lab, material) : [])];
 }
 
 /** A model from a file is a group, and one that is all of one material is edited as a whole. */
@@ -58,38 +58,6 @@ function castShadowControl(node: Node): Control {
     },
     { menu: true },
   );
-}
-
-/** What shapes a material's reflection. */
-export function reflectionControls(lab: Lab, material: Material): Control[] {
-  const physical = [
-    slider('Metallic', bind(material, 'metallic'), SHARE),
-    slider('Roughness', bind(material, 'roughness'), SHARE),
-  ];
-  return [
-    choice('Model', MODELS, bindMaterials(lab, [material], 'model'), { menu: true }),
-    color('Colour', bind(material, 'diffuse')),
-    ...(material.model === 'ggx'
-      ? physical
-      : [color('Specular colour', bind(material, 'specular')), shininessControl(material)]),
-  ];
-}
-
-function materialSection(lab: Lab, material: Material): Section {
-  return {
-    title: material.name ? `Material: ${material.name}` : 'Material',
-    controls: [
-      ...reflectionControls(lab, material),
-      choice('Shading', SHADINGS, bindMaterials(lab, [material], 'shading'), { menu: true }),
-      color('Ambient colour', { ...bind(material, 'ambient'), value: material.ambient ?? material.diffuse }),
-      color('Emissive colour', bind(material, 'emissive')),
-      slider('Opacity', bind(material, 'opacity'), SHARE),
-      material.model !== 'ggx' && slider('Reflectivity', bind(material, 'reflectivity'), SHARE),
-      material.bumpMap && slider('Bump scale', bind(material, 'bumpScale'), { min: 0, max: 5 }),
-      material.normalMap && slider('Normal scale', bind(material, 'normalScale'), { min: 0, max: 3 }),
-      toggle('Double-sided', bind(material, 'doubleSided')),
-    ],
-  };
 }
 
 function lightSections(lab: Lab, light: Light): Section[] {

@@ -2,11 +2,11 @@ import type { VNode } from 'preact';
 import type { Probe, ProbedLight, Scene } from '../../../browser/index.ts';
 import { action, bind, choice, type Section, toggle } from '../controls/control.ts';
 import { Sections } from '../controls/fields.tsx';
+import { reflectionControls } from '../controls/material.ts';
 import { short, titleOf } from '../format.ts';
 import type { Lab } from '../lab.ts';
 import { LightEquation, Sum } from './equation.tsx';
 import { FactList } from './facts.tsx';
-import { reflectionControls } from './inspector.ts';
 import { Lobe } from './lobe.tsx';
 
 /** Where very many lights reach a point, the menu offers those that add most. */

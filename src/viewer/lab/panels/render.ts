@@ -8,6 +8,7 @@ import {
   Sky,
   TERMS,
   type Term,
+  TONE_MAPPINGS,
 } from '../../../browser/index.ts';
 import { lengthOf, minus } from '../../../scene/vector.ts';
 import { viewHeight } from '../../camera/space.ts';
@@ -25,6 +26,7 @@ import { nameOf } from '../format.ts';
 import type { Lab } from '../lab.ts';
 
 export const COLOR_SPACES = ['srgb', 'none'] as const;
+const TONE_CURVES = TONE_MAPPINGS.filter((name) => name !== 'none');
 const BLACK: Color = [0, 0, 0];
 
 /** The settings of the whole scene. */
@@ -38,8 +40,10 @@ export function renderSections(lab: Lab, scene: Scene): Section[] {
         backendControl(lab),
         pipelineControl(lab, scene),
         ...finishControls(lab, scene),
+        toneCurveControl(lab, scene),
         toggle('Anti-aliasing', bind(settings, 'antialias')),
         slider('Exposure', bind(settings, 'exposure'), { min: 0.1, max: 10, logarithmic: true }),
+        slider('Bloom', bind(settings, 'bloom'), { min: 0, max: 1 }),
         choice('Colour space', COLOR_SPACES, bind(settings, 'colorSpace')),
       ],
     },
@@ -55,6 +59,11 @@ export function renderSections(lab: Lab, scene: Scene): Section[] {
     { title: 'Surroundings', controls: surroundingControls(lab, scene) },
     { title: 'Camera', controls: cameraControls(scene) },
   ];
+}
+
+function toneCurveControl({ viewer }: Lab, { settings }: Scene): Control {
+  const disabled = settings.toneMapping === 'none' || viewer.comparison?.left.toneMapping !== undefined;
+  return choice('Tone curve', TONE_CURVES, bind(settings, 'toneMapping'), { menu: true, disabled });
 }
 
 function termControl({ settings }: Scene, term: Term): Control {
@@ -84,6 +93,7 @@ function surroundingControls(lab: Lab, scene: Scene): Section['controls'] {
     toggle('Sky', { value: !!sky, set: setSky }),
     sky && slider('Sky intensity', bind(sky, 'intensity'), { min: 0, max: 4 }),
     sky && slider('Sky rotation', bind(sky, 'rotation'), { min: -180, max: 180, whole: true }),
+    sky && toggle('Sky lights classic materials', bind(sky, 'lightsClassic')),
   ];
 }
 

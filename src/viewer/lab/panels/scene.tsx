@@ -50,7 +50,7 @@ export function ScenePanel({ lab, scene }: { lab: Lab; scene: Scene }): VNode {
         </div>
       </section>
       {lab.selected ? (
-        <Sections lab={lab} sections={inspectorSections(lab, lab.selected)} />
+        <Sections key={lab.selected} lab={lab} sections={inspectorSections(lab, lab.selected)} />
       ) : (
         <section>
           <p class="hint">Choose a part or a light, here or in the picture, to change it.</p>
