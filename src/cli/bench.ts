@@ -19,7 +19,7 @@ export function addBenchCommand(program: Command): void {
     checkJobOptions({ ...options, supersample });
     const renderer = await createRenderer({ backend, threads, blocking: true });
     const source = input === '-' ? await readStandardInput() : input;
-    const { scene, shots } = await stageScene(source, options, { onWarning: warn });
+    const { scene, shots } = await stageScene(source, options, { otherVariants: false, onWarning: warn });
     const result = await benchmark(renderer, scene, {
       camera: shots[0].camera,
       frames,

@@ -57,6 +57,8 @@ export const LOADING: Flags<Group<'load'>> = {
   up: ['--up <axis>', 'the axis that is up in the model', UP_AXES],
   camera: ['--camera <name|index>', "use one of the file's cameras"],
   animation: ['--animation <name|index>', "play one of the file's animations"],
+  variant: ['--variant <name|index>', "one of the file's material variants; render also takes all"],
+  physicalLights: ['--physical-lights', "keep a glTF file's lights in candela and lux; see --exposure"],
 };
 
 const BUDGET: Flags<Budget> = {

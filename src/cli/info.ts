@@ -17,8 +17,9 @@ export function addInfoCommand(program: Command): void {
   command.action(async (input: string, { json }: { json?: boolean }) => {
     const source = input === '-' ? await readStandardInput() : input;
     // Calling +Y up leaves the model unturned.
-    const summary = summarize(await loadScene(source, { ...reading(), budget: budget(), up: 'y', onWarning: warn }));
-    const { min, max, cameras, animations, ...counts } = summary;
+    const options = { ...reading(), budget: budget(), up: 'y', otherVariants: false, onWarning: warn } as const;
+    const summary = summarize(await loadScene(source, options));
+    const { min, max, cameras, animations, variants, ...counts } = summary;
     const extent = min && max && ([max[0] - min[0], max[1] - min[1], max[2] - min[2]] as const);
     print(json, summary, {
       ...counts,
@@ -27,6 +28,7 @@ export function addInfoCommand(program: Command): void {
       size: coordinates(extent),
       cameras: numbered(cameras),
       animations: numbered(animations.map(({ name, duration }) => `${name} (${rounded(duration)} s)`)),
+      variants: numbered(variants),
     });
   });
 }

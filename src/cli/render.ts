@@ -17,7 +17,7 @@ import * as values from './values.ts';
 const OUTPUT: Flags<BatchOptions> = {
   output: [
     '-o, --output <file>',
-    'a .png, .jpg, .webp, .exr or .hdr file, a folder, or - for standard output; may hold {name}, {ext}, {path}, {dir}, {view} and {frame}',
+    'a .png, .jpg, .webp, .exr or .hdr file, a folder, or - for standard output; may hold {name}, {ext}, {path}, {dir}, {variant}, {view} and {frame}',
   ],
   format: ['--format <name>', 'where the extension does not say', OUTPUT_FORMATS],
   quality: ['--quality <1-100>', 'for JPEG and WebP; 100 is lossless WebP', values.number],
@@ -46,6 +46,7 @@ Examples:
   catchlight render vase.ply -o vase.png --material gold --ground --background white
   catchlight render bust.obj -o bust.png --light spot:azimuth=60:color=ffd9a8
   catchlight render fox.glb -o fox.webp --turntable 48 --size 400
+  catchlight render shoe.glb -o 'shoe-{variant}.png' --variant all
   catchlight render chair.glb -o 'set/{view}.png' --view front,top --data all
   catchlight render models -o 'thumbs/{path}.png' --size 256 --skip-existing`;
 
@@ -62,8 +63,9 @@ export function addRenderCommand(program: Command): void {
 
   command.action(async (paths: string[]) => {
     const { list, quiet = false, ...batch } = batches();
-    const { shots, ...drawn } = drawing();
-    const options = { ...output(), ...drawn, ...batch, shots: { ...shots, ...sequences() } };
+    const { shots, load, ...drawn } = drawing();
+    const loading = load.variant === 'all' ? { load: { ...load, variant: undefined }, allVariants: true } : { load };
+    const options = { ...output(), ...drawn, ...loading, ...batch, shots: { ...shots, ...sequences() } };
     checkCall(paths, list, options);
     const named = await Promise.all(paths.map((path) => (path === '-' ? readStandardInput() : path)));
     const inputs = list === undefined ? named : [...named, ...(await readList(list))];

@@ -3,6 +3,7 @@ import type { Vector3 } from '../scene/checks.ts';
 import { MAP_SLOTS } from '../scene/material.ts';
 import { measure, meshNodes } from '../scene/measure.ts';
 import type { Scene } from '../scene/scene.ts';
+import { variantsOf } from '../scene/variants.ts';
 
 /** What a scene holds. */
 export interface Summary {
@@ -21,6 +22,8 @@ export interface Summary {
   /** Their names, in the order of their indices. */
   cameras: string[];
   animations: { name: string; duration: number }[];
+  /** The names of the material variants. */
+  variants: string[];
 }
 
 export function summarize(scene: Scene): Summary {
@@ -38,5 +41,6 @@ export function summarize(scene: Scene): Summary {
     lights: scene.lights.length,
     cameras: scene.descendants().flatMap((node) => (node instanceof Camera ? [node.name] : [])),
     animations: scene.animations.map(({ name, duration }) => ({ name, duration })),
+    variants: variantsOf(scene),
   };
 }

@@ -22,6 +22,10 @@ export interface SourceFile {
 /** What an entry point provides to the readers, which know nothing of Node or of browsers. */
 export interface LoadContext {
   readonly mergeGroups?: boolean;
+  /** Keeps a file's lights in candela and lux. */
+  readonly physicalLights?: boolean;
+  /** Whether the materials of a variant are needed. Without it, all are. */
+  wantsVariant?(name: string, index: number): boolean;
   /** Readers spend from it before they allocate anything that can be far larger than the bytes that ask for it. */
   readonly budget: LoadBudget;
   /** PNG, JPEG, WebP and whatever else the platform reads, paid for from this budget or the one given. `name` is for messages. */

@@ -4,6 +4,7 @@ import { oneOf } from '../scene/checks.ts';
 import { invalid } from '../scene/errors.ts';
 import { estimateFragments } from '../scene/fragments.ts';
 import { Camera, CatchlightError, type HdrPicture, Node, type Picture, Scene, Texture } from '../scene/index.ts';
+import { selectVariant } from '../scene/variants.ts';
 import type { LoadContext, Model, SourceFile } from './context.ts';
 import { quote } from './faults.ts';
 import { isAddress, openAmong } from './memory-files.ts';
@@ -26,12 +27,13 @@ const TURN_MILLISECONDS = 12;
 const LEAST_PICTURE_SIDE = 256;
 
 function createContext(platform: Platform, options: LoadOptions): LoadContext {
-  const { strict, signal, onWarning = console.warn } = options;
+  const { strict, signal, physicalLights, onWarning = console.warn } = options;
   const budget = new LoadBudget(options.budget);
   const warned = new Set<string>();
   let turnStart = Date.now();
   return {
     signal,
+    physicalLights,
     budget,
     decodePicture: (bytes, name, payer = budget) => decodePicture(bytes, name, payer, platform.codec),
     warn(message: string): void {
@@ -128,7 +130,7 @@ export function loadSceneOn(platform: Platform, source: Source, options: LoadSce
   if (isAddress(source)) expectFile(String(source));
   return load(platform, source, options, async (file, context) => {
     const up = options.up === undefined ? undefined : oneOf(UP_AXES)(options.up, 'up');
-    const loaded = await readModelOrScene(file, context, options.mergeGroups);
+    const loaded = await readModelOrScene(file, context, options);
     const scene = loaded instanceof Scene ? loaded : sceneAround(loaded, up);
     if (scene !== loaded && !scene.descendants().some(({ mesh }) => mesh)) {
       context.warn(`${file.name}: its scene holds nothing to draw`);
@@ -140,6 +142,7 @@ export function loadSceneOn(platform: Platform, source: Source, options: LoadSce
       const isOwnName = cameras.some(({ name }) => name === options.camera);
       scene.camera = byNode && !isOwnName ? byNode : choose(cameras, options.camera, 'camera', file.name);
     }
+    if (options.variant !== undefined) selectVariant(scene, options.variant);
     if (options.animation !== undefined) {
       const chosen = choose(scene.animations, options.animation, 'animation', file.name);
       for (const animation of scene.animations) animation.enabled = animation === chosen;

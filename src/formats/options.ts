@@ -33,6 +33,8 @@ export interface LoadOptions {
   files?: Companions;
   /** The most that the source, with the files that it names, may ask for. The default grows with their size. */
   budget?: Budget;
+  /** Keeps a glTF file's lights in candela and lux. By default they are scaled together, so that the model is well exposed. */
+  physicalLights?: boolean;
   /** Makes every warning an error. */
   strict?: boolean;
   /** Receives each distinct warning. Without it they go to `console.warn`. */
@@ -53,4 +55,8 @@ export interface LoadSceneOptions extends LoadOptions {
   camera?: string | number;
   /** The name or index of the one animation to enable. Without it, a model plays its first, and those that move other nodes. */
   animation?: string | number;
+  /** The name or index of a material variant. Without it, a model has its default materials. */
+  variant?: string | number;
+  /** When false, a model's other variants cannot be selected later, and their pictures are not decoded. */
+  otherVariants?: boolean;
 }

@@ -2,6 +2,7 @@
 import type { Scene } from '../scene/index.ts';
 import type { LoadContext, Model, SourceFile } from './context.ts';
 import { detectFormat, formatByName } from './detect.ts';
+import type { LoadSceneOptions } from './options.ts';
 import { MODEL_READERS, readAs } from './read-model.ts';
 
 const sceneReader = (): Promise<typeof import('./scene-file/read.ts')> => import('./scene-file/read.ts');
@@ -14,13 +15,15 @@ export function expectFile(address: string): void {
   fetching?.catch(() => {});
 }
 
-/** The models in a scene file always keep their groups, since it may name them. */
+/** The models in a scene file always keep their groups and their variants, since it may name them. */
 export async function readModelOrScene(
   file: SourceFile,
   context: LoadContext,
-  mergeGroups = false,
+  { mergeGroups = false, variant, otherVariants = true }: LoadSceneOptions = {},
 ): Promise<Model | Scene> {
   const format = await detectFormat(file);
-  if (format !== 'scene') return readAs(format, file, { ...context, mergeGroups });
-  return (await sceneReader()).readSceneFile(file, context);
+  if (format === 'scene') return (await sceneReader()).readSceneFile(file, context);
+  const wantsVariant = (name: string, index: number): boolean =>
+    otherVariants || name === variant || index === Number(variant);
+  return readAs(format, file, { ...context, mergeGroups, wantsVariant });
 }

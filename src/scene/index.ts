@@ -37,3 +37,4 @@ export { type Influences, Skin, type SkinOptions } from './skin.ts';
 export { Sky, type SkyOptions, type SkyPicture } from './sky.ts';
 export { Spin, type SpinOptions } from './spin.ts';
 export { type HdrPicture, type Picture, Texture, type TextureOptions, WRAPS, type Wrap } from './texture.ts';
+export { selectedVariant, selectVariant, variantsOf } from './variants.ts';

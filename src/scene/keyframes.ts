@@ -20,6 +20,8 @@ export interface TrackOptions {
   interpolation?: Interpolation;
   /** For `'cubic'`. Without them the curve is smooth and never overshoots a keyframe. */
   slopes?: Slopes;
+  /** Makes the property's value from the curve's, where they differ: a flag from a number, or degrees from radians. */
+  convert?(value: readonly number[], seconds: number): unknown;
 }
 
 /** The change per second on each side of each keyframe, packed like the values. */
@@ -39,11 +41,12 @@ export class Track {
   readonly size: number;
   readonly interpolation: Interpolation;
   readonly slopes: Slopes | undefined;
+  readonly convert: TrackOptions['convert'];
   readonly #curve: Slopes | undefined;
   readonly #takesNumber: boolean;
   readonly #value: number[];
 
-  constructor({ target, property, times, values, interpolation = 'linear', slopes }: TrackOptions) {
+  constructor({ target, property, times, values, interpolation = 'linear', slopes, convert }: TrackOptions) {
     this.target = instanceOf(Tracked, 'a node, material, texture or morph')(target, 'target');
     this.property = property in target ? property : invalid('property', 'one that the target has', property);
     this.times = checkTimes(times);
@@ -54,6 +57,7 @@ export class Track {
     }
     this.interpolation = oneOf(INTERPOLATIONS)(interpolation, 'interpolation');
     this.slopes = slopes;
+    this.convert = convert;
     if (interpolation === 'cubic') this.#curve = slopes ?? smoothSlopes(times, this.values, this.size);
     this.#takesNumber = this.size === 1 && property !== 'weights';
     this.#value = new Array(this.size).fill(0);
@@ -61,11 +65,13 @@ export class Track {
 
   /** Sets the property to its value at that time. */
   apply(seconds: number): void {
-    const value = this.#sample(seconds);
-    Reflect.set(this.target, this.property, this.#takesNumber ? value[0] : value);
+    const value = this.sample(seconds);
+    const plain = this.#takesNumber ? value[0] : value;
+    Reflect.set(this.target, this.property, this.convert ? this.convert(value, seconds) : plain);
   }
 
-  #sample(seconds: number): number[] {
+  /** The curve's value at that time. The array is reused: copy it to keep it. */
+  sample(seconds: number): readonly number[] {
     const { times, values, size } = this;
     const key = keyAtOrBefore(times, seconds);
     const from = key * size;

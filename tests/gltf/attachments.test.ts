@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import type { Camera } from '../../src/node/index.ts';
+import { type Camera, loadScene, saveScene } from '../../src/node/index.ts';
+import { workshop } from '../support/command.ts';
 import { drawn, GltfFile, rounded } from './build.ts';
 
 const LOOKING_DOWN = [-Math.SQRT1_2, 0, 0, Math.SQRT1_2];
@@ -48,7 +49,7 @@ describe('cameras', () => {
 
 describe('lights', () => {
   /** A floor, `size` across, under lights that point down from `height`. */
-  function lit(lights: object[], height: number, size = 0.01) {
+  function lit(lights: object[], height: number, size = 0.01, options = {}) {
     const file = new GltfFile().uses('KHR_lights_punctual');
     file.json.extensions = { KHR_lights_punctual: { lights } };
     const corners = [-1, 0, -1, -1, 0, 1, 1, 0, -1, 1, 0, 1].map((value) => (value * size) / 2);
@@ -60,8 +61,17 @@ describe('lights', () => {
         extensions: { KHR_lights_punctual: { light } },
       });
     }
-    return file.scene();
+    return file.scene(options);
   }
+
+  test('physicalLights keeps candela and lux', async () => {
+    const given = [
+      { type: 'directional', intensity: 100_000 },
+      { type: 'point', intensity: 60 },
+    ];
+    const { lights } = await lit(given, 2, 1, { physicalLights: true });
+    expect(lights.map(({ intensity }) => intensity)).toEqual([100_000, 60]);
+  });
 
   test('a spot light keeps its colour, range and cone', async () => {
     const spot = { innerConeAngle: Math.PI / 18, outerConeAngle: Math.PI / 6 };
@@ -77,6 +87,17 @@ describe('lights', () => {
     const scene = await lit([light], 2);
     expect(scene.lights[0].intensity).toBeCloseTo(intensity, 3);
     expect(scene.settings.exposure).toBe(1);
+  });
+
+  test('a scene file asks for physical lights node by node, and is saved so', async () => {
+    const file = new GltfFile();
+    file.json.extensions = { KHR_lights_punctual: { lights: [{ type: 'directional', intensity: 500 }] } };
+    file.node({ mesh: file.mesh(), extensions: { KHR_lights_punctual: { light: 0 } } });
+    const nodes = [{ mesh: 'sun.glb', physicalLights: true }, { mesh: 'sun.glb' }];
+    const { path } = workshop({ 'sun.glb': file.glb(), 'scene.json': JSON.stringify({ nodes }) });
+    const scene = await loadScene(path('scene.json'));
+    expect(rounded(scene.lights.map(({ intensity }) => intensity))).toEqual([500, 1]);
+    expect(JSON.parse(await saveScene(scene, { folder: path('.') })).nodes).toEqual(nodes);
   });
 
   test('lights keep their balance', async () => {

@@ -50,7 +50,7 @@ test('a material that nothing shows, variants and data on nodes are no warning',
   expect(await file.warnings()).toEqual([]);
 });
 
-test.each(['KHR_animation_pointer', 'EXT_lights_image_based'])('%s is a warning', async (name) => {
+test.each(['EXT_lights_ies', 'EXT_lights_image_based'])('%s is a warning', async (name) => {
   expect(await withMaterial({}).uses(name).warnings()).toEqual([without(name)]);
 });
 

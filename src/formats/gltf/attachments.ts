@@ -8,7 +8,7 @@ import { type Cursor, distance, float, type JsonObject, object, oneOf } from './
 import { type InstancesJson, type LightJson, nameOf } from './schema.ts';
 
 /** In degrees. */
-const WIDEST_CONE = 90;
+export const WIDEST_CONE = 90;
 const DEFAULT_OUTER_CONE = Math.PI / 4;
 
 const projection = oneOf(['perspective', 'orthographic']);

@@ -27,11 +27,13 @@ type Beam = (point: Vector3) => { readonly toLight: Vector3; readonly illuminanc
 /**
  * Scales a model's lights, all by one factor, so that a white surface comes out white where it is brightly lit.
  * The scene's own exposure would also scale the sky, emissive colours and whatever else shares the scene.
+ * Gives the factor.
  */
-export function exposeLights(root: Node): void {
+export function exposeLights(root: Node): number {
   const lights = root.descendants().filter((node) => node instanceof Light);
   const exposure = lights.length > 0 ? meterExposure(root) : 1;
   for (const light of lights) light.intensity *= exposure;
+  return exposure;
 }
 
 function meterExposure(root: Node): number {

@@ -1,7 +1,9 @@
+import type { Light } from '../../scene/light.ts';
 import { Morph } from '../../scene/morph.ts';
 import { Node } from '../../scene/node.ts';
 import type { Deformer } from '../../scene/scene.ts';
 import { Skin, type SkinOptions } from '../../scene/skin.ts';
+import type { MaterialChoices } from '../../scene/variants.ts';
 import type { Asset } from './asset.ts';
 import { readInstances, readLight } from './attachments.ts';
 import { morphBytes, skinBytes } from './costs.ts';
@@ -21,8 +23,12 @@ export class Hierarchy {
   /** The node that has each glTF node's transform, and so its children, camera and light. */
   readonly nodes: readonly Node[];
   readonly morphs = new Map<number, Morph[]>();
+  /** By the light's own index. */
+  readonly lights = new Map<number, Light[]>();
+  /** The nodes whose material depends on the variant. */
+  readonly choices = new Map<Node, MaterialChoices>();
   /** The node that stands for each glTF node in its parent, and shows its mesh. Only for a skinned one is it another. */
-  readonly #outerNodes: readonly Node[];
+  readonly outerNodes: readonly Node[];
   readonly #asset: Asset;
 
   constructor(asset: Asset, pieces: Pieces) {
@@ -31,25 +37,25 @@ export class Hierarchy {
     this.#asset = asset;
     // Joints may lie outside the scene, so every node is made.
     this.nodes = sources.map((source, index) => atNode(index, () => readNode(source)));
-    this.#outerNodes = this.nodes.map((node, index) => {
+    this.outerNodes = this.nodes.map((node, index) => {
       const source = sources[index];
       const isSkinned = source.skin !== undefined && pieces.get(source.mesh)?.some((piece) => piece.influences.length);
       return isSkinned ? withoutTransform(node, joints.has(index) || carriesOthers(source)) : node;
     });
     for (const parent of new Set([...shown, ...sources.keys()])) {
-      for (const child of sources[parent].children ?? []) this.nodes[parent].add(this.#outerNodes[child]);
+      for (const child of sources[parent].children ?? []) this.nodes[parent].add(this.outerNodes[child]);
     }
-    this.root = new Node({ name, children: tops.map((top) => this.#outerNodes[top]) });
+    this.root = new Node({ name, children: tops.map((top) => this.outerNodes[top]) });
     for (const index of shown) atNode(index, () => this.#furnish(index, pieces.get(sources[index].mesh) ?? []));
   }
 
   #furnish(index: number, pieces: readonly Piece[]): void {
     const { json, scene, accessors } = this.#asset;
-    const node = this.#outerNodes[index];
+    const node = this.outerNodes[index];
     const { KHR_lights_punctual: lighting, EXT_mesh_gpu_instancing: instances } = scene.nodes[index].extensions ?? {};
     if (lighting) {
       const light = json.extensions?.KHR_lights_punctual?.lights?.[lighting.light] as LightJson;
-      this.nodes[index].add(readLight(light, node.name));
+      addTo(this.lights, lighting.light, this.nodes[index].add(readLight(light, node.name)));
     }
 
     const holders = instances ? readInstances(instances, accessors).map((instance) => node.add(instance)) : [node];
@@ -59,6 +65,7 @@ export class Hierarchy {
         const shown = pieces.length > 1 ? holder.add(new Node({ name: mesh.name })) : holder;
         shown.mesh = mesh;
         shown.material = piece.material;
+        if (piece.choices) this.choices.set(shown, piece.choices);
         if (holder === holders[0]) this.#deform(index, shown, piece);
         // The other instances share the first one's deformed mesh.
         mesh = shown.mesh;
@@ -74,8 +81,7 @@ export class Hierarchy {
       context.budget.spend(morphBytes(piece), 'its morph targets');
       const given = weights?.length ? weights : json.meshes?.[mesh as number].weights;
       const morph = new Morph(node, { targets, weights: targets.map((_, i) => given?.[i] ?? 0) });
-      if (!this.morphs.has(index)) this.morphs.set(index, []);
-      this.morphs.get(index)?.push(morph);
+      addTo(this.morphs, index, morph);
       this.deformers.push(morph);
     }
     if (skin !== undefined && influences.length > 0) {
@@ -92,6 +98,11 @@ export class Hierarchy {
       inverseBindMatrices: matrices?.checkShape('inverseBindMatrices', [16]).floats,
     };
   }
+}
+
+export function addTo<T>(lists: Map<number, T[]>, index: number, item: T): void {
+  if (!lists.has(index)) lists.set(index, []);
+  lists.get(index)?.push(item);
 }
 
 function atNode<T>(index: number, work: () => T): T {

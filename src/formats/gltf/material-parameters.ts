@@ -19,14 +19,18 @@ const color = floats(3, 4);
 const alphaModes = oneOf(['OPAQUE', 'MASK', 'BLEND']);
 
 export const share: Rule<number> = (value, cursor) => saturate(float(value, cursor));
-export const rgb: Rule<Vector3> = (value, cursor) => color(value, cursor).slice(0, 3) as unknown as Vector3;
+export const rgb: Rule<Vector3> = (value, cursor) => {
+  const [red, green, blue] = color(value, cursor).map((part) => Math.max(part, 0));
+  return [red, green, blue];
+};
 export const alpha: Rule<number> = (value, cursor) => saturate(color(value, cursor)[3] ?? 1);
 const boolean: Rule<boolean> = (value, cursor) => Boolean(flag(value, cursor));
 const alphaMode: Rule<AlphaMode> = (value, cursor) =>
   alphaModes(typeof value === 'string' ? value.toUpperCase() : value, cursor).toLowerCase() as AlphaMode;
 
 /**
- * A line here is all that the reader needs for a new parameter. An extension that a path names counts as supported:
+ * A line here is all that the reader needs for a new parameter, and for animating it. An extension that a path names
+ * counts as supported:
  *
  *     clearcoat: ['extensions.KHR_materials_clearcoat.clearcoatFactor', share],
  */
@@ -47,6 +51,9 @@ export const PARAMETERS: { readonly [K in keyof ParameterValues]: Parameter<Para
   occlusionMap: ['occlusionTexture', textureInfo],
   occlusionStrength: ['occlusionTexture.strength', share],
 };
+
+/** It has no option of its own, and multiplies `emissive`. */
+export const EMISSIVE_STRENGTH = 'extensions.KHR_materials_emissive_strength.emissiveStrength';
 
 /** The only ones that an unlit material has. */
 export const UNLIT_PARAMETERS: readonly string[] = [

@@ -7,23 +7,41 @@ import type { Asset } from './asset.ts';
 import { checkMaterialExtensions } from './extensions.ts';
 import { within } from './faults.ts';
 import { applyGlass, glassOf } from './glass.ts';
-import { PARAMETERS, type Parameter, type ParameterValues, UNLIT_PARAMETERS } from './material-parameters.ts';
+import {
+  EMISSIVE_STRENGTH,
+  PARAMETERS,
+  type Parameter,
+  type ParameterValues,
+  UNLIT_PARAMETERS,
+} from './material-parameters.ts';
 import { anyObject, Cursor, float, type JsonObject, memberAt } from './rules.ts';
 import { nameOf } from './schema.ts';
 import { applySpecularGlossiness, specularGlossinessOf } from './specular-glossiness.ts';
-import { type MaterialDraft, makeTexture, type TextureLoader, texCoordOf } from './textures.ts';
+import {
+  type LoadedTexture,
+  type MaterialDraft,
+  makeTexture,
+  type TextureLoader,
+  texCoordOf,
+  textureLoader,
+} from './textures.ts';
 
 /** The sets of texture coordinates that a mesh keeps, unless its material reads others. */
 const USUAL_TEX_COORDS = [0, 1];
 
 /** A material, and what it needs of a mesh. */
 export interface MaterialBinding {
+  /** In the file. `undefined` stands for glTF's default material. */
+  readonly index: number | undefined;
   readonly material: Material;
   /** The n of the `TEXCOORD_n` that goes into each of the mesh's UV sets. */
   readonly texCoords: readonly number[];
   /** Those of them that a map reads. */
   readonly neededTexCoords: readonly number[];
 }
+
+/** Each material in use, by its index. */
+export type Materials = ReadonlyMap<number | undefined, MaterialBinding>;
 
 const LIT = Object.entries<Parameter<unknown>>(PARAMETERS).map(([name, [path, rule, initial]]) => ({
   name,
@@ -33,21 +51,40 @@ const LIT = Object.entries<Parameter<unknown>>(PARAMETERS).map(([name, [path, ru
 const UNLIT = LIT.filter(({ name }) => UNLIT_PARAMETERS.includes(name));
 
 const unlitOf = memberAt('extensions.KHR_materials_unlit', anyObject);
-const emissiveStrengthOf = memberAt('extensions.KHR_materials_emissive_strength.emissiveStrength', float);
+const emissiveStrengthOf = memberAt(EMISSIVE_STRENGTH, float);
 
-/** Without an index, it gives glTF's default material. */
-export async function readMaterial(
+/**
+ * Reads the materials at those indices side by side. Where they `shareMeshes`, as variants do, they all put the same
+ * `TEXCOORD_n` into the same UV set.
+ */
+export async function readMaterials(
+  asset: Asset,
+  indices: readonly (number | undefined)[],
+  shareMeshes: boolean,
+): Promise<Materials> {
+  const loadTexture = textureLoader(asset);
+  const drafts = await Promise.all(indices.map((index) => draftMaterial(asset, index, loadTexture)));
+  const shared = shareMeshes ? texCoordsFor(drafts) : undefined;
+  const bind = (index: number | undefined, draft: MaterialDraft): MaterialBinding =>
+    within(
+      () => `materials[${index}]`,
+      () => finish(draft, index, shared ?? texCoordsFor([draft]), asset.context),
+    );
+  return new Map(indices.map((index, i) => [index, bind(index, drafts[i])]));
+}
+
+async function draftMaterial(
   { json, lengths, context }: Asset,
   index: number | undefined,
   loadTexture: TextureLoader,
-): Promise<MaterialBinding> {
+): Promise<MaterialDraft> {
   const source = (index !== undefined && json.materials?.[index]) || {};
   const cursor = new Cursor(lengths, 'materials', index ?? 0);
-  const place = (): string => `materials[${index}]`;
   const draft = unlitOf(source, cursor)
     ? await loadMaps({ model: 'unlit', ...readParameters(source, cursor, UNLIT) }, loadTexture)
     : await draftLitMaterial(source, cursor, loadTexture, context);
-  return within(place, () => finish(draft, nameOf(source), place, context));
+  draft.options.name = nameOf(source);
+  return draft;
 }
 
 function readParameters(source: JsonObject, cursor: Cursor, parameters: typeof LIT): ParameterValues {
@@ -92,18 +129,34 @@ async function draftLitMaterial(
   return draft;
 }
 
-function finish(draft: MaterialDraft, name: string, place: () => string, context: LoadContext): MaterialBinding {
-  const material = new Material({ name, ...draft.options });
+function mapsOf({ maps }: MaterialDraft): [MapSlot, LoadedTexture][] {
+  return (Object.entries(maps) as [MapSlot, LoadedTexture][]).filter(([, map]) => map);
+}
+
+function texCoordsFor(drafts: readonly MaterialDraft[]): readonly number[] {
+  const wanted = [...new Set(drafts.flatMap(mapsOf).map(([, map]) => texCoordOf(map.info)))];
+  if (wanted.every((n) => USUAL_TEX_COORDS.includes(n))) return USUAL_TEX_COORDS;
+  return wanted.slice(0, UV_SETS.length).sort((a, b) => a - b);
+}
+
+function finish(
+  draft: MaterialDraft,
+  index: number | undefined,
+  texCoords: readonly number[],
+  context: LoadContext,
+): MaterialBinding {
+  const material = new Material(draft.options);
   if (material.alphaMode === 'opaque') material.opacity = 1;
-  const maps = Object.entries(draft.maps).filter(([, map]) => map);
-  const wanted = [...new Set(maps.map(([, map]) => texCoordOf(map.info)))];
-  const neededTexCoords = wanted.slice(0, UV_SETS.length).sort((a, b) => a - b);
-  const texCoords = wanted.every((n) => USUAL_TEX_COORDS.includes(n)) ? USUAL_TEX_COORDS : neededTexCoords;
-  for (const [slot, map] of maps) {
+  const needed = new Set<number>();
+  for (const [slot, map] of mapsOf(draft)) {
     checkMaterialExtensions(map.info, context);
     const uvSet = texCoords.indexOf(texCoordOf(map.info));
-    if (uvSet >= 0) material[slot as MapSlot] = makeTexture(map, uvSet);
-    else context.warn(`${place()} reads over ${UV_SETS.length} UV sets, so its ${slot} is left out`);
+    if (uvSet < 0) {
+      context.warn(`materials[${index}] reads over ${UV_SETS.length} UV sets, so its ${slot} is left out`);
+      continue;
+    }
+    material[slot] = makeTexture(map, uvSet);
+    needed.add(texCoords[uvSet]);
   }
-  return { material, texCoords, neededTexCoords };
+  return { index, material, texCoords, neededTexCoords: [...needed] };
 }

@@ -3,6 +3,7 @@ import type { Material } from '../../scene/material.ts';
 import { Mesh, type MeshArrays, UV_SETS } from '../../scene/mesh.ts';
 import type { MorphTarget } from '../../scene/morph.ts';
 import type { Influences } from '../../scene/skin.ts';
+import type { MaterialChoices } from '../../scene/variants.ts';
 import { gather } from '../geometry/gather.ts';
 import { type Accessor, FLOAT_BYTES } from './accessors.ts';
 import type { Asset } from './asset.ts';
@@ -16,6 +17,7 @@ import type { AttributesJson, DracoMeshJson, PrimitiveJson } from './schema.ts';
 export interface Piece {
   readonly mesh: Mesh;
   readonly material: Material;
+  readonly choices?: MaterialChoices;
   readonly targets: readonly MorphTarget[];
   readonly influences: readonly Influences[];
 }
@@ -41,12 +43,15 @@ interface VertexSelection {
 /** Morph targets may move these too, and a `Morph` does not. */
 const UNMORPHED = ['TEXCOORD_0', 'TEXCOORD_1', 'COLOR_0'];
 
-/** Gives nothing for a primitive without positions, which the format says to skip. */
+/**
+ * `bindings` are the primitive's own material, and then those of its variants.
+ * Gives nothing for a primitive without positions, which the format says to skip.
+ */
 export function readPrimitive(
   asset: Asset,
   primitive: PrimitiveJson,
   name: string,
-  binding: MaterialBinding,
+  bindings: readonly MaterialBinding[],
   unpackDraco?: DracoUnpacker,
 ): Piece | undefined {
   const { accessors, context } = asset;
@@ -65,13 +70,13 @@ export function readPrimitive(
 
   const selection = { count: vertices.count, chosen, budget: context.budget };
   const read = attributeReader(own, selection);
-  const mesh = new Mesh({ name, topology, indices, ...readVertexArrays(read, binding) });
+  const mesh = new Mesh({ name, topology, indices, ...readVertexArrays(read, bindings) });
   const targets = (primitive.targets ?? []).map((target) => {
     const readOffsets = attributeReader((semantic) => stored(target[semantic]), selection);
     return readTarget(readOffsets, mesh);
   });
-  warnOfWhatIsLeftOut(asset, primitive, binding);
-  return { mesh, material: binding.material, targets, influences: readInfluences(read) };
+  warnOfWhatIsLeftOut(asset, primitive, bindings);
+  return { mesh, material: bindings[0].material, targets, influences: readInfluences(read) };
 }
 
 function attributeReader(
@@ -87,12 +92,13 @@ function attributeReader(
   };
 }
 
-function readVertexArrays(read: AttributeReader, { material, texCoords }: MaterialBinding): MeshArrays {
+function readVertexArrays(read: AttributeReader, bindings: readonly MaterialBinding[]): MeshArrays {
+  const [{ texCoords }] = bindings;
   const positions = read('POSITION', 3) as Float32Array;
   if (hasInfinity(positions)) refuse('POSITION', 'holds values that are not finite');
   const arrays: MeshArrays = { positions, normals: read('NORMAL', 3), colors: read('COLOR_0', 3, 4) };
   // Only a normal map reads tangents, and glTF says to ignore them where there are no normals.
-  if (arrays.normals && material.normalMap) arrays.tangents = read('TANGENT', 4);
+  if (arrays.normals && bindings.some(({ material }) => material.normalMap)) arrays.tangents = read('TANGENT', 4);
   for (let set = 0; set < texCoords.length; set++) arrays[UV_SETS[set]] = flipV(read(`TEXCOORD_${texCoords[set]}`, 2));
   return arrays;
 }
@@ -110,12 +116,12 @@ function readInfluences(read: AttributeReader): Influences[] {
   }
 }
 
-function warnOfWhatIsLeftOut({ context }: Asset, primitive: PrimitiveJson, binding: MaterialBinding): void {
-  for (const n of binding.neededTexCoords) {
-    if (primitive.attributes[`TEXCOORD_${n}`] !== undefined) continue;
-    context.warn(
-      `a mesh has no TEXCOORD_${n}, so the maps of materials[${primitive.material}] that read it are left out`,
-    );
+function warnOfWhatIsLeftOut({ context }: Asset, primitive: PrimitiveJson, bindings: readonly MaterialBinding[]): void {
+  for (const { index, neededTexCoords } of bindings) {
+    for (const n of neededTexCoords) {
+      if (primitive.attributes[`TEXCOORD_${n}`] !== undefined) continue;
+      context.warn(`a mesh has no TEXCOORD_${n}, so the maps of materials[${index}] that read it are left out`);
+    }
   }
   for (const target of primitive.targets ?? []) {
     for (const semantic of UNMORPHED) if (semantic in target) warnLeftOut(`morphing of ${semantic}`, context);

@@ -1,4 +1,6 @@
+import type { Camera } from '../../scene/camera.ts';
 import { checkLimit } from '../../scene/limits.ts';
+import { MaterialVariants, modelVariants } from '../../scene/variants.ts';
 import type { Model, ModelReader } from '../context.ts';
 import { printable } from '../faults.ts';
 import { readAnimations } from './animations.ts';
@@ -7,15 +9,12 @@ import { readCamera } from './attachments.ts';
 import { countNodes } from './costs.ts';
 import { exposeLights } from './exposure.ts';
 import { faultAt, within } from './faults.ts';
-import { Hierarchy, type Pieces } from './hierarchy.ts';
-import { type MaterialBinding, readMaterial } from './materials.ts';
+import { addTo, Hierarchy, type Pieces } from './hierarchy.ts';
+import { type MaterialBinding, type Materials, readMaterials } from './materials.ts';
 import { type Piece, readPrimitive } from './primitives.ts';
-import { Cursor } from './rules.ts';
+import { Cursor, type JsonObject } from './rules.ts';
 import { type MeshJson, nameOf, type PrimitiveJson } from './schema.ts';
-import { textureLoader } from './textures.ts';
-
-/** Each material in use, by its index. `undefined` stands for glTF's default material. */
-type Materials = ReadonlyMap<number | undefined, MaterialBinding>;
+import { choicesOf, mappingsOf, variantNames, type WantedVariants, wantedVariants } from './variants.ts';
 
 /** Reads glTF 2, as JSON or as GLB. */
 export const readGltf: ModelReader = async (file, context) => {
@@ -36,11 +35,18 @@ async function convert(asset: Asset): Promise<Model> {
   const nodeCount = countNodes(asset);
   checkLimit('nodes', nodeCount, 'the number of nodes and instances');
   asset.context.budget.spendOnNodes(nodeCount, `its ${nodeCount} nodes and instances`);
-  const hierarchy = new Hierarchy(asset, await readMeshes(asset));
-  const { root, deformers } = hierarchy;
-  for (const node of asset.scene.shown) addCamera(asset, node, hierarchy);
-  exposeLights(root);
-  return { root, up: 'y', deformers, animations: readAnimations(asset, hierarchy) };
+  const variants = wantedVariants(asset);
+  const { pieces, materials } = await readMeshes(asset, variants);
+  const hierarchy = new Hierarchy(asset, pieces);
+  const { root, deformers, choices } = hierarchy;
+  const names = variantNames(asset.json);
+  if (names.length > 0) {
+    modelVariants.set(root, new MaterialVariants({ names, loaded: new Set(variants.values()), choices }));
+  }
+  const cameras = addCameras(asset, hierarchy);
+  const lightScale = asset.context.physicalLights ? 1 : exposeLights(root);
+  const animations = await readAnimations(asset, { hierarchy, materials, cameras, lightScale });
+  return { root, up: 'y', deformers, animations };
 }
 
 /** The meshes that the scene shows, by their indices. */
@@ -49,47 +55,54 @@ function meshesInScene({ json: { meshes = [] }, scene }: Asset): Map<number, Mes
   return new Map(indices.map((index) => [index, meshes[index]]));
 }
 
-async function readMeshes(asset: Asset): Promise<Pieces> {
+/** The indices of a primitive's own material and of those that its variants give it. */
+function materialsOf(primitive: PrimitiveJson, variants: WantedVariants): (number | undefined)[] {
+  return [...new Set([primitive.material, ...mappingsOf(primitive, variants).map(([, material]) => material)])];
+}
+
+async function readMeshes(asset: Asset, variants: WantedVariants): Promise<{ pieces: Pieces; materials: Materials }> {
   const meshes = meshesInScene(asset);
   const primitives = [...meshes.values()].flatMap((mesh) => mesh.primitives);
-  const materials = await readMaterials(asset, primitives);
+  const used = new Set(primitives.flatMap((primitive) => materialsOf(primitive, variants)));
+  const materials = await readMaterials(asset, [...used], variants.size > 0);
   const hasDraco = primitives.some(({ extensions }) => extensions?.KHR_draco_mesh_compression);
   const unpackDraco = hasDraco ? await (await import('./compressed-meshes.ts')).dracoUnpacker(asset) : undefined;
+  const read = (primitive: PrimitiveJson, name: string): Piece | undefined => {
+    const bindings = materialsOf(primitive, variants).map((index) => materials.get(index) as MaterialBinding);
+    const piece = readPrimitive(asset, primitive, name, bindings, unpackDraco);
+    return piece && { ...piece, choices: choicesOf(asset, primitive, variants, materials) };
+  };
 
   const pieces = new Map<number, Piece[]>();
   for (const [index, mesh] of meshes) {
-    const read = (primitive: PrimitiveJson, i: number): Piece | undefined => {
-      const material = materials.get(primitive.material) as MaterialBinding;
-      return within(
+    const all = mesh.primitives.map((primitive, i) =>
+      within(
         () => `meshes[${index}].primitives[${i}]`,
-        () => readPrimitive(asset, primitive, nameOf(mesh), material, unpackDraco),
-      );
-    };
-    const drawable = mesh.primitives.map(read).filter((piece) => piece !== undefined);
-    pieces.set(index, drawable);
+        () => read(primitive, nameOf(mesh)),
+      ),
+    );
+    pieces.set(
+      index,
+      all.filter((piece) => piece !== undefined),
+    );
     await asset.context.pause();
   }
-  return pieces;
+  return { pieces, materials };
 }
 
-async function readMaterials(asset: Asset, primitives: readonly PrimitiveJson[]): Promise<Materials> {
-  const loadTexture = textureLoader(asset);
-  const used = [...new Set(primitives.map(({ material }) => material))];
-  const bindings = await Promise.all(used.map((index) => readMaterial(asset, index, loadTexture)));
-  return new Map(used.map((index, i) => [index, bindings[i]]));
-}
-
-/** A model can be drawn without its cameras, so a bad one is only a warning. */
-function addCamera(
-  { json: { cameras = [] }, scene, lengths, context }: Asset,
-  index: number,
-  { nodes }: Hierarchy,
-): void {
-  const { camera } = scene.nodes[index];
-  if (camera === undefined) return;
-  try {
-    nodes[index].add(readCamera(cameras[camera], new Cursor(lengths, 'cameras', camera), nodes[index].name));
-  } catch (error) {
-    context.warn(faultAt(`nodes[${index}].camera`, error).message);
+/** Gives the cameras by their indices. A model can be drawn without them, so a bad one is only a warning. */
+function addCameras({ json, scene, lengths, context }: Asset, { nodes }: Hierarchy): Map<number, Camera[]> {
+  const cameras = new Map<number, Camera[]>();
+  for (const index of scene.shown) {
+    const { camera } = scene.nodes[index];
+    if (camera === undefined) continue;
+    try {
+      const source = json.cameras?.[camera] as JsonObject;
+      const made = readCamera(source, new Cursor(lengths, 'cameras', camera), nodes[index].name);
+      addTo(cameras, camera, nodes[index].add(made));
+    } catch (error) {
+      context.warn(faultAt(`nodes[${index}].camera`, error).message);
+    }
   }
+  return cameras;
 }

@@ -79,13 +79,17 @@ export const textureInfo = object(
 
 const attributes = recordOf(accessorIndex);
 const dracoMesh = object({}, { bufferView: viewIndex, attributes: recordOf(whole) });
+const variantMapping = object({}, { material: indexInto('materials'), variants: listOf(whole) });
 const primitive = object(
   {
     mode: whole,
     indices: accessorIndex,
     material: indexInto('materials'),
     targets: listOf(attributes),
-    extensions: object({ KHR_draco_mesh_compression: dracoMesh }),
+    extensions: object({
+      KHR_draco_mesh_compression: dracoMesh,
+      KHR_materials_variants: object({ mappings: listOf(variantMapping) }),
+    }),
   },
   { attributes },
 );
@@ -127,7 +131,11 @@ const animationSampler = object(
   { interpolation: oneOf(['STEP', 'LINEAR', 'CUBICSPLINE', '']) },
   { input: accessorIndex, output: accessorIndex },
 );
-const channel = object({}, { sampler: whole, target: object({ node: nodeIndex }, { path: text }) });
+const pointing = object({ KHR_animation_pointer: object({}, { pointer: text }) });
+const channel = object(
+  {},
+  { sampler: whole, target: object({ node: nodeIndex, extensions: pointing }, { path: text }) },
+);
 const animation = object({ name, channels: listOf(channel), samplers: listOf(animationSampler) });
 
 // A list comes before those that point into it, so that a message blames the list when that is what is wrong.
@@ -139,9 +147,12 @@ const gltf = object({
   samplers: listOf(sampler),
   textures: listOf(texture),
   materials: listOf(anyObject),
+  extensions: object({
+    KHR_lights_punctual: object({ lights: listOf(light) }),
+    KHR_materials_variants: object({ variants: listOf(object({ name })) }),
+  }),
   meshes: listOf(mesh),
   cameras: listOf(anyObject),
-  extensions: object({ KHR_lights_punctual: object({ lights: listOf(light) }) }),
   nodes: listOf(node),
   skins: listOf(skin),
   animations: listOf(animation),
@@ -169,6 +180,7 @@ export type LightJson = Checked<typeof light>;
 export type InstancesJson = Checked<typeof instances>;
 export type NodeJson = Checked<typeof node>;
 export type SkinJson = Checked<typeof skin>;
+export type AnimationJson = Checked<typeof animation>;
 export type ChannelJson = Checked<typeof channel>;
 export type AnimationSamplerJson = Checked<typeof animationSampler>;
 

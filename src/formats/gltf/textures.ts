@@ -107,7 +107,11 @@ export function lieAlike(a: TextureInfoJson, b: TextureInfoJson): boolean {
  * A transform of glTF's coordinates, whose V runs down, as one of ours.
  * The scale and the angle carry over, and the offset is where our origin, glTF's (0, 1), ends up.
  */
-function flipped({ offset: [u, v] = [0, 0], scale = [1, 1], rotation = 0 }: TextureTransformJson): TextureOptions {
+export function flipped({
+  offset: [u, v] = [0, 0],
+  scale = [1, 1],
+  rotation = 0,
+}: TextureTransformJson): TextureOptions {
   return {
     scale,
     rotation: rotation / RADIANS_PER_DEGREE,

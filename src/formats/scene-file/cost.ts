@@ -1,6 +1,7 @@
 // What a scene file asks for beyond its own size: shapes, copies and a picture. The sizes are as measured in V8.
 import type { LoadBudget } from '../../scene/budget.ts';
 import { Keyframes, type Vector2 } from '../../scene/index.ts';
+import { MAPPING_BYTES, modelVariants } from '../../scene/variants.ts';
 import { printable } from '../faults.ts';
 import { RGBA_BYTES } from '../pictures/admit.ts';
 import type { NodeJson } from './schema.ts';
@@ -63,13 +64,15 @@ export function bytesOfCopies(entries: readonly NodeJson[], outerCopies = 1): nu
 /** Pays for one more use of a model. One that is read again pays for its own nodes and meshes then. */
 export function spendOnCopy(
   budget: LoadBudget,
-  { file, snapshot }: ModelSource,
+  { file, model, snapshot }: ModelSource,
   { isShared, ownMaterials }: { isShared: boolean; ownMaterials: boolean },
 ): void {
   const what = `one more copy of ${printable(file.name)}`;
   if (isShared) {
     const { nodes, materials, textures, animations } = snapshot;
     const tracks = animations.reduce((sum, one) => sum + 1 + (one instanceof Keyframes ? one.tracks.length : 0), 0);
+    const mappings = modelVariants.get(model.root)?.materials.length ?? 0;
+    budget.spend(mappings * MAPPING_BYTES, what);
     // The model's root is the entry's own node, which has been paid for.
     budget.spendOnNodes(nodes.length - 1 + tracks + (ownMaterials ? materials.length + textures.length : 0), what);
   } else budget.spend(READING.bytes + file.size * READING.bytesPerFileByte, what);

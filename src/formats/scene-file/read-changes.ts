@@ -1,5 +1,5 @@
 // Edits a model or a scene that has been loaded.
-import { type Node, SineWave, type SineWaveOptions, Spin } from '../../scene/index.ts';
+import { type Node, SineWave, type SineWaveOptions, Spin, selectVariant } from '../../scene/index.ts';
 import { spendOnShape } from './cost.ts';
 import { within } from './parse.ts';
 import { setProperties } from './read-resources.ts';
@@ -49,8 +49,11 @@ async function changeNode(
   place: string,
   addNodes: NodeAdder,
 ): Promise<void> {
-  const { removed, children = [], ...properties } = json;
+  const { removed, variant, children = [], ...properties } = json;
   if (removed) return node.remove();
+  if (variant !== undefined) {
+    at(reading, `${place}.variant`, () => selectVariant(node, (variant as string | number | null) ?? undefined));
+  }
   if (json.spin !== undefined) {
     const { animations } = reading.scene;
     const replaced = animations.findIndex((animation) => animation instanceof Spin && animation.node === node);

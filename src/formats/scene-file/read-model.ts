@@ -1,16 +1,18 @@
 // Gives each node that names a model file a hierarchy of its own, over meshes that are loaded once.
 import {
+  type Animation,
   Camera,
   CatchlightError,
   Keyframes,
   Light,
   MAP_SLOTS,
-  type Material,
+  Material,
   Node,
   Texture,
 } from '../../scene/index.ts';
 import { checkLimit } from '../../scene/limits.ts';
 import type { Tracked } from '../../scene/tracked.ts';
+import { type MaterialChoices, MaterialVariants, modelVariants } from '../../scene/variants.ts';
 import type { LoadContext, SourceFile } from '../context.ts';
 import { readModel } from '../read-model.ts';
 import { spendOnCopy } from './cost.ts';
@@ -20,26 +22,34 @@ import { suggestion } from './schema-values.ts';
 import { stateOf } from './snapshot.ts';
 import { type ModelSource, modelSources, rememberModel } from './sources.ts';
 
-export function loadModelOnce(reading: Reading, path: string): Promise<LoadedModel> {
-  return load(reading, path, reading.models, async (file, context) => ({
-    ...(await readAfresh(file, context)),
+/** What a node asks of its model. */
+interface ModelUse {
+  /** Whether it is going to edit the materials. */
+  readonly ownMaterials: boolean;
+  /** As for the whole load, unless it is given. */
+  readonly physicalLights: boolean | undefined;
+}
+
+export function loadModelOnce(
+  reading: Reading,
+  path: string,
+  physicalLights = reading.source?.context.physicalLights,
+): Promise<LoadedModel> {
+  return load(reading, path, physicalLights ? reading.physicalModels : reading.models, async (file, context) => ({
+    ...(await readAfresh(file, { ...context, physicalLights })),
     uses: 0,
   }));
 }
 
-/** Uses of a model share its materials too, unless one of them is going to edit its own. */
-export async function useModel(
-  reading: Reading,
-  path: string,
-  ownMaterials: boolean,
-  place: string,
-): Promise<ModelSource> {
+/** Uses of a model share its materials too, unless one of them or an animation is going to change them. */
+export async function useModel(reading: Reading, path: string, use: ModelUse, place: string): Promise<ModelSource> {
   try {
-    const loaded = await loadModelOnce(reading, path);
+    const loaded = await loadModelOnce(reading, path, use.physicalLights);
     loaded.uses++;
     checkLimit('nodes', loaded.uses * loaded.snapshot.nodes.length, `the number of nodes in the copies of ${path}`);
     const { animations = [], deformers = [] } = loaded.model;
     const isShared = deformers.length === 0 && animations.every((animation) => animation instanceof Keyframes);
+    const ownMaterials = use.ownMaterials || animations.some(animatesMaterials);
     if (loaded.uses > 1) spendOnCopy(reading.budget, loaded, { isShared, ownMaterials });
     if (isShared) return copyOf(loaded, ownMaterials);
     // A skinned or morphed mesh takes the pose of its own use, so it cannot be shared.
@@ -52,6 +62,11 @@ export async function useModel(
       missing ? new CatchlightError(error.code, error.message + hint(reading, path)) : error,
     );
   }
+}
+
+function animatesMaterials(animation: Animation): boolean {
+  const tracks = animation instanceof Keyframes ? animation.tracks : [];
+  return tracks.some(({ target }) => target instanceof Material || target instanceof Texture);
 }
 
 /** What a path that leads nowhere may have been meant as. */
@@ -95,5 +110,22 @@ function copyOf({ file, context, model, snapshot }: ModelSource, ownMaterials: b
     return new Keyframes({ ...animation, tracks, duration: animation.duration || undefined });
   });
   const root = copies.get(model.root) as Node;
+  const variants = modelVariants.get(model.root);
+  if (variants) modelVariants.set(root, copyVariants(variants, copies));
   return modelSources.get(rememberModel({ ...model, root, animations }, file, context).root) as ModelSource;
+}
+
+/** `copies` has each node, and the materials too unless they are shared. */
+function copyVariants(variants: MaterialVariants, copies: ReadonlyMap<Tracked | undefined, Tracked>): MaterialVariants {
+  const made = new Map<MaterialChoices, MaterialChoices>();
+  const copyChoices = (choices: MaterialChoices): MaterialChoices =>
+    new Map([...choices].map(([name, material]) => [name, (copies.get(material) as Material | undefined) ?? material]));
+  const choices = new Map<Node, MaterialChoices>();
+  for (const [node, own] of variants.choices) {
+    choices.set(
+      copies.get(node) as Node,
+      once(made, own, () => copyChoices(own)),
+    );
+  }
+  return new MaterialVariants({ ...variants, choices });
 }

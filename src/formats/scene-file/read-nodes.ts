@@ -1,4 +1,4 @@
-import { Camera, LIGHT_TYPES, Light, type LightType, Node } from '../../scene/index.ts';
+import { Camera, LIGHT_TYPES, Light, type LightType, Node, selectVariant } from '../../scene/index.ts';
 import { checkLimit } from '../../scene/limits.ts';
 import { TO_Y_UP } from '../options.ts';
 import { bytesOfCopies } from './cost.ts';
@@ -23,9 +23,10 @@ export function prepareNodes(reading: Reading, entries: readonly NodeJson[], pla
     reading.budget.spendOnNodes(countNodes(entries), `${countNodes(entries)} nodes`);
     reading.budget.spend(bytesOfCopies(entries), 'what the nodes hold');
   });
-  const startLoading = ({ mesh, children = [] }: NodeJson): void => {
+  const startLoading = (json: NodeJson): void => {
+    const { mesh, children = [], physicalLights } = json as PlainNodeJson;
     // The node that uses the model reports a failure, with its place.
-    if (namesModel(reading, mesh)) loadModelOnce(reading, mesh).catch(() => {});
+    if (namesModel(reading, mesh)) loadModelOnce(reading, mesh, physicalLights).catch(() => {});
     children.forEach(startLoading);
   };
   entries.forEach(startLoading);
@@ -60,12 +61,14 @@ async function addNode(reading: Reading, parent: Node, json: NodeJson, place: st
 }
 
 async function addPlainNode(reading: Reading, parent: Node, json: PlainNodeJson, place: string): Promise<Node> {
-  const { up, animation, changes, ...own } = json;
+  const { up, animation, variant, physicalLights, changes, ...own } = json;
   if (namesModel(reading, json.mesh)) {
     const node = await addModel(reading, parent, json, place);
     return fillNode(reading, node, { ...own, mesh: undefined, material: undefined }, place);
   }
-  const stray = Object.entries({ up, animation, changes }).find(([, value]) => value !== undefined);
+  const stray = Object.entries({ up, animation, variant, physicalLights, changes }).find(
+    ([, value]) => value !== undefined,
+  );
   if (stray) refuse(reading, `${place}.${stray[0]}`, 'this is only for a node whose mesh is a model file.');
   return fillNode(reading, parent.add(new Node()), own, place);
 }
@@ -81,9 +84,14 @@ async function fillNode(reading: Reading, node: Node, json: ChangeJson, place: s
 
 /** Returns the node that takes the entry's name and transform. */
 async function addModel(reading: Reading, parent: Node, json: PlainNodeJson, place: string): Promise<Node> {
-  const { up, animation, changes, material } = json;
-  const editsMaterials = !!(changes?.materials ?? changes?.textures);
-  const { model, snapshot } = await useModel(reading, json.mesh as string, editsMaterials, `${place}.mesh`);
+  const { up, animation, variant, physicalLights, changes, material } = json;
+  const ownMaterials = !!(changes?.materials ?? changes?.textures);
+  const { model, snapshot } = await useModel(
+    reading,
+    json.mesh as string,
+    { ownMaterials, physicalLights },
+    `${place}.mesh`,
+  );
   const node = parent.add(up ? new Node({ children: [model.root] }) : model.root);
   if (up) model.root.rotation = TO_Y_UP[up];
 
@@ -94,6 +102,7 @@ async function addModel(reading: Reading, parent: Node, json: PlainNodeJson, pla
     const chosen = key !== false && pick(reading, snapshot.animations, key, `${place}.animation`);
     for (const own of snapshot.animations) own.enabled = own === chosen;
   }
+  if (variant !== undefined) at(reading, `${place}.variant`, () => selectVariant(model.root, variant));
   if (material !== undefined) {
     const override = await readMaterial(reading, material, `${place}.material`);
     for (const part of snapshot.nodes) if (part.mesh) part.material = override;

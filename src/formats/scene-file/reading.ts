@@ -28,6 +28,8 @@ export interface Reading {
   readonly files: Map<string, Promise<SourceFile>>;
   /** By the file's key. */
   readonly models: Map<string, Promise<LoadedModel>>;
+  /** Those whose lights stay in candela and lux. */
+  readonly physicalModels: Map<string, Promise<LoadedModel>>;
   readonly pictures: Map<string, Promise<SkyPicture>>;
   readonly skyPictures: Map<string, Promise<SkyPicture>>;
   readonly tracks: { target: Tracked; json: TrackJson; place: string }[];
@@ -36,7 +38,8 @@ export interface Reading {
 }
 
 export function startReading(given: Pick<Reading, 'name' | 'scene' | 'source' | 'library' | 'known'>): Reading {
-  const caches = { built: new Map(), files: new Map(), models: new Map(), pictures: new Map(), skyPictures: new Map() };
+  const models = { models: new Map(), physicalModels: new Map() };
+  const caches = { built: new Map(), files: new Map(), ...models, pictures: new Map(), skyPictures: new Map() };
   const budget = given.source?.context.budget ?? new LoadBudget();
   return { ...given, ...caches, tracks: [], random: randomNumbers(0), budget };
 }

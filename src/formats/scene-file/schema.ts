@@ -125,7 +125,14 @@ const cameraEntries = {
 
 const active = about('Draws the scene through this camera.', flag);
 
+const variant = about(
+  "One of the model's material variants: its name or its index.",
+  either('a name or an index', { string: text, number: whole(0) }),
+);
+
 const modelEntries = {
+  variant,
+  physicalLights: about("Keeps the model's lights in candela and lux.", flag),
   up: about("The model's axis that is turned to +Y.", oneOf(UP_AXES)),
   animation: about(
     "Which of the model's animations plays: its name or its index, or false for none.",
@@ -160,7 +167,7 @@ const children: v.GenericSchema<NodeJson[]> = list(v.lazy(() => node));
 const branch = { ...nodeEntries, repeat, children };
 
 const nodeChange = object({
-  ...resettable({ ...nodeEntries, ...lightEntries, ...cameraEntries }),
+  ...resettable({ ...nodeEntries, ...lightEntries, ...cameraEntries, variant }),
   ...optional({
     keyframes: animated({ ...lightEntries, ...cameraEntries }).keyframes,
     active,

@@ -13,6 +13,7 @@ import { anglesFromQuaternion } from '../../scene/matrix.ts';
 import { shapeParametersOf } from '../../scene/shapes/parameters.ts';
 import { pictureVersion } from '../../scene/texture.ts';
 import type { Tracked } from '../../scene/tracked.ts';
+import { modelVariants } from '../../scene/variants.ts';
 
 /** An object's properties at one moment, by the names that a scene file gives them. */
 export type State = Record<string, unknown>;
@@ -43,13 +44,16 @@ export function takeSnapshot(root: Node, extras: Extras): Snapshot {
   const nodes = root.descendants();
   const animations = [...(extras.animations ?? [])];
   const meshes = distinct([...nodes.map((node) => node.mesh), ...(extras.meshes ?? [])]);
-  const materials = distinct([...nodes.map((node) => node.material), ...(extras.materials ?? [])]);
+  const varying = nodes.filter((node) => modelVariants.has(node));
+  const ofVariants = varying.flatMap((node) => modelVariants.get(node)?.materials ?? []);
+  const materials = distinct([...nodes.map((node) => node.material), ...(extras.materials ?? []), ...ofVariants]);
   const maps = materials.flatMap((material) => MAP_SLOTS.map((slot) => material[slot]));
   const textures = distinct([...maps, ...(extras.textures ?? [])]);
 
   const states = new Map<object, State>();
   const spins = new Map(animations.filter((animation) => animation instanceof Spin).map((spin) => [spin.node, spin]));
   for (const node of nodes) states.set(node, Object.assign(stateOf(node, spins.get(node)), { parent: node.parent }));
+  for (const node of varying) Object.assign(states.get(node) as State, { variant: modelVariants.get(node)?.selected });
   for (const item of [...materials, ...textures]) states.set(item, stateOf(item));
   for (const { picture } of textures) states.set(picture, { version: pictureVersion(picture) });
   for (const mesh of meshes) states.set(mesh, { version: mesh.version, parameters: shapeParametersOf(mesh) });

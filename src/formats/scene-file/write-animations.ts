@@ -35,6 +35,7 @@ function addTracks(motion: Motion, scene: Scene, animation: Keyframes, inPlace: 
     const inFile =
       [Node, Material, Texture].some((kind) => target instanceof kind) ||
       [scene.sky, scene.settings].includes(target as never);
+    if (track.convert) cannotSave(`the animation "${animation.name}" converts its ${property} by a function`);
     if (!inFile || (target instanceof Scene && property in target.values)) {
       cannotSave(`the animation "${animation.name}" changes ${property}, for which a scene file has no keyframes`);
     }

@@ -2,6 +2,7 @@
 import { type Animation, type Material, type Node, Texture } from '../../scene/index.ts';
 import { pictureVersion } from '../../scene/texture.ts';
 import type { Tracked } from '../../scene/tracked.ts';
+import { modelVariants } from '../../scene/variants.ts';
 import { INDEX_REFERENCE, once } from './reading.ts';
 import { RESERVED_NAMES } from './schema-values.ts';
 import { type Snapshot, type State, stateOf } from './snapshot.ts';
@@ -46,6 +47,8 @@ function nodeChange(diffing: Diffing, node: Node): Json | undefined {
   if (mesh && mesh === before.mesh && !isAsLoaded(diffing, mesh)) properties.mesh = geometryJson(diffing, mesh);
   if (node === entry) return unlessEmpty(properties);
 
+  const selected = modelVariants.get(node)?.selected;
+  if (selected !== before.variant) properties.variant = selected ?? null;
   const added = node.children.filter((child) => !isInPlace(known, child));
   const children = unlessEmpty(added.map((child) => diffing.nodeJson(diffing, child)));
   return unlessEmpty({ ...properties, spin, keyframes, active: node === scene.camera || undefined, children });

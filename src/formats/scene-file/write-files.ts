@@ -57,6 +57,7 @@ function notingPictures(context: LoadContext, pictures: Set<string>): LoadContex
   return {
     ...context,
     signal: undefined,
+    wantsVariant: undefined,
     budget: new LoadBudget({ memory: Infinity, triangles: Infinity, fragments: Infinity }),
     warn: () => {},
     pause: async () => {},

@@ -1,4 +1,5 @@
 import { Camera, Light, type Material, type Node } from '../../scene/index.ts';
+import { modelVariants } from '../../scene/variants.ts';
 import { DEEPEST_NESTING } from './parse.ts';
 import { NEW_NODE, type Snapshot, type State, stateOf } from './snapshot.ts';
 import { type ModelSource, modelSources } from './sources.ts';
@@ -28,13 +29,17 @@ function modelJson(writing: Writing, root: Node, source: ModelSource): Json {
   const own = ownJson(writing, root, { ...NEW_NODE, name: snapshot.states.get(root)?.name, mesh, material });
   // The root's name and transform are the entry's own, and so are not among the changes.
   const rootBefore = { ...stateOf(root, writing.motion.spins.get(root)), ...partsOf(snapshot.states.get(root)) };
+  const variants = modelVariants.get(root);
   const before = (node: Node): State => ({
     ...(node === root ? rootBefore : snapshot.states.get(node)),
+    ...(variants?.choices.has(node) ? { material: variants.materialOf(node) } : {}),
     ...(override && snapshot.states.get(node)?.mesh ? { material: override } : {}),
   });
   return {
     name: name || undefined,
     mesh: writing.pathOf(source.file, source),
+    variant: variants?.selected,
+    physicalLights: source.context.physicalLights || undefined,
     material: override && materialKey(writing, override),
     ...own,
     changes: changesJson({ ...writing, known: snapshot, before, nodeJson, entry: root }),

@@ -8,6 +8,7 @@ import { failureOf, resultOf, runTask } from './job.ts';
 import { STANDARD_OUTPUT, settleOutput } from './names.ts';
 import type { BatchOptions, FileResult, Task } from './options.ts';
 import { checkJobOptions, planBatch } from './plan.ts';
+import { variantsIn } from './variants.ts';
 
 /** What a timer can hold, in seconds. */
 const LONGEST_TIMEOUT = 2_000_000;
@@ -28,7 +29,7 @@ export async function renderBatch(
   checkRendererOptions(options);
   if (timeout !== undefined) between(0.001, LONGEST_TIMEOUT)(timeout, 'timeout');
   checkJobOptions(options);
-  const { tasks, all } = planBatch(inputs, options);
+  const { tasks, all } = await planBatch(inputs, options, (listed) => listVariants(listed, options));
   signal?.throwIfAborted();
 
   const report = options.report === undefined ? undefined : startReport(options.report);
@@ -46,7 +47,7 @@ export async function renderBatch(
   const readable = all.filter(({ fault }) => !fault);
 
   const isLone = readable.length === 1 && pending.length === 1 && !(skipExisting && hasAllOutputs(pending[0]));
-  if (blocking && isLone && timeout === undefined && !signal) {
+  if (isLone && mayBlock(options)) {
     const renderer = await createRenderer({ backend, threads, blocking });
     const result = await runTask(renderer, pending[0], options);
     renderer.dispose();
@@ -56,6 +57,16 @@ export async function renderBatch(
     await drawInParallel(pending, readable, options, finish);
   }
   return tasks.map((task) => results.get(task) as FileResult);
+}
+
+/** Whether a lone file may be loaded on this thread, where nothing can stop it. */
+function mayBlock({ blocking, timeout, signal }: BatchOptions): boolean {
+  return Boolean(blocking) && timeout === undefined && !signal;
+}
+
+async function listVariants(tasks: readonly Task[], options: BatchOptions): Promise<Map<Task, string[]>> {
+  if (tasks.length === 1 && mayBlock(options)) return new Map([[tasks[0], await variantsIn(tasks[0], options)]]);
+  return (await import('./parallel.ts')).listVariantsInParallel(tasks, options);
 }
 
 /** Empties the report, and gives a function that adds a line to it. */

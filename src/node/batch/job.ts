@@ -52,27 +52,38 @@ export async function runTask(
   listings?: Listings,
 ): Promise<FileResult> {
   const start = performance.now();
-  const warnings: string[] = [];
+  const warnings = new Set<string>();
   const warn = (message: string): void => {
     if (options.load?.strict) throw new CatchlightError('invalid-file', message);
-    warnings.push(message);
+    warnings.add(message);
   };
   try {
-    const stage = await stageTask(task, options, warn, listings);
-    const session = { ...stage, renderer, task, options, warn };
-    await writePictures(session);
-    await writeDataSet(session);
-    return { ...resultOf(task, 'drawn', performance.now() - start), warnings };
+    for (const [part, variant] of byVariant(task, options)) {
+      const stage = await stageTask(part, options, { variant, onWarning: warn }, listings);
+      const session = { ...stage, renderer, task: part, options, warn };
+      await writePictures(session);
+      await writeDataSet(session);
+    }
+    return { ...resultOf(task, 'drawn', performance.now() - start), warnings: [...warnings] };
   } catch (error) {
-    return { ...failureOf(task, error, performance.now() - start), warnings };
+    return { ...failureOf(task, error, performance.now() - start), warnings: [...warnings] };
   }
+}
+
+/** The part of a task for each variant to draw. Each is loaded afresh, so that only its own pictures are in memory. */
+function byVariant(task: Task, { load }: JobOptions): [part: Task, variant: LoadSceneOptions['variant']][] {
+  const { variants = [] } = task;
+  if (variants.length === 0) return [[task, load?.variant]];
+  const share = (paths: string[], index: number): string[] =>
+    paths.slice((index * paths.length) / variants.length, ((index + 1) * paths.length) / variants.length);
+  return variants.map((name, i) => [{ ...task, pictures: share(task.pictures, i), stems: share(task.stems, i) }, name]);
 }
 
 /** Loads an input, and refuses all that can be refused before anything is drawn. */
 async function stageTask(
   task: Task,
   options: JobOptions,
-  onWarning: (message: string) => void,
+  load: Pick<LoadSceneOptions, 'variant' | 'onWarning'>,
   listings: Listings,
 ): Promise<StagedScene> {
   const { hooks, namedFiles } = watchNames(listings);
@@ -81,7 +92,8 @@ async function stageTask(
     ...hooks,
     name,
     mergeGroups: !showsParts(options),
-    onWarning,
+    otherVariants: false,
+    ...load,
   });
   const existing = task.outputs.filter(exists);
   if (existing.length > 0) refuseOverwriting(await namedFiles(), existing);
@@ -119,7 +131,14 @@ export async function filesNamedBy(
 ): Promise<string[]> {
   const { hooks, namedFiles } = watchNames(listings);
   // An input that cannot be loaded is reported when its turn to be drawn comes.
-  await loadScene(source, { ...load, ...hooks, budget, strict: false, onWarning: () => {} }).catch(() => {});
+  await loadScene(source, {
+    ...load,
+    ...hooks,
+    budget,
+    otherVariants: false,
+    strict: false,
+    onWarning: () => {},
+  }).catch(() => {});
   return namedFiles();
 }
 

@@ -17,7 +17,7 @@ export interface Readiness {
 }
 
 export interface Request {
-  kind: 'draw' | 'survey';
+  kind: 'draw' | 'files' | 'variants';
   task: Task;
 }
 
@@ -51,9 +51,9 @@ export class Lane {
     return result;
   }
 
-  /** The files that the task's input names. */
-  async survey(task: Task): Promise<string[]> {
-    return this.#ask<string[]>(await this.#ready(), { kind: 'survey', task }, this.#limits.timeout).catch(() => []);
+  /** The files that the task's input names, or its material variants. */
+  async survey(kind: 'files' | 'variants', task: Task): Promise<string[]> {
+    return this.#ask<string[]>(await this.#ready(), { kind, task }, this.#limits.timeout).catch(() => []);
   }
 
   async stop(): Promise<void> {

@@ -21,8 +21,8 @@ export function isHdrFormat(format: OutputFormat | undefined): format is 'exr' |
 /** What to make of each file. It is plain data, so that it can be sent to a thread. */
 export interface JobOptions {
   /**
-   * A file, a folder, `'-'` for standard output, or a template with `{name}`, `{ext}`, `{path}`, `{dir}`, `{view}`
-   * and `{frame}`.
+   * A file, a folder, `'-'` for standard output, or a template with `{name}`, `{ext}`, `{path}`, `{dir}`,
+   * `{variant}`, `{view}` and `{frame}`.
    */
   output: string;
   /** By default, what the output's extension says, or PNG where it has none. */
@@ -32,7 +32,11 @@ export interface JobOptions {
   supersample?: number;
   /** Exact arrays to write beside each picture, with the camera. A lighting preset then stays fixed in the world. */
   data?: readonly DataChannel[];
-  load?: Pick<LoadSceneOptions, 'up' | 'strict' | 'camera' | 'animation'> & { root?: string };
+  load?: Pick<LoadSceneOptions, 'up' | 'strict' | 'camera' | 'animation' | 'variant' | 'physicalLights'> & {
+    root?: string;
+  };
+  /** Draws each of an input's material variants. An input that has none is drawn once. */
+  allVariants?: boolean;
   /** Here `sky` is `true` for the procedural sky, or the path of a picture. */
   look?: Omit<Look, 'sky'> & { sky?: string | boolean };
   shots?: ShotOptions;
@@ -76,6 +80,8 @@ export interface Task {
   /** As messages show it. */
   input: string;
   source: string | Uint8Array;
+  /** Those to draw in turn, each with an equal part of `pictures` and `stems`. Without any, the input is drawn once. */
+  variants?: readonly string[];
   /** For each shot. The frames of an animated WebP share one name. */
   pictures: string[];
   /** For each shot, what the names of its data files start with. */

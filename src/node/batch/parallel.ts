@@ -15,27 +15,48 @@ export async function drawInParallel(
   options: BatchOptions,
   finish: (task: Task, result: FileResult) => void,
 ): Promise<void> {
-  const { backend, threads = usableCores(), timeout, signal, onResult: _onResult, ...job } = options;
-  const laneCount = Math.min(threads, tasks.length, backend === 'gpu' ? MOST_GPU_LANES : threads);
-  // A thread must not reach for the GPU by itself, because it could then no longer be stopped.
-  const renderer = { backend: backend === 'gpu' ? 'gpu' : 'cpu', threads: Math.floor(threads / laneCount) } as const;
-  const lanes = Array.from({ length: laneCount }, () => new Lane({ job, renderer }, { timeout, signal }));
+  const lanes = lanesFor(tasks, options);
   try {
     // One model's picture may bear the name of another's texture.
     const named = new Set<string | undefined>();
-    await share(lanes, inputsToSurvey(tasks, all, job.load?.root), async (lane, task) => {
-      for (const path of await lane.survey(task)) named.add(identityOf(path));
+    await share(lanes, inputsToSurvey(tasks, all, options.load?.root), async (lane, task) => {
+      for (const path of await lane.survey('files', task)) named.add(identityOf(path));
     });
     await share(lanes, tasks, async (lane, task) => {
       const taken = named.size > 0 && task.outputs.find((path) => exists(path) && named.has(identityOf(path)));
       if (taken) finish(task, failureOf(task, overwriting(taken)));
-      else if (job.skipExisting && hasAllOutputs(task)) finish(task, resultOf(task, 'skipped'));
+      else if (options.skipExisting && hasAllOutputs(task)) finish(task, resultOf(task, 'skipped'));
       else finish(task, await lane.draw(task));
     });
   } finally {
     await Promise.all(lanes.map((lane) => lane.stop()));
     removePartials(tasks.flatMap(({ outputs }) => outputs));
   }
+}
+
+/** The names of each input's material variants. */
+export async function listVariantsInParallel(
+  tasks: readonly Task[],
+  options: BatchOptions,
+): Promise<Map<Task, string[]>> {
+  const lanes = lanesFor(tasks, { ...options, backend: 'cpu' });
+  const variants = new Map<Task, string[]>();
+  try {
+    await share(lanes, tasks, async (lane, task) => {
+      variants.set(task, await lane.survey('variants', task));
+    });
+  } finally {
+    await Promise.all(lanes.map((lane) => lane.stop()));
+  }
+  return variants;
+}
+
+function lanesFor(tasks: readonly Task[], options: BatchOptions): Lane[] {
+  const { backend, threads = usableCores(), timeout, signal, onResult: _onResult, ...job } = options;
+  const laneCount = Math.min(threads, tasks.length, backend === 'gpu' ? MOST_GPU_LANES : threads);
+  // A thread must not reach for the GPU by itself, because it could then no longer be stopped.
+  const renderer = { backend: backend === 'gpu' ? 'gpu' : 'cpu', threads: Math.floor(threads / laneCount) } as const;
+  return Array.from({ length: laneCount }, () => new Lane({ job, renderer }, { timeout, signal }));
 }
 
 /** Each lane takes the next task when it is free. After an error none takes another, and the error is thrown. */

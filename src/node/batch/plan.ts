@@ -27,12 +27,25 @@ export interface Plan {
 const MOST_SHARDS = 1_000_000;
 const IGNORES_CASE = process.platform === 'darwin' || process.platform === 'win32';
 
+/** Gives the names of each task's material variants. */
+export type VariantLister = (tasks: readonly Task[]) => Promise<ReadonlyMap<Task, readonly string[]>>;
+
 /** Names every output. Throws where two inputs would share one, or where one must not be replaced. */
-export function planBatch(inputs: readonly (string | Uint8Array)[], options: BatchOptions): Plan {
+export async function planBatch(
+  inputs: readonly (string | Uint8Array)[],
+  options: BatchOptions,
+  listVariants: VariantLister,
+): Promise<Plan> {
   const [index, count] = options.shard ?? [1, 1];
   countUpTo(countUpTo(MOST_SHARDS)(count, 'the number of shards'))(index, 'the shard');
   const files = listInputs(inputs);
-  const all = files.map(taskNamer(options));
+  const nameTask = taskNamer(options);
+  const inShard = (_: Task, i: number): boolean => shardOf(files[i], count) === index;
+  let all = files.map((file) => nameTask(file));
+  if (options.allVariants) {
+    const variants = await listVariants(all.filter(inShard).filter(({ fault }) => !fault));
+    all = all.map((task, i) => nameTask(files[i], variants.get(task)));
+  }
   refuseSharedOutputs(all);
   const { look, report, output } = options;
   if (typeof look?.sky === 'string' && !exists(look.sky)) {
@@ -50,13 +63,16 @@ export function planBatch(inputs: readonly (string | Uint8Array)[], options: Bat
   );
   if (report) checkReportTarget(report);
   for (const { pictures } of all) for (const path of new Set(pictures)) checkPictureTarget(path);
-  return { all, tasks: all.filter((_, i) => shardOf(files[i], count) === index) };
+  return { all, tasks: all.filter(inShard) };
 }
 
 /** Tries the options on an empty scene, so that a wrong one is one error and not a failure of every file. */
 export function checkJobOptions(options: Omit<JobOptions, 'output'>): void {
   const { settings, look, shots = {}, supersample = 1, quality, data, budget } = options;
   checkBudget(budget);
+  if (options.allVariants && options.load?.variant !== undefined) {
+    invalid('variant', 'left out where all variants are drawn', options.load.variant);
+  }
   const side = Math.max(...(settings?.size ?? [1])) * checkSupersample(supersample);
   if (side > LIMITS.pixels) {
     invalid(`the picture's longer side${supersample > 1 ? ', supersampled,' : ''}`, `at most ${LIMITS.pixels}`, side);

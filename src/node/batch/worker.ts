@@ -6,6 +6,7 @@ import { createRenderer } from '../renderer.ts';
 import { filesNamedBy, runTask } from './job.ts';
 import type { Readiness, Request, WorkerSetup } from './lane.ts';
 import type { Question } from './runner.ts';
+import { variantsIn } from './variants.ts';
 
 const parent = parentPort ?? process;
 
@@ -19,7 +20,8 @@ async function start({ job, renderer: rendererOptions }: WorkerSetup): Promise<R
     const renderer = await createRenderer({ ...rendererOptions, blocking: true });
     const listings = new Map<string, Listing>();
     parent.on('message', async ({ kind, task }: Request) => {
-      reply(await (kind === 'draw' ? runTask(renderer, task, job, listings) : filesNamedBy(task, job, listings)));
+      if (kind === 'draw') reply(await runTask(renderer, task, job, listings));
+      else reply(await (kind === 'files' ? filesNamedBy(task, job, listings) : variantsIn(task, job)));
     });
     return {};
   } catch (error) {
