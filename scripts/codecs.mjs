@@ -1,4 +1,4 @@
-// Builds dist/codecs: each of glTF's decoders as one module with its WebAssembly inside. Such a module asks nothing of
+// Builds dist/codecs: each borrowed codec as one module, with any WebAssembly inside. Such a module asks nothing of
 // its surroundings, so it runs unchanged in Node, under a bundler and from another origin.
 import { readFile } from 'node:fs/promises';
 import { build } from 'esbuild';
@@ -14,18 +14,35 @@ const exportBasis = {
     })),
 };
 
+/** All that the EXR loader's `parse` needs of three.js. The real base class would bring textures and downloading. */
+const THREE_FOR_EXR = `
+  import { fromHalfFloat, toHalfFloat } from 'three/src/extras/DataUtils.js';
+  export * from 'three/src/constants.js';
+  export const DataUtils = { fromHalfFloat, toHalfFloat };
+  export class DataTextureLoader {}`;
+
+const littleOfThree = {
+  name: 'little-of-three',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^three$/ }, ({ path }) => ({ path, namespace: 'little' }));
+    bundler.onLoad({ filter: /^/, namespace: 'little' }, () => ({ contents: THREE_FOR_EXR, resolveDir: '.' }));
+  },
+};
+
 export function buildCodecs() {
   return build({
-    entryPoints: ['basis', 'draco', 'meshopt'].map((name) => `src/formats/gltf/codecs/${name}.ts`),
+    entryPoints: ['basis', 'draco', 'exr', 'meshopt', 'mikktspace'].map((name) => `src/formats/codecs/${name}.ts`),
     outdir: 'dist/codecs',
     bundle: true,
     minify: true,
     format: 'esm',
     target: 'es2023',
+    // The package's `exports` do not list its WebAssembly.
+    alias: { mikktspace: './node_modules/mikktspace' },
     loader: { '.wasm': 'binary' },
     // With these hidden, Emscripten's loaders do not go looking for files.
     define: Object.fromEntries(NODE_GLOBALS.map((name) => [name, 'undefined'])),
-    plugins: [exportBasis],
+    plugins: [exportBasis, littleOfThree],
     legalComments: 'inline',
     logLevel: 'error',
   });

@@ -1,7 +1,7 @@
 /*! Holds the Draco decoder: copyright The Draco Authors, Apache License 2.0. */
 import wasmBinary from 'draco3dgltf/draco_decoder_gltf.wasm';
 import start, { type Decoder, type Draco, type Mesh } from 'draco3dgltf/draco_decoder_gltf_nodejs.js';
-import { COMPONENTS, type NumberArray, type NumberArrayType } from '../elements.ts';
+import { COMPONENTS, type NumberArray, type NumberArrayType } from '../gltf/elements.ts';
 
 /** Draco's name for each of glTF's component types. */
 const DATA_TYPES: Record<number, `DT_${string}`> = {

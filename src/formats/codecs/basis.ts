@@ -1,7 +1,7 @@
 /*! Holds the Basis Universal transcoder: copyright Binomial LLC, Apache License 2.0. */
 import start, { type Basis } from 'three/addons/libs/basis/basis_transcoder.js';
 import wasmBinary from 'three/addons/libs/basis/basis_transcoder.wasm';
-import type { Picture } from '../../../scene/texture.ts';
+import type { Picture } from '../../scene/texture.ts';
 
 /** The transcoder's number for four bytes to a pixel. */
 const RGBA32 = 13;

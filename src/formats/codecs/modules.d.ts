@@ -1,6 +1,6 @@
 // What scripts/codecs.mjs makes of the decoders' own files.
 declare module '*.wasm' {
-  const bytes: Uint8Array;
+  const bytes: Uint8Array<ArrayBuffer>;
   export default bytes;
 }
 
@@ -62,4 +62,15 @@ declare module 'three/addons/libs/basis/basis_transcoder.js' {
     KTX2File: new (bytes: Uint8Array) => Ktx2File;
   }
   export default function start(options: { wasmBinary: Uint8Array }): Promise<Basis>;
+}
+
+declare module 'three/src/constants.js' {
+  export const FloatType: number;
+}
+
+declare module 'three/addons/loaders/EXRLoader.js' {
+  export class EXRLoader {
+    setDataType(type: number): this;
+    parse(file: ArrayBuffer): { data: Float32Array };
+  }
 }
