@@ -65,11 +65,6 @@ const MULTIPLIERS: Record<string, (file: GltfFile, copies: number) => unknown> =
     const diffuseTexture = { index: file.texture(await grey(128, 128)) };
     times(copies, () => file.painted({ extensions: { KHR_materials_pbrSpecularGlossiness: { diffuseTexture } } }));
   },
-  transmissionTexture: async (file, copies) => {
-    const glass = { transmissionFactor: 1, transmissionTexture: { index: file.texture(await grey(256, 256)) } };
-    const material = { pbrMetallicRoughness: { metallicFactor: 0 }, extensions: { KHR_materials_transmission: glass } };
-    times(copies, () => file.painted(material));
-  },
   '256x256 pixels': async (file, copies) => {
     const png = await grey(256, 256);
     times(copies, () => file.painted({ normalTexture: { index: file.texture(png) } }));

@@ -12,10 +12,7 @@ function withMaterial(material: object) {
 }
 
 test.each([
-  ['KHR_materials_clearcoat', { clearcoatFactor: 1 }],
-  ['KHR_materials_sheen', { sheenColorFactor: [0, 0, 1] }],
-  ['KHR_materials_ior', { ior: 2.4 }],
-  ['KHR_materials_specular', { specularTexture: { index: 0 } }],
+  ['KHR_materials_subsurface', { scatterDistance: 1 }],
   ['ACME_materials_fur', {}],
 ])('%s in a material is one warning however often it occurs, and an error when strict', async (name, layer) => {
   const material = { extensions: { [name]: layer } };
@@ -25,12 +22,7 @@ test.each([
 });
 
 test.each([
-  ['a layer that is switched off', { KHR_materials_clearcoat: { clearcoatRoughnessFactor: 0.3 } }],
-  [
-    'values that are the defaults',
-    { KHR_materials_ior: { ior: 1.5 }, KHR_materials_specular: { specularColorFactor: [1, 1, 1] } },
-  ],
-  ['a layer on an unlit material', { KHR_materials_unlit: {}, KHR_materials_clearcoat: { clearcoatFactor: 1 } }],
+  ['a layer on an unlit material', { KHR_materials_unlit: {}, ACME_materials_fur: {} }],
   ['metadata', { KHR_xmp_json_ld: { packet: 0 } }],
 ])('%s is no warning', async (_, extensions) => {
   expect(
@@ -41,8 +33,8 @@ test.each([
 });
 
 test('a material that nothing shows, variants and data on nodes are no warning', async () => {
-  const file = withMaterial({}).uses('KHR_materials_sheen', 'KHR_materials_variants', 'ACME_physics');
-  file.add('materials', { extensions: { KHR_materials_sheen: { sheenColorFactor: [1, 1, 1] } } });
+  const file = withMaterial({}).uses('ACME_materials_fur', 'KHR_materials_variants', 'ACME_physics');
+  file.add('materials', { extensions: { ACME_materials_fur: {} } });
   file.json.meshes[0].primitives[0].extensions = {
     KHR_materials_variants: { mappings: [{ material: 1, variants: [0] }] },
   };
@@ -52,15 +44,6 @@ test('a material that nothing shows, variants and data on nodes are no warning',
 
 test.each(['EXT_lights_ies', 'EXT_lights_image_based'])('%s is a warning', async (name) => {
   expect(await withMaterial({}).uses(name).warnings()).toEqual([without(name)]);
-});
-
-test("glass's map of thickness is a warning", async () => {
-  const extensions = {
-    KHR_materials_transmission: { transmissionFactor: 1 },
-    KHR_materials_volume: { thicknessFactor: 1, thicknessTexture: { index: 0 } },
-  };
-  const file = withMaterial({ pbrMetallicRoughness: { metallicFactor: 0 }, extensions });
-  expect(await file.warnings()).toEqual([without("KHR_materials_volume's thicknessTexture")]);
 });
 
 test('specular and diffuse maps that lie differently are a warning', async () => {

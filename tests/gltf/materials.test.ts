@@ -40,32 +40,6 @@ test('an opaque material ignores its alpha, and an unlit one its emission', asyn
   expectProperties(await extended('KHR_materials_unlit', {}, source), expected);
 });
 
-describe('transmission', () => {
-  const glass = (metallicFactor: number) => ({ pbrMetallicRoughness: { metallicFactor, roughnessFactor: 0 } });
-
-  test('makes a dielectric transparent and leaves a metal opaque', async () => {
-    const clear = await extended('KHR_materials_transmission', { transmissionFactor: 1 }, glass(0));
-    expectProperties(clear, { alphaMode: 'blend', opacity: 0.25 });
-    const metal = await extended('KHR_materials_transmission', { transmissionFactor: 1 }, glass(1));
-    expectProperties(metal, { alphaMode: 'opaque', opacity: 1 });
-  });
-
-  test('takes its colour from its volume', async () => {
-    const volume = { thicknessFactor: 1, attenuationDistance: 2, attenuationColor: [1, 0.25, 0] };
-    const extensions = { KHR_materials_transmission: { transmissionFactor: 1 }, KHR_materials_volume: volume };
-    const material = await materialOf(new GltfFile().uses(...Object.keys(extensions)), { ...glass(0), extensions });
-    expect(material.diffuse).toEqual([1, 0.5, 0]);
-  });
-
-  test('follows the red channel of its map', async () => {
-    const file = new GltfFile();
-    const transmissionTexture = { index: file.texture(await row([0, 255, 0, 255], RED).png().toBuffer()) };
-    const extension = { transmissionFactor: 1, transmissionTexture };
-    const { opacityMap } = await extended('KHR_materials_transmission', extension, glass(0), file);
-    expect([opacityMap?.picture.data[3], opacityMap?.picture.data[7]]).toEqual([255, 64]);
-  });
-});
-
 describe('specular and glossiness', () => {
   const NAME = 'KHR_materials_pbrSpecularGlossiness';
 

@@ -15,10 +15,8 @@ const SUPPORTED = [
   'KHR_lights_punctual',
   'KHR_materials_emissive_strength',
   'KHR_materials_pbrSpecularGlossiness',
-  'KHR_materials_transmission',
   'KHR_materials_unlit',
   'KHR_materials_variants',
-  'KHR_materials_volume',
   'KHR_mesh_quantization',
   'KHR_meshopt_compression',
   'KHR_node_visibility',
@@ -46,21 +44,6 @@ const INVISIBLE_IN_MATERIALS = [
   'MSFT_packing_occlusionRoughnessMetallic',
 ];
 
-/** Exporters write layers that are switched off. One changes nothing while these members are missing or as given. */
-const NEUTRAL_LAYERS = new Map<string, JsonObject>([
-  ['KHR_materials_anisotropy', { anisotropyStrength: 0 }],
-  ['KHR_materials_clearcoat', { clearcoatFactor: 0 }],
-  ['KHR_materials_diffuse_transmission', { diffuseTransmissionFactor: 0 }],
-  ['KHR_materials_dispersion', { dispersion: 0 }],
-  ['KHR_materials_ior', { ior: 1.5 }],
-  ['KHR_materials_iridescence', { iridescenceFactor: 0 }],
-  ['KHR_materials_sheen', { sheenColorFactor: [0, 0, 0] }],
-  [
-    'KHR_materials_specular',
-    { specularFactor: 1, specularColorFactor: [1, 1, 1], specularTexture: null, specularColorTexture: null },
-  ],
-]);
-
 const declarations = object({ extensionsUsed: listOf(text), extensionsRequired: listOf(text) });
 
 /** Refuses a file that requires an extension that is not supported, and warns of those that would have shown. */
@@ -74,21 +57,9 @@ export function checkExtensions(json: JsonObject, context: LoadContext): void {
 /** Warns of the extensions of a material, or of its reference to a texture, that would have shown. */
 export function checkMaterialExtensions({ extensions }: { extensions?: unknown }, context: LoadContext): void {
   if (!isObject(extensions)) return;
-  for (const [name, extension] of Object.entries(extensions)) {
-    const isMissed = !SUPPORTED.includes(name) && !INVISIBLE_IN_MATERIALS.includes(name) && !isNeutral(name, extension);
-    if (isMissed) warnLeftOut(name, context);
+  for (const name of Object.keys(extensions)) {
+    if (!SUPPORTED.includes(name) && !INVISIBLE_IN_MATERIALS.includes(name)) warnLeftOut(name, context);
   }
-}
-
-function isNeutral(name: string, extension: unknown): boolean {
-  const neutral = NEUTRAL_LAYERS.get(name);
-  if (!neutral || !isObject(extension)) return false;
-  return Object.keys(neutral).every((key) => extension[key] === undefined || equals(extension[key], neutral[key]));
-}
-
-function equals(value: unknown, expected: unknown): boolean {
-  if (!Array.isArray(expected)) return value === expected;
-  return Array.isArray(value) && expected.every((item, i) => value[i] === item);
 }
 
 /** `what` is a part of the file that affects its look. */

@@ -1,7 +1,8 @@
 // Where in a glTF material each option of a `Material` comes from.
 import type { Vector3 } from '../../scene/checks.ts';
 import type { AlphaMode, MapSlot, MaterialOptions } from '../../scene/material.ts';
-import { flag, float, floats, oneOf, type Rule } from './rules.ts';
+import { RADIANS_PER_DEGREE } from '../../scene/matrix.ts';
+import { distance, flag, float, floats, oneOf, type Rule } from './rules.ts';
 import { type TextureInfoJson, textureInfo } from './schema.ts';
 
 /** A material's options, with each map still a reference to one of the file's textures. */
@@ -28,12 +29,26 @@ const boolean: Rule<boolean> = (value, cursor) => Boolean(flag(value, cursor));
 const alphaMode: Rule<AlphaMode> = (value, cursor) =>
   alphaModes(typeof value === 'string' ? value.toUpperCase() : value, cursor).toLowerCase() as AlphaMode;
 
+const atLeast =
+  (least: number): Rule<number> =>
+  (value, cursor) =>
+    Math.max(float(value, cursor), least);
+/** A colour that scales light, and so cannot add any. */
+const tint: Rule<Vector3> = (value, cursor) => rgb(value, cursor).map(saturate) as unknown as Vector3;
+const degrees: Rule<number> = (value, cursor) => float(value, cursor) / RADIANS_PER_DEGREE;
+/** Below 1 only 0 is allowed, which stands for infinity. */
+const ior: Rule<number> = (value, cursor) => (value === 0 ? 0 : atLeast(1)(value, cursor));
+/** Exporters write infinity as null, as 0, or as the largest double. */
+const finiteDistance: Rule<number | undefined> = (value, cursor) => {
+  const length = Math.fround(distance(value ?? 0, cursor));
+  return length > 0 && length < Infinity ? (value as number) : undefined;
+};
+
 /**
  * A line here is all that the reader needs for a new parameter, and for animating it. An extension that a path names
- * counts as supported:
- *
- *     clearcoat: ['extensions.KHR_materials_clearcoat.clearcoatFactor', share],
+ * counts as supported.
  */
+// biome-ignore format: a row to a parameter
 export const PARAMETERS: { readonly [K in keyof ParameterValues]: Parameter<ParameterValues[K]> } = {
   doubleSided: ['doubleSided', boolean, false],
   alphaMode: ['alphaMode', alphaMode, 'opaque'],
@@ -50,6 +65,42 @@ export const PARAMETERS: { readonly [K in keyof ParameterValues]: Parameter<Para
   emissiveMap: ['emissiveTexture', textureInfo],
   occlusionMap: ['occlusionTexture', textureInfo],
   occlusionStrength: ['occlusionTexture.strength', share],
+
+  ior: ['extensions.KHR_materials_ior.ior', ior],
+  specularStrength: ['extensions.KHR_materials_specular.specularFactor', share],
+  specularStrengthMap: ['extensions.KHR_materials_specular.specularTexture', textureInfo],
+  specularTint: ['extensions.KHR_materials_specular.specularColorFactor', rgb],
+  specularTintMap: ['extensions.KHR_materials_specular.specularColorTexture', textureInfo],
+  clearcoat: ['extensions.KHR_materials_clearcoat.clearcoatFactor', share],
+  clearcoatMap: ['extensions.KHR_materials_clearcoat.clearcoatTexture', textureInfo],
+  clearcoatRoughness: ['extensions.KHR_materials_clearcoat.clearcoatRoughnessFactor', share],
+  clearcoatRoughnessMap: ['extensions.KHR_materials_clearcoat.clearcoatRoughnessTexture', textureInfo],
+  clearcoatNormalMap: ['extensions.KHR_materials_clearcoat.clearcoatNormalTexture', textureInfo],
+  clearcoatNormalScale: ['extensions.KHR_materials_clearcoat.clearcoatNormalTexture.scale', float],
+  sheenColor: ['extensions.KHR_materials_sheen.sheenColorFactor', tint],
+  sheenColorMap: ['extensions.KHR_materials_sheen.sheenColorTexture', textureInfo],
+  sheenRoughness: ['extensions.KHR_materials_sheen.sheenRoughnessFactor', share],
+  sheenRoughnessMap: ['extensions.KHR_materials_sheen.sheenRoughnessTexture', textureInfo],
+  anisotropy: ['extensions.KHR_materials_anisotropy.anisotropyStrength', share],
+  anisotropyRotation: ['extensions.KHR_materials_anisotropy.anisotropyRotation', degrees],
+  anisotropyMap: ['extensions.KHR_materials_anisotropy.anisotropyTexture', textureInfo],
+  iridescence: ['extensions.KHR_materials_iridescence.iridescenceFactor', share],
+  iridescenceMap: ['extensions.KHR_materials_iridescence.iridescenceTexture', textureInfo],
+  iridescenceIor: ['extensions.KHR_materials_iridescence.iridescenceIor', atLeast(1)],
+  iridescenceThickness: ['extensions.KHR_materials_iridescence.iridescenceThicknessMaximum', atLeast(0)],
+  iridescenceThicknessMin: ['extensions.KHR_materials_iridescence.iridescenceThicknessMinimum', atLeast(0)],
+  iridescenceThicknessMap: ['extensions.KHR_materials_iridescence.iridescenceThicknessTexture', textureInfo],
+  diffuseTransmission: ['extensions.KHR_materials_diffuse_transmission.diffuseTransmissionFactor', share],
+  diffuseTransmissionMap: ['extensions.KHR_materials_diffuse_transmission.diffuseTransmissionTexture', textureInfo],
+  diffuseTransmissionColor: ['extensions.KHR_materials_diffuse_transmission.diffuseTransmissionColorFactor', tint],
+  diffuseTransmissionColorMap: ['extensions.KHR_materials_diffuse_transmission.diffuseTransmissionColorTexture', textureInfo],
+  transmission: ['extensions.KHR_materials_transmission.transmissionFactor', share],
+  transmissionMap: ['extensions.KHR_materials_transmission.transmissionTexture', textureInfo],
+  thickness: ['extensions.KHR_materials_volume.thicknessFactor', atLeast(0)],
+  thicknessMap: ['extensions.KHR_materials_volume.thicknessTexture', textureInfo],
+  attenuationColor: ['extensions.KHR_materials_volume.attenuationColor', tint],
+  attenuationDistance: ['extensions.KHR_materials_volume.attenuationDistance', finiteDistance],
+  dispersion: ['extensions.KHR_materials_dispersion.dispersion', atLeast(0)],
 };
 
 /** It has no option of its own, and multiplies `emissive`. */

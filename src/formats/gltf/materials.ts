@@ -6,7 +6,6 @@ import type { LoadContext } from '../context.ts';
 import type { Asset } from './asset.ts';
 import { checkMaterialExtensions } from './extensions.ts';
 import { within } from './faults.ts';
-import { applyGlass, glassOf } from './glass.ts';
 import {
   EMISSIVE_STRENGTH,
   PARAMETERS,
@@ -114,14 +113,12 @@ async function draftLitMaterial(
   checkMaterialExtensions(source, context);
   const values: ParameterValues = { model: 'ggx', ...readParameters(source, cursor, LIT) };
   const specularGlossiness = specularGlossinessOf(source, cursor);
-  const glass = glassOf(source, cursor);
   const emissiveStrength = emissiveStrengthOf(source, cursor) ?? 1;
   // Beside specular and glossiness, the metallic maps are a fallback for other readers.
   if (specularGlossiness) Object.assign(values, { map: undefined, metallicRoughnessMap: undefined });
 
   const draft = await loadMaps(values, loadTexture);
   if (specularGlossiness) await applySpecularGlossiness(draft, specularGlossiness, loadTexture, context);
-  if (glass) await applyGlass(draft, glass, loadTexture, context);
   // Without the map that says where, the whole surface would glow.
   const lostEmissiveMap = values.emissiveMap && !draft.maps.emissiveMap;
   const emissive = (values.emissive ?? [0, 0, 0]) as Vector3;

@@ -97,10 +97,14 @@ function readVertexArrays(read: AttributeReader, bindings: readonly MaterialBind
   const positions = read('POSITION', 3) as Float32Array;
   if (hasInfinity(positions)) refuse('POSITION', 'holds values that are not finite');
   const arrays: MeshArrays = { positions, normals: read('NORMAL', 3), colors: read('COLOR_0', 3, 4) };
-  // Only a normal map reads tangents, and glTF says to ignore them where there are no normals.
-  if (arrays.normals && bindings.some(({ material }) => material.normalMap)) arrays.tangents = read('TANGENT', 4);
+  // glTF says to ignore tangents where there are no normals.
+  if (arrays.normals && bindings.some(({ material }) => readsTangents(material))) arrays.tangents = read('TANGENT', 4);
   for (let set = 0; set < texCoords.length; set++) arrays[UV_SETS[set]] = flipV(read(`TEXCOORD_${texCoords[set]}`, 2));
   return arrays;
+}
+
+function readsTangents({ normalMap, clearcoatNormalMap, anisotropy, anisotropyMap }: Material): boolean {
+  return Boolean(normalMap || clearcoatNormalMap || anisotropyMap || anisotropy);
 }
 
 function readTarget(read: AttributeReader, { tangents }: Mesh): MorphTarget {
