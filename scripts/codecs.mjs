@@ -38,7 +38,7 @@ export function buildCodecs() {
     format: 'esm',
     target: 'es2023',
     // The package's `exports` do not list its WebAssembly.
-    alias: { mikktspace: './node_modules/mikktspace' },
+    alias: { 'mikktspace.wasm': './node_modules/mikktspace/dist/module/mikktspace_module_bg.wasm' },
     loader: { '.wasm': 'binary' },
     // With these hidden, Emscripten's loaders do not go looking for files.
     define: Object.fromEntries(NODE_GLOBALS.map((name) => [name, 'undefined'])),

@@ -1,5 +1,5 @@
 /*! Holds MikkTSpace: copyright Morten S. Mikkelsen, zlib License, in the port by gltf-rs and Don McCurdy, MIT License. */
-import wasmBinary from 'mikktspace/dist/module/mikktspace_module_bg.wasm';
+import wasmBinary from 'mikktspace.wasm';
 
 /** Takes three vertices for each triangle, and gives x, y, z and the bitangent's sign for each of them. */
 export type TangentGenerator = (positions: Float32Array, normals: Float32Array, uvs: Float32Array) => Float32Array;
