@@ -1,11 +1,13 @@
 // Functions that a target lacks, written in the language itself.
-import type { Float, Int } from './expression.ts';
+import type { Float, Int, Operation, Value } from './expression.ts';
+import { OPERATIONS } from './operations.ts';
 import {
   abs,
   add,
   addInt,
   andBits,
   bitsOf,
+  div,
   floatOf,
   floor,
   max,
@@ -13,6 +15,7 @@ import {
   polynomial,
   shiftLeft,
   shiftRight,
+  sqrt,
   sub,
   toFloat,
 } from './scalar.ts';
@@ -24,13 +27,23 @@ const SQRT_HALF_BITS = 0x3f3504f3;
 const ROUNDER = 12_582_912;
 const ROUNDER_BITS = 0x4b400000;
 
+/** An operation in terms of others, for a target that has no instruction for it. */
+export const EXPANSIONS = new Map<Operation, (...args: never[]) => Value>([
+  [OPERATIONS.inverseSqrt, (x: Float) => div(1, sqrt(x))],
+  [OPERATIONS.log2, log2Series],
+  [OPERATIONS.exp2, exp2Series],
+  [OPERATIONS.sin, (x: Float) => sineOfTurns(x, 0)],
+  [OPERATIONS.cos, (x: Float) => sineOfTurns(x, 0.25)],
+  [OPERATIONS.toInt, roundByAddition],
+]);
+
 /** Two instructions, where the saturating conversion takes seven on x86. */
-export function roundByAddition(x: Float): Int {
+function roundByAddition(x: Float): Int {
   return addInt(bitsOf(add(x, ROUNDER)), -ROUNDER_BITS);
 }
 
 /** A minimax fit, for x above 0. The error is under 5.1e-5 of the result near x = 1, where high powers need it, and under 2.6e-5. */
-export function log2Series(x: Float): Float {
+function log2Series(x: Float): Float {
   // x = 2^exponent * (1 + rest), with 1 + rest between the roots of 1/2 and 2.
   const shifted = addInt(bitsOf(x), -SQRT_HALF_BITS);
   const exponent = toFloat(shiftRight(shifted, MANTISSA_BITS));
@@ -40,7 +53,7 @@ export function log2Series(x: Float): Float {
 }
 
 /** A minimax fit, for x up to 127, with a relative error under 3e-6. Results stop at 2^-60, clear of the slow denormal numbers. */
-export function exp2Series(x: Float): Float {
+function exp2Series(x: Float): Float {
   const bounded = max(x, -60);
   const rounded = add(bounded, ROUNDER);
   const fraction = sub(bounded, sub(rounded, ROUNDER));
@@ -49,7 +62,7 @@ export function exp2Series(x: Float): Float {
 }
 
 /** sin(radians + 2 pi * turnsAhead), by Taylor's series. The error is under 1e-6, plus 2e-7 of the angle. */
-export function sineOfTurns(radians: Float, turnsAhead: number): Float {
+function sineOfTurns(radians: Float, turnsAhead: number): Float {
   // A triangle wave folds the angle into the quarter turn on each side of 0 that has the same sine.
   const turns = add(mul(radians, 0.5 / Math.PI), turnsAhead + 0.25);
   const folded = mul(sub(0.25, abs(sub(sub(turns, floor(turns)), 0.5))), 2 * Math.PI);

@@ -1,3 +1,4 @@
+import { EXPANSIONS } from './approximations.ts';
 import {
   type Expression,
   inputsOf,
@@ -75,8 +76,9 @@ export abstract class Emitter<Ref> {
     const refs = args.map((arg, i) => this.value(arg, operation.inputs[i]));
     const computed = this.compute(operation, refs);
     if (computed !== undefined) return computed;
-    if (!operation.expand) throw new Error('a value is used outside the function or loop that it belongs to');
-    return this.value(operation.expand(...(args as never[])), operation.output);
+    const expand = EXPANSIONS.get(operation);
+    if (!expand) throw new Error('a value is used outside the function or loop that it belongs to');
+    return this.value(expand(...(args as never[])), operation.output);
   }
 
   #resultOf(result: Expression, region: Region): Ref {

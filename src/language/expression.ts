@@ -16,8 +16,6 @@ export interface Operation {
   readonly evaluate?: (...args: never[]) => number | boolean;
   readonly wgsl?: (...args: string[]) => string;
   readonly wasm?: (...args: Code[]) => Code;
-  /** The same in terms of other operations, for a target that has no instruction for it. */
-  readonly expand?: (...args: never[]) => Value;
 }
 
 let currentScope: Scope | undefined;

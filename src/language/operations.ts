@@ -1,6 +1,6 @@
 // Every operation of the language, with its type and its meaning on numbers, in WGSL and in WebAssembly SIMD.
-import { exp2Series, log2Series, roundByAddition, sineOfTurns } from './approximations.ts';
-import { apply, type Code, type Float, type Operation, type Type } from './expression.ts';
+// Where one of the last two is missing, that target uses the operation's entry in `EXPANSIONS`.
+import type { Code, Operation, Type } from './expression.ts';
 
 /** A SIMD instruction after its operands. Opcodes from 128 up take two bytes. */
 export function simd(opcode: number, ...operands: Code[]): Code {
@@ -74,16 +74,12 @@ export const OPERATIONS = {
   abs: define(UNARY, { evaluate: Math.abs, wgsl: call('abs'), wasm: instruction(0xe0) }),
   floor: define(UNARY, { evaluate: Math.floor, wgsl: call('floor'), wasm: instruction(0x68) }),
   sqrt: define(UNARY, { evaluate: Math.sqrt, wgsl: call('sqrt'), wasm: instruction(0xe3) }),
-  inverseSqrt: define(UNARY, {
-    evaluate: (a: N) => 1 / Math.sqrt(a),
-    wgsl: call('inverseSqrt'),
-    expand: (a: Float): Float => apply(OPERATIONS.div, 1, apply(OPERATIONS.sqrt, a)),
-  }),
-  log2: define(UNARY, { evaluate: Math.log2, wgsl: call('log2'), expand: (a: Float): Float => log2Series(a) }),
-  exp2: define(UNARY, { evaluate: (a: N) => 2 ** a, wgsl: call('exp2'), expand: (a: Float): Float => exp2Series(a) }),
+  inverseSqrt: define(UNARY, { evaluate: (a: N) => 1 / Math.sqrt(a), wgsl: call('inverseSqrt') }),
+  log2: define(UNARY, { evaluate: Math.log2, wgsl: call('log2') }),
+  exp2: define(UNARY, { evaluate: (a: N) => 2 ** a, wgsl: call('exp2') }),
   // WGSL promises its own only to 2^-11, and only within half a turn.
-  sin: define(UNARY, { evaluate: Math.sin, expand: (a: Float): Float => sineOfTurns(a, 0) }),
-  cos: define(UNARY, { evaluate: Math.cos, expand: (a: Float): Float => sineOfTurns(a, 0.25) }),
+  sin: define(UNARY, { evaluate: Math.sin }),
+  cos: define(UNARY, { evaluate: Math.cos }),
   /** The value itself. WGSL may reassociate sums, but cannot take one apart across a `max`. */
   fence: define(UNARY, { evaluate: (a: N) => a, wgsl: (a) => `max(${a}, -3e38f)`, wasm: (a) => a }),
 
@@ -135,7 +131,6 @@ export const OPERATIONS = {
   toInt: define(['float', 'int'], {
     evaluate: (a: N) => (Math.abs(a % 1) === 0.5 ? 2 * Math.round(a / 2) : Math.round(a)),
     wgsl: (a) => `i32(round(${a}))`,
-    expand: (a: Float) => roundByAddition(a),
   }),
   bitsOf: define(['float', 'int'], { evaluate: bitsOf, wgsl: call('bitcast<i32>'), wasm: (a) => a }),
   floatOf: define(['int', 'float'], { evaluate: floatOf, wgsl: call('bitcast<f32>'), wasm: (a) => a }),

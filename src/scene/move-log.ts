@@ -1,7 +1,5 @@
-import type { Node } from './node.ts';
-
 /** The nodes of a scene that have moved, in generations, so that any number of readers can follow without marking them. */
-export class MoveLog {
+export class MoveLog<Node> {
   /** That of the nodes which are being logged now. */
   generation = 0;
   #current: Node[] = [];

@@ -4,9 +4,19 @@ import { CatchlightError, invalid } from './errors.ts';
 import { Material } from './material.ts';
 import { anglesFromQuaternion, identity, isIdentity, type Matrix4 } from './matrix.ts';
 import { Mesh } from './mesh.ts';
-import type { Scene } from './scene.ts';
+import type { MoveLog } from './move-log.ts';
+import type { RenderSettings } from './settings.ts';
 import { assign, clock, Tracked } from './tracked.ts';
 import { ANGLES, compose, POSITION, QUATERNION, restingTransform, SCALE, turnByAngles } from './transform.ts';
+
+/** @internal What a node needs of the scene that it is in. */
+export interface SceneRoot extends Node {
+  nodesVersion: number;
+  structureVersion: number;
+  readonly moves: MoveLog<Node>;
+  readonly settings: RenderSettings;
+  deform(): void;
+}
 
 export interface NodeOptions {
   name?: string;
@@ -43,7 +53,7 @@ function given(options: object): object {
 export class Node extends Tracked {
   name = '';
   /** @internal The scene that this node is in. */
-  scene: Scene | undefined;
+  scene: SceneRoot | undefined;
   /** The generation of its scene's move log that it is in. */
   #loggedIn = -1;
   #parent: Node | undefined;
@@ -216,7 +226,7 @@ export class Node extends Tracked {
   }
 
   /** @internal This node, if it is a scene. */
-  asScene(): Scene | undefined {
+  asScene(): SceneRoot | undefined {
     return undefined;
   }
 

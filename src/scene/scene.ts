@@ -4,7 +4,7 @@ import { type Color, color } from './color.ts';
 import { Light } from './light.ts';
 import { MAP_SLOTS } from './material.ts';
 import { MoveLog } from './move-log.ts';
-import { Node } from './node.ts';
+import { Node, type SceneRoot } from './node.ts';
 import { RenderSettings, type SettingsOptions } from './settings.ts';
 import { Sky } from './sky.ts';
 import { assign, clock, type Tracked, track } from './tracked.ts';
@@ -66,7 +66,7 @@ export class Scene extends Node {
   /** @internal When nodes last came, went, or changed their mesh, material or visibility. */
   structureVersion = 0;
   /** @internal */
-  readonly moves = new MoveLog();
+  readonly moves = new MoveLog<Node>();
   #time = 0;
   #deformedAt = 0;
   #nested: { foundAt: number; scenes: Scene[] } | undefined;
@@ -119,7 +119,7 @@ export class Scene extends Node {
   }
 
   /** @internal */
-  override asScene(): Scene {
+  override asScene(): SceneRoot {
     return this;
   }
 

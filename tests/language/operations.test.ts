@@ -107,7 +107,7 @@ function operation(name) {
 const times = (count, start, step) => Array.from({ length: count }).reduce((value, _, i) => step(value, i), start);
 const [small, turns] = [between(-2, 2), index(0, 6)];
 
-/** Functions and control flow: the traced form, and then as in MEANINGS. */
+/** Functions and control flow: the shader's form, and then as in MEANINGS. */
 const COMPOSITES = {
   pow: [pow, [between(0, 1), between(0, 300)], (base, exponent) => base ** exponent, 0, 1e-4],
   'pow of a negative base': [
@@ -247,7 +247,7 @@ it('covers every operation, with its own types', () => {
   );
 });
 
-it('refuses an operator on a traced value, and names the functions to use', () => {
+it('refuses an operator on a recorded value, and names the functions to use', () => {
   const doubled = { inputs: ['float'], output: 'float', compute: (a) => a * 2 };
   expect(() => runWasm(doubled, [])).toThrow(/mul\(a, b\).*where\(less/);
 });
@@ -264,5 +264,5 @@ describeGpu('in WGSL', () => {
     dawn.device = await (await dawn.gpu.requestAdapter()).requestDevice();
   });
   afterAll(() => dawn.device.destroy());
-  agreesEverywhere((traced, rows) => runWgsl(dawn.device, traced, rows));
+  agreesEverywhere((shade, rows) => runWgsl(dawn.device, shade, rows));
 });

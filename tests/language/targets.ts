@@ -1,4 +1,4 @@
-// Runs a traced function on rows of arguments, in each language that it can be turned into.
+// Runs a shading function on rows of arguments, in each language that it can be turned into.
 import { isExpression, parameter } from '../../src/language/expression.ts';
 import { differ } from '../../src/language/index.ts';
 import { store, wasmFunction } from '../../src/language/wasm.ts';

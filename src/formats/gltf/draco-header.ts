@@ -13,7 +13,7 @@ export interface DracoCounts {
   readonly vertices: number;
 }
 
-class ByteReader {
+class DracoReader {
   readonly #bytes: Uint8Array;
   #at = 0;
 
@@ -46,7 +46,7 @@ export function damaged(): never {
 }
 
 export function readDracoCounts(bytes: Uint8Array): DracoCounts {
-  const reader = new ByteReader(bytes);
+  const reader = new DracoReader(bytes);
   for (const letter of SIGNATURE) if (reader.byte() !== letter.charCodeAt(0)) damaged();
   const version = `${reader.byte()}.${reader.byte()}`;
   if (reader.byte() !== TRIANGULAR_MESH) refuse('its Draco data', 'is not a triangle mesh', 'unsupported');
@@ -61,7 +61,7 @@ export function readDracoCounts(bytes: Uint8Array): DracoCounts {
 }
 
 /** A tree for each attribute that has one, each after the attribute's id, and then the mesh's own. */
-function skipMetadata(reader: ByteReader): void {
+function skipMetadata(reader: DracoReader): void {
   for (let attributes = reader.varint(); attributes > 0; attributes--) {
     reader.varint();
     skipMetadataTree(reader);
@@ -70,7 +70,7 @@ function skipMetadata(reader: ByteReader): void {
 }
 
 /** A branch is its named values, and then its named branches. */
-function skipMetadataTree(reader: ByteReader): void {
+function skipMetadataTree(reader: DracoReader): void {
   for (let branches = 1; branches > 0; ) {
     for (let values = reader.varint(); values > 0; values--) {
       reader.skip(reader.byte());

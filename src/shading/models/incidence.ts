@@ -17,7 +17,7 @@ export interface Reflection {
 }
 
 /**
- * A reflection model. It is traced once and then runs on both backends, so it computes with `shader`'s functions.
+ * A reflection model. It is recorded once and then runs on both backends, so it computes with `shader`'s functions.
  *
  * @example
  * const { add, mul, square } = shader;
