@@ -29,6 +29,15 @@ const littleOfThree = {
   },
 };
 
+/** On damaged Huffman codes the EXR loader returns a false that nothing reads, and then never ends. */
+const stopExrOnDamage = {
+  name: 'stop-exr-on-damage',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /EXRLoader\.js$/ }, async ({ path }) => ({
+      contents: (await readFile(path, 'utf8')).replaceAll('return false;', "throw new Error('damaged');"),
+    })),
+};
+
 export function buildCodecs() {
   return build({
     entryPoints: ['basis', 'draco', 'exr', 'meshopt', 'mikktspace'].map((name) => `src/formats/codecs/${name}.ts`),
@@ -42,7 +51,7 @@ export function buildCodecs() {
     loader: { '.wasm': 'binary' },
     // With these hidden, Emscripten's loaders do not go looking for files.
     define: Object.fromEntries(NODE_GLOBALS.map((name) => [name, 'undefined'])),
-    plugins: [exportBasis, littleOfThree],
+    plugins: [exportBasis, littleOfThree, stopExrOnDamage],
     legalComments: 'inline',
     logLevel: 'error',
   });

@@ -27,7 +27,7 @@ export async function loadModel(source: Source, options: LoadOptions = {}): Prom
 }
 
 /**
- * Loads a picture as RGBA pixels: floats for a Radiance file, and otherwise bytes.
+ * Loads a picture as RGBA pixels: floats for a Radiance or OpenEXR file, and otherwise bytes.
  *
  * @example
  * scene.sky = new Sky({ picture: await loadPicture('studio.hdr') });

@@ -103,6 +103,9 @@ const SURFACES: Flags<Group<'look'>> = {
 const SURROUNDINGS: Flags<Group<'look'> & { ground: boolean }> = {
   background: ['--background <colour>', '#rrggbb, r,g,b, a name, or transparent', values.background],
   sky: ['--sky <daylight|picture>', 'the built-in sky, or a panorama or cross', (text) => text === 'daylight' || text],
+  skyIntensity: ['--sky-intensity <factor>', "multiplies the sky's light", values.number],
+  skyRotation: ['--sky-rotation <degrees>', 'turns the sky about the vertical', values.number],
+  skyLightsClassic: ['--sky-lights-classic', 'the sky lights Phong and the other classic models too'],
   ground: ['--ground', "a ground that shows only the model's shadow"],
   grid: ['--grid', 'a grid on the floor'],
   edges: ['--edges', 'lines along creases and borders'],
@@ -117,6 +120,7 @@ const PICTURE: Flags<Group<'settings'> & Pick<JobOptions, 'supersample'>> = {
   shadows: ['--no-shadows', 'no shadows'],
   exposure: ['--exposure <factor>', 'multiplies the light', values.number],
   toneMapping: ['--tone-mapping <curve>', 'for what is brighter than white', TONE_MAPPINGS],
+  bloom: ['--bloom <share>', 'how much bright light spreads, from 0 to 1', values.number],
   colorSpace: ['--color-space <space>', 'none converts nothing, as classic OpenGL', ['srgb', 'none']],
   viewer: ['--viewer <kind>', 'for highlights', ['local', 'infinite']],
   terms: ['--terms <terms>', `add up only some of ${TERMS.join(', ')}`, values.listOf(TERMS)],

@@ -32,7 +32,7 @@ export function loadModel(source: Source, options: LoadOptions = {}): Promise<Mo
 }
 
 /**
- * Loads a picture as RGBA pixels: floats for a Radiance file, and otherwise bytes.
+ * Loads a picture as RGBA pixels: floats for a Radiance or OpenEXR file, and otherwise bytes.
  *
  * @example
  * scene.sky = new Sky({ picture: await loadPicture('studio.hdr') });

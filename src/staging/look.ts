@@ -17,6 +17,12 @@ export interface Look extends MaterialOverrides {
   background?: Color;
   /** `true` is the procedural daylight sky. */
   sky?: Sky | boolean;
+  /** The sky's `intensity`. This and the next two bring the daylight sky to a scene that has none. */
+  skyIntensity?: number;
+  /** Degrees about +Y. */
+  skyRotation?: number;
+  /** Lets the sky light the diffuse term of the classic models too. */
+  skyLightsClassic?: boolean;
   /** A lighting preset. It switches off the scene's own lights. */
   lighting?: Rig;
   /** Keeps the preset's lights where they are for the default view, so that they do not follow the camera. */
@@ -51,9 +57,7 @@ export function applyLook(scene: Scene, look: Look, times: readonly number[] = [
   const pinsGround = scene.settings.ground && times.length > 1;
   const bounds = look.lights?.length || look.grid || pinsGround ? boundsThrough(scene, times) : UNIT_BOX;
   if (look.background !== undefined) scene.background = look.background;
-  if (look.sky !== undefined) scene.sky = look.sky === true ? new Sky() : look.sky || undefined;
-  // A background that was asked for shows in front of the sky, which still lights the scene.
-  if (scene.sky && look.background !== undefined) scene.sky.visible = false;
+  applySky(scene, look);
   applyLighting(scene, look, bounds);
   overrideMaterials(scene, look);
   const hasEdges = look.edges ?? (look.edgeAngle ?? look.edgeColor) !== undefined;
@@ -79,6 +83,23 @@ function floorMark(bounds: Bounds): Node {
   const [x, , z] = centerOf(bounds);
   const mesh = new Mesh({ positions: [0, 0, 0], indices: [0, 0, 0] });
   return new Node({ name: 'floor', mesh, position: [x, bounds.min[1], z] });
+}
+
+/** Whether a look gives every scene a sky. */
+export function bringsSky(look: Omit<Look, 'sky'> & { sky?: unknown }): boolean {
+  return Boolean(look.sky ?? (look.skyLightsClassic || (look.skyIntensity ?? look.skyRotation) !== undefined));
+}
+
+function applySky(scene: Scene, look: Look): void {
+  if (look.sky !== undefined) scene.sky = look.sky === true ? new Sky() : look.sky || undefined;
+  else if (bringsSky(look)) scene.sky ??= new Sky();
+  const { sky } = scene;
+  if (!sky) return;
+  if (look.skyIntensity !== undefined) sky.intensity = look.skyIntensity;
+  if (look.skyRotation !== undefined) sky.rotation = look.skyRotation;
+  if (look.skyLightsClassic !== undefined) sky.lightsClassic = look.skyLightsClassic;
+  // A background that was asked for shows in front of the sky, which still lights the scene.
+  if (look.background !== undefined) sky.visible = false;
 }
 
 function applyLighting(scene: Scene, { lighting, fixedLighting, lights = [], ambient }: Look, bounds: Bounds): void {

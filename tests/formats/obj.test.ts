@@ -219,6 +219,36 @@ describe('MTL', async () => {
     expect([...mapped.metallicRoughnessMap.picture.data.subarray(1, 3)]).toEqual([51, 204]);
   });
 
+  it('takes sheen, clearcoat, anisotropy and the index of refraction', async () => {
+    const { material } = await mtl('Pr 0.3\nPs 0.25\nPc 1\nPcr 0.03\naniso 0.8\nanisor 0.25\nNi 1.45\nTf 1 1 1');
+    expect(material).toMatchObject({ sheenColor: [0.25, 0.25, 0.25], clearcoat: 1, clearcoatRoughness: 0.03 });
+    expect(material).toMatchObject({ anisotropy: 0.8, anisotropyRotation: 90, ior: 1.45, transmission: 0 });
+    expect((await mtl('Pc 1\nNi 1')).material).toMatchObject({ model: 'ggx', ior: 1.5, sheenColor: [0, 0, 0] });
+    const glass = await loadFiles({ 'a.obj': model('m'), 'a.mtl': '# Blender 4.1.0\nnewmtl m\nPr 0\nTf 0.9 0.9 0.9' });
+    expect(glass.material.transmission).toBe(0.9);
+  });
+
+  it("puts each layer's map into the channel that the material reads", async () => {
+    const texelsOf = async (...keywords) => {
+      const library = `newmtl m\n${keywords.map((keyword) => `${keyword} grey.png`).join('\n')}`;
+      const { material } = await loadFiles({
+        'a.obj': model('m'),
+        'a.mtl': library,
+        'grey.png': await pixel(64, 64, 64),
+      });
+      return (slot) => [...material[slot].picture.data.subarray(0, 3)];
+    };
+    const texel = await texelsOf('map_Ps', 'map_Pc', 'map_Pcr', 'map_aniso', 'map_anisor');
+    // A quarter is 137 in sRGB, and a quarter turn points along the bitangent.
+    expect([texel('sheenColorMap'), texel('clearcoatMap')[0], texel('clearcoatRoughnessMap')[1]]).toEqual([
+      [137, 137, 137],
+      64,
+      64,
+    ]);
+    expectNear(texel('anisotropyMap'), [127, 255, 64], 1);
+    expectNear((await texelsOf('map_aniso'))('anisotropyMap'), [255, 128, 64], 1);
+  });
+
   it("takes Blender's map_Ns for roughness, and anyone else's for shininess", async () => {
     const shininessUnder = async (title) => {
       const library = `${title}\nnewmtl m\nKs 0.5\nNs 100\nmap_Ns r.png`;

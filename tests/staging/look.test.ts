@@ -14,6 +14,7 @@ import {
   Node,
   plane,
   Scene,
+  Sky,
   shotsOf,
   sphere,
 } from '../../src/node/index.ts';
@@ -131,6 +132,17 @@ describe('applyLook', () => {
     const scene = sceneOf({ children: [new Light()] });
     applyLook(scene, { lighting: 'soft' });
     expect([scene.rig, scene.lights]).toEqual(['soft', []]);
+  });
+
+  test("the sky's options change the scene's own sky, or else bring one", () => {
+    const look = { skyIntensity: 2, skyRotation: -30, skyLightsClassic: true };
+    const [own, bare, refusing] = [sceneOf({}), sceneOf({}), sceneOf({})];
+    own.sky = new Sky({ clouds: 0.9 });
+    applyLook(own, look);
+    applyLook(bare, { skyIntensity: 0 });
+    applyLook(refusing, { ...look, sky: false });
+    expect(own.sky).toMatchObject({ clouds: 0.9, intensity: 2, rotation: -30, lightsClassic: true });
+    expect([bare.sky?.intensity, refusing.sky]).toEqual([0, undefined]);
   });
 
   test('an override keeps the rest of a material, and leaves the original alone', () => {

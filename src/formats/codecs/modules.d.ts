@@ -74,3 +74,7 @@ declare module 'three/addons/loaders/EXRLoader.js' {
     parse(file: ArrayBuffer): { data: Float32Array };
   }
 }
+
+declare module 'three/addons/libs/fflate.module.js' {
+  export function unzlibSync(deflated: Uint8Array, options: { out: Uint8Array }): Uint8Array;
+}

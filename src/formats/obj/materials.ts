@@ -8,14 +8,13 @@ import { unescapeName } from '../name-bytes.ts';
 import { stemOf } from '../names.ts';
 import { orWarn, PictureCache } from '../pictures/cache.ts';
 import { parseColor, parseMap, parseMtl, parseNumbers, type Statements, toNumber } from './mtl.ts';
+import { PHYSICAL_KEYWORDS, readPhysical, share } from './physical.ts';
 import { BROADEST_HIGHLIGHT, type Channel, DerivedMaps, MIRROR_SHININESS } from './roughness.ts';
 
 const WHITE: Vector3 = [1, 1, 1];
 const BLACK: Vector3 = [0, 0, 0];
 /** What Blender and others call having no material. */
 const NO_MATERIAL = /^(\(null\)|none|default)$/i;
-/** The statements of the PBR extension. */
-const PHYSICAL = ['pr', 'pm', 'map_pr', 'map_pm'];
 const LEAST_BRIGHT_BYTE = 16;
 const NORMAL_MAP_SAMPLES = 1000;
 const LARGEST_LIBRARY = 2 ** 28;
@@ -102,10 +101,6 @@ function isBlack(color: Vector3 | undefined): boolean {
   return !color?.some(Boolean);
 }
 
-function share(value: number): number {
-  return Math.min(Math.max(value, 0), 1);
-}
-
 function product(a: Vector3, b: Vector3): Vector3 {
   return [a[0] * b[0], a[1] * b[1], a[2] * b[2]];
 }
@@ -157,7 +152,8 @@ class MaterialReader {
     material.model = illumination === 0 ? 'unlit' : illumination === 1 ? 'lambert' : 'blinn-phong';
     // Scanners save colours beside a texture, and mean the texture.
     if (material.map && hasVertexColors) material.vertexColors = false;
-    if (PHYSICAL.some((keyword) => this.#definition.statements.has(keyword))) await this.#setPhysical(material);
+    if (PHYSICAL_KEYWORDS.some((keyword) => this.#definition.statements.has(keyword)))
+      await this.#setPhysical(material);
     else if (this.#definition.isFromBlender) this.#setRoughnessAsShininess(material);
     return material;
   }
@@ -170,21 +166,14 @@ class MaterialReader {
     material.shininess = Math.max(shininess, 1);
   }
 
-  /** A map takes the place of its number, as in Blender. Without either, the roughness follows from `Ns`. */
   async #setPhysical(material: Material): Promise<void> {
-    const [roughness, metallic] = await Promise.all([this.#channel('map_pr'), this.#channel('map_pm')]);
-    const shininess = Math.max(this.#number('ns') ?? material.shininess, 0);
-    material.set({
-      model: 'ggx',
-      roughness: roughness ? 1 : share(this.#number('pr') ?? 1 - Math.sqrt(shininess / MIRROR_SHININESS)),
-      metallic: metallic ? 1 : share(this.#number('pm') ?? 0),
-      metallicRoughnessMap: this.#derived.metallicRoughness(roughness, metallic),
-      // These belong to the classic models.
-      ambient: undefined,
-      specular: undefined,
-      specularMap: undefined,
-      shininessMap: undefined,
-    });
+    const statements = {
+      isFromBlender: this.#definition.isFromBlender,
+      shininess: Math.max(this.#number('ns') ?? material.shininess, 0),
+      number: (keyword: string) => this.#number(keyword),
+      channel: (keyword: string) => this.#channel(keyword),
+    };
+    material.set(await readPhysical(statements, this.#derived));
   }
 
   #setRoughnessAsShininess(material: Material): void {

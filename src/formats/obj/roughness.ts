@@ -1,4 +1,4 @@
-// Turns a material library's pictures of roughness and metal into the maps that a material takes.
+// Turns a material library's pictures of one number, such as roughness, into the maps that a material takes.
 import type { LoadBudget } from '../../scene/budget.ts';
 import { linearToSrgb, type Picture, Texture } from '../../scene/index.ts';
 import { printable } from '../faults.ts';
@@ -18,6 +18,9 @@ export interface Channel {
 /** For each of red, green and blue, where it comes from. One without a source is 1. */
 type Sources = readonly (Channel | undefined)[];
 
+/** Gives what a channel of the map holds where its source holds `value`. Both run from 0 to 1. */
+type Curve = (value: number, channel: number) => number;
+
 function shininessOf(roughness: number): number {
   return MIRROR_SHININESS * (1 - roughness) ** 2;
 }
@@ -32,8 +35,22 @@ export class DerivedMaps {
     this.#budget = budget;
   }
 
-  metallicRoughness(roughness?: Channel, metallic?: Channel): Texture | undefined {
-    return this.#derive('physical', [undefined, roughness, metallic], (value) => value);
+  packed(sources: Sources): Texture | undefined {
+    return this.#derive('packed', sources, (value) => value);
+  }
+
+  /** A colour map that multiplies by the source. */
+  grey(source?: Channel): Texture | undefined {
+    return this.#derive('grey', [source, source, source], (value) => linearToSrgb(value));
+  }
+
+  /** The direction goes in red and green, and the strength in blue. `turns` is the angle over 360 degrees. */
+  anisotropy(strength?: Channel, turns?: Channel): Texture | undefined {
+    const curve: Curve = (value, channel) => {
+      const angle = turns ? 2 * Math.PI * value : 0;
+      return [(1 + Math.cos(angle)) / 2, (1 + Math.sin(angle)) / 2, value][channel];
+    };
+    return this.#derive(turns ? 'turned' : 'unturned', [turns ?? strength, turns ?? strength, strength], curve);
   }
 
   /** The share of `MIRROR_SHININESS`. */
@@ -49,7 +66,7 @@ export class DerivedMaps {
   }
 
   /** The texture is laid on as the first of its sources is. */
-  #derive(kind: string, sources: Sources, curve: (value: number) => number): Texture | undefined {
+  #derive(kind: string, sources: Sources, curve: Curve): Texture | undefined {
     const first = sources.find(Boolean)?.texture;
     if (!first) return undefined;
     const key = [
@@ -67,14 +84,16 @@ export class DerivedMaps {
     return this.#ids.get(picture) as number;
   }
 
-  #combine(sources: Sources, curve: (value: number) => number, name: string): Picture {
+  #combine(sources: Sources, curve: Curve, name: string): Picture {
     const pictures = sources.flatMap((source) => source?.texture.picture ?? []);
     const width = Math.max(...pictures.map((picture) => picture.width));
     const height = Math.max(...pictures.map((picture) => picture.height));
     admitPicture({ width, height }, printable(name), this.#budget);
     const combined = { width, height, data: new Uint8Array(width * height * RGBA_BYTES).fill(255) };
-    const table = Uint8ClampedArray.from({ length: 256 }, (_, byte) => curve(byte / 255) * 255);
-    for (const [channel, source] of sources.entries()) if (source) copyChannel(source, table, combined, channel);
+    for (const [channel, source] of sources.entries()) {
+      const table = Uint8ClampedArray.from({ length: 256 }, (_, byte) => curve(byte / 255, channel) * 255);
+      if (source) copyChannel(source, table, combined, channel);
+    }
     return combined;
   }
 }

@@ -21,10 +21,11 @@ async function decode(
   const signature = String.fromCharCode(...bytes.subarray(0, SIGNATURE_BYTES));
   if (CODEC_SIGNATURE.test(signature)) return codec(bytes, name, budget);
   if (signature.startsWith('#?')) return (await import('./radiance.ts')).decodeRadiance(bytes, name, budget);
+  if (signature.startsWith('v/1\x01')) return (await import('./exr.ts')).decodeExr(bytes, name, budget);
   if (signature.startsWith('BM')) return (await import('./bmp.ts')).decodeBmp(bytes, name, budget);
   const { isTga, decodeTga } = await import('./tga.ts');
   if (isTga(bytes)) return decodeTga(bytes, name, budget);
-  const formats = 'PNG, JPEG, WebP, GIF, TIFF, AVIF, BMP, TGA or Radiance';
+  const formats = 'PNG, JPEG, WebP, GIF, TIFF, AVIF, BMP, TGA, Radiance or OpenEXR';
   throw new CatchlightError('unknown-format', `${name}: this is not a ${formats} picture`);
 }
 
@@ -46,7 +47,7 @@ export async function decodePicture(
   return { ...picture, data };
 }
 
-/** Reads a picture, and keeps the range of a Radiance file. */
+/** Reads a picture, and keeps the range of a Radiance or OpenEXR file. */
 export async function readPicture(file: SourceFile, context: LoadContext): Promise<Picture | HdrPicture> {
   return rememberPicture(await decode(await file.bytes(), file.name, context.budget, context.decodePicture), file);
 }

@@ -5,7 +5,7 @@ import type { Renderer } from '../../renderer/types.ts';
 import { CatchlightError } from '../../scene/errors.ts';
 import { Sky } from '../../scene/sky.ts';
 import { shotsOf } from '../../shots/shots.ts';
-import { applyLook } from '../../staging/look.ts';
+import { applyLook, bringsSky } from '../../staging/look.ts';
 import { checkWritable } from '../atomic.ts';
 import type { DiskOptions } from '../files.ts';
 import { loadPicture, loadScene } from '../load.ts';
@@ -30,7 +30,7 @@ export async function stageScene(
   if (typeof look.sky === 'string' && !skies.has(look)) {
     skies.set(
       look,
-      loadPicture(look.sky).then((picture) => new Sky({ picture })),
+      loadPicture(look.sky, { budget }).then((picture) => new Sky({ picture })),
     );
   }
   const sky = typeof look.sky === 'string' ? await skies.get(look) : look.sky;
@@ -100,7 +100,7 @@ async function stageTask(
   for (const path of existing) checkWritable(path);
   checkOutputCosts(task, stage.scene.settings.size, options);
   // With a sky or a grid, the pixels would not show that the subject is missing.
-  const hasBackdrop = options.look?.sky || options.look?.grid;
+  const hasBackdrop = bringsSky(options.look ?? {}) || options.look?.grid;
   const fault = hasBackdrop && !options.shots?.frames && whyNothingToSee(stage.scene, stage.guides);
   if (fault) throw blankPicture(fault);
   return stage;
