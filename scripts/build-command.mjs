@@ -2,22 +2,13 @@
 // needs in one file, and the rest in chunks that are read on demand.
 import { rmSync, writeFileSync } from 'node:fs';
 import { build } from 'rolldown';
+import { bytesAsBase64 } from './embedded-bytes.mjs';
 
 /** Node 22 can keep compiled code between runs, for the files that are loaded after it is asked to. */
 const LAUNCHER = `#!/usr/bin/env node
 require('node:module').enableCompileCache?.();
 require('./main.cjs');
 `;
-
-/** Lists of bytes compress well for a page. Node has a decoder for base64, which is several times as quick. */
-const bytesAsBase64 = {
-  name: 'bytes-as-base64',
-  transform: (code) =>
-    code.replace(
-      /new Uint8Array\(JSON\.parse\('(\[[\d,]+\])'\)\)/,
-      (_, list) => `Buffer.from('${Buffer.from(JSON.parse(list)).toString('base64')}', 'base64')`,
-    ),
-};
 
 /** Any other `import()` becomes `require()`, which needs no module loader. */
 const IMPORT_OF_MODULE = /\bimport\((?=['"](#codecs\/|webgpu))/g;
@@ -36,7 +27,7 @@ export async function buildCommand(outdir, external) {
     platform: 'node',
     external,
     transform: { target: 'es2023' },
-    plugins: [bytesAsBase64, keepImportsOfModules],
+    plugins: [{ name: 'bytes-as-base64', transform: bytesAsBase64 }, keepImportsOfModules],
     checks: { ineffectiveDynamicImport: false },
     preserveEntrySignatures: 'allow-extension',
     output: {

@@ -6,6 +6,7 @@ import { build } from 'esbuild';
 import { buildCommand } from './build-command.mjs';
 import { buildSite, buildViewer } from './build-viewer.mjs';
 import { buildCodecs } from './codecs.mjs';
+import { bytesAsBase64Plugin } from './embedded-bytes.mjs';
 import { generate } from './generate.mjs';
 import { buildKernels } from './kernels.mjs';
 import { writeLicenses } from './licenses.mjs';
@@ -33,6 +34,7 @@ const steps = {
     bundle('dist/node', {
       entryPoints: { index: 'src/node/index.ts', 'batch-worker': 'src/node/batch/worker.ts' },
       platform: 'node',
+      plugins: [bytesAsBase64Plugin],
       external,
     }),
   cli: () => buildCommand('dist/cli', external),

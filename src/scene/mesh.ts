@@ -56,6 +56,10 @@ export interface MeshOptions extends MeshArrays {
 /** Past this many radii from zero, 32-bit positions would lose visible detail. */
 const FAR_FROM_ORIGIN = 16;
 
+// Shared, since making a typed array is a large part of the cost of a small mesh.
+const NO_POSITIONS = /* @__PURE__ */ new Float32Array();
+const NO_INDICES = /* @__PURE__ */ new Uint32Array();
+
 /**
  * Triangles, lines or points. One mesh may serve any number of nodes, and is then instanced.
  *
@@ -69,8 +73,8 @@ export class Mesh extends Tracked {
   readonly origin: Vector3;
   /** When the indices, the vertex count or the set of arrays last changed. */
   layoutVersion = 0;
-  #positions: Float32Array = new Float32Array();
-  #indices: Uint32Array = new Uint32Array();
+  #positions: Float32Array = NO_POSITIONS;
+  #indices: Uint32Array = NO_INDICES;
   #indexed = false;
   readonly #choseOrigin: boolean;
   #attributes: Partial<Record<Exclude<Attribute, 'positions'>, Float32Array>> = {};

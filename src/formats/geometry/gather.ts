@@ -4,9 +4,10 @@ export function gather(values: Float32Array, size: number, keys: Uint32Array, ke
   const start = kept?.length ?? 0;
   const gathered = new Float32Array(start + keys.length * size);
   if (kept) gathered.set(kept);
-  for (let i = 0; i < keys.length; i++) {
+  for (let i = 0, to = start; i < keys.length; i++, to += size) {
     if (keys[i] >= count) continue;
-    for (let part = 0; part < size; part++) gathered[start + i * size + part] = values[keys[i] * size + part];
+    const from = keys[i] * size;
+    for (let part = 0; part < size; part++) gathered[to + part] = values[from + part];
   }
   return gathered;
 }

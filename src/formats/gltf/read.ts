@@ -57,6 +57,7 @@ function meshesInScene({ json: { meshes = [] }, scene }: Asset): Map<number, Mes
 
 /** The indices of a primitive's own material and of those that its variants give it. */
 function materialsOf(primitive: PrimitiveJson, variants: WantedVariants): (number | undefined)[] {
+  if (variants.size === 0) return [primitive.material];
   return [...new Set([primitive.material, ...mappingsOf(primitive, variants).map(([, material]) => material)])];
 }
 
@@ -70,7 +71,8 @@ async function readMeshes(asset: Asset, variants: WantedVariants): Promise<{ pie
   const read = (primitive: PrimitiveJson, name: string): Piece | undefined => {
     const bindings = materialsOf(primitive, variants).map((index) => materials.get(index) as MaterialBinding);
     const piece = readPrimitive(asset, primitive, name, bindings, unpackDraco);
-    return piece && { ...piece, choices: choicesOf(asset, primitive, variants, materials) };
+    const choices = choicesOf(asset, primitive, variants, materials);
+    return piece && choices ? { ...piece, choices } : piece;
   };
 
   const pieces = new Map<number, Piece[]>();

@@ -49,7 +49,7 @@ export function findTwins(materials: Span<u32>, triangles: u32, vertices: u32, f
   for (let from: u32 = 0, fan: u32 = 0; from < triangles * 3; ) {
     const sides = fan < fanCount && fans[fan * 2] === from ? fans[fan++ * 2 + 1] : 3;
     const to = from + (sides - 2) * 3;
-    if (isAllShared(owners, from, to)) {
+    if (owners[corners[from]] === SHARED && isAllShared(owners, from, to)) {
       nth(candidates, count).from = from;
       nth(candidates, count++).to = to;
     }
@@ -70,12 +70,18 @@ export function isClosed(runs: Span<u32>, runCount: u32): bool {
 /** For each position, the one material that uses it, or `SHARED`. */
 function ownersOfPositions(materials: Span<u32>, triangles: u32, vertices: u32): Span<u32> {
   const owners = Span.filled<u32>(vertices, 0);
-  for (let corner: u32 = 0; corner < triangles * 3; corner++) {
-    const known = owners[corners[corner]];
-    const material = materials[corner / 3];
-    owners[corners[corner]] = known === 0 || known === material ? material : SHARED;
+  for (let triangle: u32 = 0; triangle < triangles; triangle++) {
+    claim(owners, corners[triangle * 3], materials[triangle]);
+    claim(owners, corners[triangle * 3 + 1], materials[triangle]);
+    claim(owners, corners[triangle * 3 + 2], materials[triangle]);
   }
   return owners;
+}
+
+/** @inline */
+function claim(owners: Span<u32>, position: u32, material: u32): void {
+  const known = owners[position];
+  if (known !== material) owners[position] = known === 0 ? material : SHARED;
 }
 
 /** Only a face whose corners all lie where another material has one too can have a twin. In most files few do. */

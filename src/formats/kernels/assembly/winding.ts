@@ -43,13 +43,22 @@ function endOf(edge: u32): u32 {
  */
 function listSuspects(suspects: Span<u32>, cornerCount: u32, vertexCount: u32): u32 {
   const balances = Span.filled<u32>(vertexCount, 0);
-  for (let edge: u32 = 0; edge < cornerCount; edge++) {
-    balances[indices[edge]] += endOf(edge);
-    balances[endOf(edge)] -= indices[edge];
+  for (let first: u32 = 0; first < cornerCount; first += 3) {
+    const a = indices[first];
+    const b = indices[first + 1];
+    const c = indices[first + 2];
+    balances[a] += b - c;
+    balances[b] += c - a;
+    balances[c] += a - b;
   }
   let count: u32 = 0;
-  for (let edge: u32 = 0; edge < cornerCount; edge++) {
-    if (balances[indices[edge]] !== 0 && balances[endOf(edge)] !== 0) suspects[count++] = edge;
+  for (let first: u32 = 0; first < cornerCount; first += 3) {
+    const a = balances[indices[first]] !== 0;
+    const b = balances[indices[first + 1]] !== 0;
+    const c = balances[indices[first + 2]] !== 0;
+    if (a && b) suspects[count++] = first;
+    if (b && c) suspects[count++] = first + 1;
+    if (c && a) suspects[count++] = first + 2;
   }
   return count;
 }
