@@ -1,10 +1,24 @@
 // Collects the licences of the libraries that are bundled into dist/.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 
-const BUNDLED = ['commander', 'earcut', 'gl-matrix', 'jsonc-parser', 'leven', 'meshoptimizer', 'preact', 'valibot'];
+const BUNDLED = [
+  'commander',
+  'earcut',
+  'gl-matrix',
+  'jsonc-parser',
+  'leven',
+  'meshoptimizer',
+  'mikktspace',
+  'preact',
+  'three',
+  'valibot',
+];
 
 /** Their packages hold no licence file of their own. */
 const APACHE = ['Draco, copyright The Draco Authors', 'Basis Universal, copyright Binomial LLC'];
+
+/** It comes inside three.js, which holds only a link to its licence. */
+const FFLATE = 'Copyright (c) Arjun Barrett. MIT License, in the same words as three.js above.';
 
 function licenseOf(name) {
   const file = readdirSync(`node_modules/${name}`).find((entry) => /^licen[cs]e/i.test(entry));
@@ -14,6 +28,7 @@ function licenseOf(name) {
 export function writeLicenses(path) {
   const sections = [
     ...BUNDLED.map((name) => `## ${name}\n\n${licenseOf(name)}`),
+    `## fflate\n\n${FFLATE}`,
     // TypeScript is under the same licence, whose text names no holder.
     `## ${APACHE.join('; ')}\n\n${licenseOf('typescript')}`,
   ];

@@ -86,9 +86,18 @@ export class LoadBudget {
     this.spend(count * NODE_BYTES, what);
   }
 
+  /** Whether that much more could be spent, for work that a load can do without. */
+  affords(bytes: number): boolean {
+    return this.#spentBytes + bytes <= this.#most('memory');
+  }
+
   /** Compares a total with the budget, and spends nothing. */
   check(resource: Resource, total: number, what: string): void {
+    refuseOver(this.#most(resource), resource, total, what);
+  }
+
+  #most(resource: Resource): number {
     const grown = LOAD_BASE[resource] + LOAD_PER_BYTE[resource] * this.#inputBytes;
-    refuseOver(this.#given[resource] ?? Math.min(grown, LOAD_CEILING[resource]), resource, total, what);
+    return this.#given[resource] ?? Math.min(grown, LOAD_CEILING[resource]);
   }
 }

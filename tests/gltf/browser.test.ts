@@ -7,7 +7,7 @@ import { basename, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { describeChromium, launchChromium } from '../support/chromium.ts';
 import { PROJECT } from '../support/command.ts';
-import { GltfFile } from './build.ts';
+import { GltfFile, row } from './build.ts';
 import { compressed, tetrahedron } from './compress.ts';
 
 async function serve(listener: RequestListener) {
@@ -29,7 +29,7 @@ describeChromium('in a browser', () => {
   test('each decoder is fetched only when it is needed, from the library on another origin', async () => {
     const fetched: string[] = [];
     const library = await serve(async ({ url = '' }, response) => {
-      fetched.push(...(/draco|meshopt|basis/.exec(url) ?? []));
+      fetched.push(...(/draco|meshopt|basis|mikktspace|exr/.exec(url) ?? []));
       response.writeHead(200, { 'content-type': 'text/javascript', 'access-control-allow-origin': '*' });
       response.end(await readFile(join(PROJECT, 'dist/browser', basename(url))));
     });
@@ -48,6 +48,16 @@ describeChromium('in a browser', () => {
       expect(await page.evaluate(load(library, await compressed(method)))).toEqual([4, 0]);
       expect(fetched.splice(0)).toEqual([method]);
     }
+
+    const bumpy = new GltfFile();
+    const normalTexture = { index: bumpy.texture(await row([128, 128, 255, 255]).png().toBuffer()) };
+    bumpy.painted({ normalTexture }, { NORMAL: bumpy.accessor('VEC3', [0, 0, 1, 0, 0, 1, 0, 0, 1]) });
+    expect([await page.evaluate(load(library, bumpy.glb())), fetched.splice(0)]).toEqual([[1, 0], ['mikktspace']]);
+
+    const sky = `Uint8Array.of(${readFileSync('tests/fixtures/exr/half-piz.exr').join()})`;
+    const picture = `import('${library}/index.js').then(({ loadPicture }) => loadPicture(${sky}))`;
+    expect(await page.evaluate(`${picture}.then(({ data }) => [...data.subarray(0, 4)])`)).toEqual([8, 1, 1, 1]);
+    expect([...new Set(fetched.splice(0))]).toEqual(['exr']);
 
     await page.goto(`${site}/unsafe-eval`);
     const file = new GltfFile();

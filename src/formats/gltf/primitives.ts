@@ -12,6 +12,7 @@ import { refuse } from './faults.ts';
 import { readConnectivity, TRIANGLES } from './indices.ts';
 import type { MaterialBinding } from './materials.ts';
 import type { AttributesJson, DracoMeshJson, PrimitiveJson } from './schema.ts';
+import { readsTangents } from './tangents.ts';
 
 /** A primitive at rest, with what may deform it. */
 export interface Piece {
@@ -19,7 +20,7 @@ export interface Piece {
   readonly material: Material;
   readonly choices?: MaterialChoices;
   readonly targets: readonly MorphTarget[];
-  readonly influences: readonly Influences[];
+  readonly influences: Influences[];
 }
 
 /** What takes the place of a compressed primitive's accessors. It is always separate triangles. */
@@ -101,10 +102,6 @@ function readVertexArrays(read: AttributeReader, bindings: readonly MaterialBind
   if (arrays.normals && bindings.some(({ material }) => readsTangents(material))) arrays.tangents = read('TANGENT', 4);
   for (let set = 0; set < texCoords.length; set++) arrays[UV_SETS[set]] = flipV(read(`TEXCOORD_${texCoords[set]}`, 2));
   return arrays;
-}
-
-function readsTangents({ normalMap, clearcoatNormalMap, anisotropy, anisotropyMap }: Material): boolean {
-  return Boolean(normalMap || clearcoatNormalMap || anisotropyMap || anisotropy);
 }
 
 function readTarget(read: AttributeReader, { tangents }: Mesh): MorphTarget {

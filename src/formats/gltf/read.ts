@@ -14,6 +14,7 @@ import { type MaterialBinding, type Materials, readMaterials } from './materials
 import { type Piece, readPrimitive } from './primitives.ts';
 import { Cursor, type JsonObject } from './rules.ts';
 import { type MeshJson, nameOf, type PrimitiveJson } from './schema.ts';
+import { addMissingTangents } from './tangents.ts';
 import { choicesOf, mappingsOf, variantNames, type WantedVariants, wantedVariants } from './variants.ts';
 
 /** Reads glTF 2, as JSON or as GLB. */
@@ -89,6 +90,7 @@ async function readMeshes(asset: Asset, variants: WantedVariants): Promise<{ pie
     );
     await asset.context.pause();
   }
+  await addMissingTangents([...pieces.values()].flat(), asset.context);
   return { pieces, materials };
 }
 

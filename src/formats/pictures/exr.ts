@@ -68,7 +68,7 @@ function straighten(rgba: Float32Array): void {
     rgba[at + 3] = alpha;
     for (let i = at; i < at + 3; i++) {
       const value = Math.fround(rgba[i] / (alpha || 1));
-      rgba[i] = value === Infinity ? GREATEST_HALF : value > 0 ? value : 0;
+      rgba[i] = value === Infinity ? GREATEST_HALF : Math.max(value || 0, 0);
     }
   }
 }
