@@ -2,6 +2,7 @@ import { type Backend, type Canvas, isGpuFault, type Presentation } from '../fra
 import type { Frame } from '../frame/frame.ts';
 import type { GpuBackend } from '../gpu/backend.ts';
 import { ShownFrame } from '../gpu/shown-frame.ts';
+import { CatchlightError } from '../scene/index.ts';
 import { contextOf, Painter } from './painter.ts';
 
 /**
@@ -16,6 +17,7 @@ export class AutoBackend implements Backend {
   readonly #shown = new WeakMap<Canvas, ShownFrame>();
   #cpu: Promise<Backend> | undefined;
   #last: Backend;
+  #disposed = false;
   /** The scene and the size that the GPU last refused. It is not asked again until one of them changes. */
   #refused: Pick<Frame, 'draws' | 'width' | 'height'> | undefined;
 
@@ -62,6 +64,7 @@ export class AutoBackend implements Backend {
   }
 
   dispose(): void {
+    this.#disposed = true;
     this.#gpu.dispose();
     this.#cpu?.then(
       (cpu) => cpu.dispose(),
@@ -78,8 +81,9 @@ export class AutoBackend implements Backend {
     const refused = this.#refused;
     if (refused?.draws !== draws || refused.width !== width || refused.height !== height) {
       try {
+        const result = await onGpu(this.#gpu);
         this.#last = this.#gpu;
-        return await onGpu(this.#gpu);
+        return result;
       } catch (error) {
         if (!isGpuFault(error)) throw error;
         this.#refused = { draws, width, height };
@@ -87,6 +91,8 @@ export class AutoBackend implements Backend {
     }
     this.#cpu ??= this.#openCpu();
     this.#last = await this.#cpu;
-    return onCpu(this.#last);
+    if (!this.#disposed) return onCpu(this.#last);
+    this.#last.dispose();
+    throw new CatchlightError('disposed', 'the renderer was disposed while it drew');
   }
 }

@@ -1,4 +1,4 @@
-import type { Backend, Canvas } from '../frame/backend.ts';
+import { type Backend, type Canvas, isGpuFault, type Presentation } from '../frame/backend.ts';
 import type { Frame } from '../frame/frame.ts';
 import { GpuBackend } from '../gpu/backend.ts';
 import { isHardware } from '../gpu/device.ts';
@@ -12,8 +12,8 @@ import { Painter } from './painter.ts';
 
 class BrowserRenderer extends BaseRenderer implements CanvasRenderer {
   readonly #painter = new Painter();
-  /** The options of the last call for each canvas. */
-  readonly #lastCalls = new WeakMap<Canvas, RenderOptions>();
+  /** The frame that was presented last, for as long as it may have to be presented again. */
+  #unconfirmed: (Presentation & { frame: Frame; canvas: Canvas }) | undefined;
   #last: { frame: Frame; scene: Scene; camera?: Camera; key: string; madeAt: number } | undefined;
 
   get lost(): Promise<void> {
@@ -21,18 +21,51 @@ class BrowserRenderer extends BaseRenderer implements CanvasRenderer {
   }
 
   draw(scene: Scene, canvas: Canvas, options: RenderOptions = {}): Promise<void> {
+    this.#mend(canvas);
+    return this.enqueue(options.signal, () => this.#draw(scene, canvas, options));
+  }
+
+  protected override takeTurn<T>(
+    signal: AbortSignal | undefined,
+    prepare: () => Frame,
+    job: (frame: Frame) => Promise<T>,
+  ): Promise<T> {
+    this.#mend();
+    return super.takeTurn(signal, prepare, job);
+  }
+
+  async #draw(scene: Scene, canvas: Canvas, options: RenderOptions): Promise<void> {
+    const { width, height } = canvas;
+    const frame = this.#frameFor(scene, { ...options, width, height });
+    this.#unconfirmed = undefined;
+    try {
+      const { isWhole } = await this.#present(frame, canvas, options.signal);
+      this.#unconfirmed = { frame, canvas, isWhole };
+      isWhole.then((whole) => whole || this.#mend());
+    } catch (error) {
+      if (fits(frame, canvas) || !isGpuFault(error)) throw error;
+      // The page resized its canvas while the frame's pipelines were compiled.
+      await this.#draw(scene, canvas, options);
+    }
+  }
+
+  #present(frame: Frame, canvas: Canvas, signal?: AbortSignal): Promise<Presentation> {
     const { current } = this;
-    const { signal } = options;
-    const call = { ...options, time: undefined };
-    this.#lastCalls.set(canvas, call);
-    const prepare = (): Frame => this.#frameFor(scene, { ...options, width: canvas.width, height: canvas.height });
-    return this.takeTurn(signal, prepare, async (frame) => {
-      const { isWhole } = await (current.present?.(frame, canvas, signal) ??
-        this.#painter.paint(current, frame, canvas, signal));
-      // No other call may be coming to mend the frame. If this one fails too, the next one reports why.
-      const isStale = (whole: boolean): boolean => !whole && this.#lastCalls.get(canvas) === call;
-      isWhole.then((whole) => (isStale(whole) ? this.draw(scene, canvas, call) : undefined)).catch(() => {});
+    return current.present?.(frame, canvas, signal) ?? this.#painter.paint(current, frame, canvas, signal);
+  }
+
+  /**
+   * Presents the last frame again if it proves incomplete, unless it is on a canvas that is about to be `redrawn`. A
+   * frame holds only until the next one is made, so this comes first. If it fails, the next call reports why.
+   */
+  #mend(redrawn?: Canvas): void {
+    const mending = this.enqueue(undefined, async () => {
+      const last = this.#unconfirmed;
+      if (!last || last.canvas === redrawn) return;
+      this.#unconfirmed = undefined;
+      if (!(await last.isWhole) && fits(last.frame, last.canvas)) await this.#present(last.frame, last.canvas);
     });
+    mending.catch(() => {});
   }
 
   /** While nothing at all has changed, the last frame holds. */
@@ -46,6 +79,10 @@ class BrowserRenderer extends BaseRenderer implements CanvasRenderer {
     this.#last = { frame, scene, camera, key, madeAt: clock.now };
     return frame;
   }
+}
+
+function fits({ output }: Frame, { width, height }: Canvas): boolean {
+  return output.width === width && output.height === height;
 }
 
 async function openGpu(hardwareOnly: boolean): Promise<GpuBackend> {

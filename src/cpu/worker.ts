@@ -21,11 +21,15 @@ export interface Port {
 
 export function serve(port: Port): void {
   let engine: Engine;
+  let isFull = false;
   port.addEventListener('message', ({ data: command }) => {
+    // The commands that are already on their way count on the memory that was refused.
+    if (isFull) return;
     if ('setup' in command) engine = new Engine(command.setup);
     else if ('install' in command) engine.install(command.install);
     else if ('grow' in command) {
-      if (!growTo(engine.memory, command.grow)) port.postMessage('out-of-memory');
+      isFull = !growTo(engine.memory, command.grow);
+      if (isFull) port.postMessage('out-of-memory');
     } else if ('write' in command) new Uint8Array(engine.memory.buffer).set(command.write, command.at);
     else if ('read' in command) {
       const bytes = new Uint8Array(engine.memory.buffer, command.at, command.read).slice();

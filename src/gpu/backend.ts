@@ -4,14 +4,11 @@ import type { Frame } from '../frame/frame.ts';
 import { CatchlightError } from '../scene/index.ts';
 import { CanvasOutput } from './canvas.ts';
 import { Context, type Loaded } from './context.ts';
-import { describe, requestDevice } from './device.ts';
+import { describe, promptly, requestDevice } from './device.ts';
 import { submitFrame } from './frame-runner.ts';
 import { alignedRowBytes, BUFFER, MAP_READ } from './usage.ts';
 
 type Verdict = Promise<CatchlightError | undefined>;
-
-/** A canvas may be this many frames ahead of what the GPU has reported done. */
-const FRAMES_AHEAD = 1;
 
 /** Draws with WebGPU: clustered forward shading, or deferred shading on request. */
 export class GpuBackend implements Backend {
@@ -21,10 +18,10 @@ export class GpuBackend implements Backend {
   readonly #context: Context;
   readonly #canvases = new WeakMap<Canvas, CanvasOutput>();
   #failure: CatchlightError | undefined;
-  /** The frames that have been presented and not yet reported done, oldest first. */
-  readonly #inFlight: Promise<unknown>[] = [];
-  /** Set when a presented frame proved faulty. The next one is waited for, so that its call can report why. */
-  #isInDoubt = false;
+  /** Settles when the GPU has finished the frame that was presented last. */
+  #lastPresented: Promise<unknown> | undefined;
+  /** At first, and after a faulty frame, `present` waits for WebGPU's verdict, so that it can report a refusal. */
+  #isInDoubt = true;
 
   static async create(adapter: GPUAdapter): Promise<GpuBackend> {
     return new GpuBackend(await requestDevice(adapter), describe(adapter));
@@ -55,7 +52,7 @@ export class GpuBackend implements Backend {
         height,
       ]);
       device.queue.submit([encoder.finish()]);
-      await buffer.mapAsync(MAP_READ);
+      await promptly(device, buffer.mapAsync(MAP_READ));
       const rows = new Uint8Array(buffer.getMappedRange());
       for (let row = 0; row < height && !signal?.aborted; row++) {
         pixels.set(rows.subarray(row * bytesPerRow, row * bytesPerRow + rowBytes), row * rowBytes);
@@ -66,37 +63,45 @@ export class GpuBackend implements Backend {
   }
 
   /**
-   * It does not wait for its own frame, so that frames overlap, and learns a little later whether that was whole.
+   * It waits for the frame before and not for its own, so that frames overlap but never pile up.
    * `onSubmitted` is called in the task that drew, while the canvas can still be copied.
    */
   async present(frame: Frame, canvas: Canvas, _signal?: AbortSignal, onSubmitted?: () => void): Promise<Presentation> {
-    const { device, fragments } = this.#context;
     const target = this.#targetOf(canvas);
-    if (target.shown.is(frame) && !this.#failure && !this.#isInDoubt) return { isWhole: Promise.resolve(true) };
-    const isUncounted = !fragments.suits(frame) && frame.draws.some(blends);
-    if (this.#isInDoubt || isUncounted) await this.#checked(() => this.#drawWhole(this.#context.load(frame)));
-    this.#isInDoubt = false;
+    if (target.shown.is(frame) && !this.#failure) return { isWhole: Promise.resolve(true) };
+    const isUncounted = !this.#context.fragments.suits(frame) && frame.draws.some(blends);
+    if (isUncounted) await this.#checked(() => this.#drawWhole(this.#context.load(frame)));
     const { verdict } = await this.#watched(() => submitFrame(this.#context, this.#context.load(frame), target));
     target.shown.set(frame);
     onSubmitted?.();
-    const isWhole = Promise.all([fragments.fitted(frame), verdict, device.queue.onSubmittedWorkDone()])
-      .then(
-        ([fitted, fault]) => fitted && !fault,
-        () => false,
-      )
-      .then((whole) => {
-        this.#isInDoubt ||= !whole;
-        this.#inFlight.splice(this.#inFlight.indexOf(isWhole), 1);
-        return whole;
-      });
-    if (this.#inFlight.push(isWhole) > FRAMES_AHEAD) await this.#inFlight[0];
+    const isWhole = this.#provesWhole(frame, target, verdict);
+    const frameBefore = this.#lastPresented;
+    this.#lastPresented = isWhole;
+    if (this.#isInDoubt) {
+      const fault = await verdict;
+      if (fault) throw fault;
+      this.#isInDoubt = false;
+    }
+    await frameBefore;
     return { isWhole };
+  }
+
+  /** Settles when the frame that was just submitted is done. */
+  async #provesWhole(frame: Frame, { shown }: CanvasOutput, verdict: Verdict): Promise<boolean> {
+    const { device, fragments } = this.#context;
+    const reports = Promise.all([fragments.fitted(frame), verdict, device.queue.onSubmittedWorkDone()]);
+    const [fitted, fault] = await promptly(device, reports).catch(() => []);
+    if (fitted && !fault && !this.#failure) return true;
+    this.#isInDoubt = true;
+    if (shown.is(frame)) shown.set(undefined);
+    return false;
   }
 
   /** Draws into the frame's own image, and again for as long as its see-through fragments outgrow their pool. */
   async #drawWhole(loaded: Loaded): Promise<void> {
+    const { device, fragments } = this.#context;
     do await submitFrame(this.#context, loaded);
-    while (!(await this.#context.fragments.fitted(loaded.frame)));
+    while (!(await promptly(device, fragments.fitted(loaded.frame))));
   }
 
   async #checked(work: () => Promise<void>): Promise<void> {

@@ -9,6 +9,9 @@ const RAISED_LIMITS = [
   'maxVertexBuffers',
 ] as const;
 
+/** The shortest interval that browsers keep to. */
+const POLL_MS = 4;
+
 export function isHardware({ info }: GPUAdapter): boolean {
   return (
     !info.isFallbackAdapter &&
@@ -28,6 +31,15 @@ export function requestDevice(adapter: GPUAdapter): Promise<GPUDevice> {
   return adapter.requestDevice({ requiredLimits }).catch((cause) => {
     throw new CatchlightError('no-gpu', `the WebGPU adapter gave no device: ${cause.message}`, { cause });
   });
+}
+
+/**
+ * Waits for word from the GPU. Firefox looks for finished work only every 100 ms, and whenever something is submitted,
+ * so an empty submission now and then keeps it from capping a canvas at 10 frames a second.
+ */
+export function promptly<T>({ queue }: GPUDevice, report: Promise<T>): Promise<T> {
+  const timer = setInterval(() => queue.submit([]), POLL_MS);
+  return report.finally(() => clearInterval(timer));
 }
 
 function checkDeviceLimit(amount: number, limit: number, what: string): void {

@@ -11,6 +11,8 @@ export class ShownFrame {
     if (!('style' in canvas)) return;
     this.#resizes = new MutationObserver(() => this.set(undefined));
     this.#resizes.observe(canvas, { attributeFilter: ['width', 'height'] });
+    // When the GPU is reset, a 2D canvas comes back blank.
+    canvas.addEventListener('contextrestored', () => this.set(undefined));
   }
 
   is(frame: Frame): boolean {

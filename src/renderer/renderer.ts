@@ -67,16 +67,21 @@ export class BaseRenderer implements Renderer {
     return { width, height, data };
   }
 
-  /** Runs `job` after the calls before it. An aborted call rejects at once, wherever it is in the queue. */
+  /** Makes a frame and draws it, after the calls before it. */
   protected takeTurn<T>(
     signal: AbortSignal | undefined,
     prepare: () => Frame,
     job: (frame: Frame) => Promise<T>,
   ): Promise<T> {
+    return this.enqueue(signal, () => job(prepare()));
+  }
+
+  /** Runs `job` after the calls before it. An aborted call rejects at once, wherever it is in the queue. */
+  protected enqueue<T>(signal: AbortSignal | undefined, job: () => Promise<T>): Promise<T> {
     const attempt = async (): Promise<T> => {
       signal?.throwIfAborted();
       if (this.#disposed) throw new CatchlightError('disposed', 'the renderer has been disposed');
-      return job(prepare());
+      return job();
     };
     const turn = this.#lastTurn.then(attempt);
     const forget = (): void => {};

@@ -1,12 +1,7 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
-import { describeIf } from './needs.ts';
+import { describeIf, findProgram } from './needs.ts';
 
-const onPath = (name) => (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name));
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
-
-export const CHROMIUM = process.env.CHROMIUM ?? NAMES.flatMap(onPath).find(existsSync);
+export const CHROMIUM = process.env.CHROMIUM ?? findProgram('chromium', 'chromium-browser', 'google-chrome');
 
 export const describeChromium = describeIf(CHROMIUM, 'run: sudo apt-get install chromium');
 
@@ -22,4 +17,10 @@ const SOFTWARE_WEBGPU = [
 export function launchChromium({ webgpu = false } = {}) {
   const args = ['--disable-quic', ...(webgpu ? SOFTWARE_WEBGPU : ['--disable-gpu'])];
   return chromium.launch({ executablePath: CHROMIUM, args });
+}
+
+/** Whether a console message is a warning or an error. Chromium itself remarks on its adapters, which no page can prevent. */
+export function isComplaint(message) {
+  const isAboutAdapters = /^No available adapters|GPU stall due to ReadPixels/.test(message.text());
+  return ['error', 'warning'].includes(message.type()) && !isAboutAdapters;
 }

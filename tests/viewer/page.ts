@@ -1,6 +1,6 @@
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, vi } from 'vitest';
-import { launchChromium } from '../support/chromium.ts';
+import { isComplaint, launchChromium } from '../support/chromium.ts';
 import { decode } from '../support/command.ts';
 
 /** WebGPU in software is slow, and more so beside other tests. */
@@ -115,12 +115,6 @@ export async function visit(browser, url, { before, ...options } = {}) {
       return decode(shot);
     },
   };
-}
-
-/** Chromium itself remarks on its adapters, which no page can prevent. */
-function isComplaint(message) {
-  const isAboutAdapters = /^No available adapters|GPU stall due to ReadPixels/.test(message.text());
-  return ['error', 'warning'].includes(message.type()) && !isAboutAdapters;
 }
 
 const sum = ([r, g, b]) => r + g + b;
