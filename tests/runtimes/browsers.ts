@@ -8,19 +8,29 @@ function equipPage() {
   globalThis.newCanvas = (width, height) =>
     document.body.appendChild(Object.assign(document.createElement('canvas'), { width, height }));
 
-  globalThis.pictureOn = (canvas) => {
-    const { width, height } = canvas;
-    const copy = new OffscreenCanvas(width, height).getContext('2d');
-    copy.drawImage(canvas, 0, 0);
-    return { width, height, data: [...copy.getImageData(0, 0, width, height).data] };
-  };
-
   /** Puts `replacement(original, ...args)` in the place of a method. `original` is bound to the object. */
   globalThis.intercept = (prototype, name, replacement) => {
     const original = prototype[name];
     prototype[name] = function (...args) {
       return replacement.call(this, original.bind(this), ...args);
     };
+  };
+
+  const copyOf = (canvas) => {
+    const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d');
+    copy.drawImage(canvas, 0, 0);
+    return copy;
+  };
+  // On a software adapter, Chromium reads a WebGPU canvas as blank once it has shown it. So it is copied before that.
+  const copies = new WeakMap();
+  intercept(GPUCanvasContext.prototype, 'getCurrentTexture', function (get) {
+    if (this.canvas.isConnected) queueMicrotask(() => copies.set(this.canvas, copyOf(this.canvas)));
+    return get();
+  });
+  globalThis.pictureOn = (canvas) => {
+    const { width, height } = canvas;
+    const copy = copies.get(canvas) ?? copyOf(canvas);
+    return { width, height, data: [...copy.getImageData(0, 0, width, height).data] };
   };
 
   globalThis.until = async (holds) => {

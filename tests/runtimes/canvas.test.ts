@@ -152,6 +152,7 @@ inEachBrowser((site) => {
       const color = await site.evaluate(async () => {
         await renderer.draw(scene, canvas, near);
         for (const layer of scene.children.slice(1)) layer.visible = false;
+        material.doubleSided = false;
         await renderer.draw(scene, canvas, { ...near, background: 'transparent' });
         return pictureOn(canvas).data.slice(0, 4);
       });
