@@ -14,7 +14,7 @@ export class AutoBackend implements Backend {
   readonly #openCpu: () => Promise<Backend>;
   readonly #ownCanvas = new OffscreenCanvas(1, 1);
   readonly #painter = new Painter();
-  readonly #shown = new WeakMap<Canvas, ShownFrame>();
+  #shown = new WeakMap<Canvas, ShownFrame>();
   #cpu: Promise<Backend> | undefined;
   #last: Backend;
   #disposed = false;
@@ -24,6 +24,9 @@ export class AutoBackend implements Backend {
   constructor(gpu: GpuBackend, openCpu: () => Promise<Backend>) {
     this.#gpu = this.#last = gpu;
     this.#openCpu = openCpu;
+    gpu.lost.then(() => {
+      this.#shown = new WeakMap();
+    });
   }
 
   get name(): Backend['name'] {

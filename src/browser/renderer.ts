@@ -16,12 +16,18 @@ class BrowserRenderer extends BaseRenderer implements CanvasRenderer {
   #unconfirmed: (Presentation & { frame: Frame; canvas: Canvas }) | undefined;
   #last: { frame: Frame; scene: Scene; camera?: Camera; key: string; madeAt: number } | undefined;
 
+  /** A browser may report a frame as done before it tells that the device was lost during it, at `gpuLost`. */
+  constructor(backend: Backend, gpuLost?: Promise<void>) {
+    super(backend);
+    gpuLost?.then(() => this.#mend({ isDamaged: true }));
+  }
+
   get lost(): Promise<void> {
     return this.current.lost ?? new Promise(() => {});
   }
 
   draw(scene: Scene, canvas: Canvas, options: RenderOptions = {}): Promise<void> {
-    this.#mend(canvas);
+    this.#mend({ redrawn: canvas });
     return this.enqueue(options.signal, () => this.#draw(scene, canvas, options));
   }
 
@@ -58,12 +64,13 @@ class BrowserRenderer extends BaseRenderer implements CanvasRenderer {
    * Presents the last frame again if it proves incomplete, unless it is on a canvas that is about to be `redrawn`. A
    * frame holds only until the next one is made, so this comes first. If it fails, the next call reports why.
    */
-  #mend(redrawn?: Canvas): void {
+  #mend({ redrawn, isDamaged }: { redrawn?: Canvas; isDamaged?: boolean } = {}): void {
     const mending = this.enqueue(undefined, async () => {
       const last = this.#unconfirmed;
       if (!last || last.canvas === redrawn) return;
       this.#unconfirmed = undefined;
-      if (!(await last.isWhole) && fits(last.frame, last.canvas)) await this.#present(last.frame, last.canvas);
+      const isWhole = !isDamaged && (await last.isWhole);
+      if (!isWhole && fits(last.frame, last.canvas)) await this.#present(last.frame, last.canvas);
     });
     mending.catch(() => {});
   }
@@ -105,5 +112,5 @@ export async function createRenderer(options: RendererOptions = {}): Promise<Can
   if (backend === 'gpu') return new BrowserRenderer(await openGpu(false));
   const openCpu = async (): Promise<Backend> => (await import('./cpu.ts')).createCpuBackend(options);
   const gpu = backend === 'auto' ? await openGpu(true).catch(() => undefined) : undefined;
-  return new BrowserRenderer(gpu ? new AutoBackend(gpu, openCpu) : await openCpu());
+  return gpu ? new BrowserRenderer(new AutoBackend(gpu, openCpu), gpu.lost) : new BrowserRenderer(await openCpu());
 }

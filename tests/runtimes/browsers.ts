@@ -17,7 +17,7 @@ function equipPage() {
   };
 
   const copyOf = (canvas) => {
-    const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d');
+    const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d', { willReadFrequently: true });
     copy.drawImage(canvas, 0, 0);
     return copy;
   };
@@ -34,7 +34,11 @@ function equipPage() {
   };
 
   globalThis.until = async (holds) => {
-    while (!holds()) await new Promise((resolve) => setTimeout(resolve, 10));
+    const deadline = performance.now() + 30_000;
+    while (!holds()) {
+      if (performance.now() > deadline) throw new Error(`it never came true: ${holds}`);
+      await new Promise((resolve) => setTimeout(resolve, 10));
+    }
   };
 }
 

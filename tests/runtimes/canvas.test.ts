@@ -211,16 +211,16 @@ inEachBrowser((site) => {
       });
     });
 
-    it('mends a frame during which the device was lost', async () => {
+    it.each([0, 300])('mends a frame that was dropped, when the device is lost %d ms later', async (delay) => {
       await open('auto');
-      const backend = await site.evaluate(async () => {
+      const backend = await site.evaluate(async (delay) => {
         material.opacity = 1;
         await renderer.draw(scene, canvas, far);
-        intercept(GPUQueue.prototype, 'submit', () => gpu.devices[0].destroy());
+        intercept(GPUQueue.prototype, 'submit', () => setTimeout(() => gpu.devices[0].destroy(), delay));
         await renderer.draw(scene, canvas, near);
         await until(() => isAllRed(canvas));
         return renderer.backend;
-      });
+      }, delay);
       expect(backend).toBe('cpu');
     });
 
