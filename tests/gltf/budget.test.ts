@@ -62,8 +62,10 @@ const MULTIPLIERS: Record<string, (file: GltfFile, copies: number) => unknown> =
     });
   },
   'specular and glossiness maps': async (file, copies) => {
-    const diffuseTexture = { index: file.texture(await grey(128, 128)) };
-    times(copies, () => file.painted({ extensions: { KHR_materials_pbrSpecularGlossiness: { diffuseTexture } } }));
+    const specularGlossinessTexture = { index: file.texture(await grey(256, 256)) };
+    times(copies, () =>
+      file.painted({ extensions: { KHR_materials_pbrSpecularGlossiness: { specularGlossinessTexture } } }),
+    );
   },
   '256x256 pixels': async (file, copies) => {
     const png = await grey(256, 256);

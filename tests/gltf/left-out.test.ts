@@ -46,12 +46,6 @@ test.each(['EXT_lights_ies', 'EXT_lights_image_based'])('%s is a warning', async
   expect(await withMaterial({}).uses(name).warnings()).toEqual([without(name)]);
 });
 
-test('specular and diffuse maps that lie differently are a warning', async () => {
-  const maps = { diffuseTexture: { index: 0 }, specularGlossinessTexture: { index: 0, texCoord: 1 } };
-  const file = withMaterial({ extensions: { KHR_materials_pbrSpecularGlossiness: maps } });
-  expect(await file.warnings()).toEqual([expect.stringContaining('specularGlossinessTexture')]);
-});
-
 test('a map whose coordinates the mesh lacks is a warning', async () => {
   expect(await withMaterial({ normalTexture: { index: 0, texCoord: 2 } }).warnings()).toEqual([
     'a mesh has no TEXCOORD_2, so the maps of materials[0] that read it are left out',

@@ -43,34 +43,24 @@ test('an opaque material ignores its alpha, and an unlit one its emission', asyn
 describe('specular and glossiness', () => {
   const NAME = 'KHR_materials_pbrSpecularGlossiness';
 
-  test('a coloured specular over black is a metal of that colour', async () => {
-    const gold = { diffuseFactor: [0, 0, 0, 1], specularFactor: [1, 0.766, 0.336], glossinessFactor: 0.75 };
-    const { diffuse, metallic, roughness } = await extended(NAME, gold);
-    expect(rounded([...diffuse, metallic, roughness] as number[])).toEqual([1, 0.766, 0.336, 1, 0.25]);
+  test("factors become a tinted dielectric of infinite index, as KHR_materials_specular's specification says", async () => {
+    const gold = { diffuseFactor: [0, 0.5, 0, 0.5], specularFactor: [1, 0.766, 0.336], glossinessFactor: 0.75 };
+    const material = await extended(NAME, gold, { alphaMode: 'BLEND', pbrMetallicRoughness: { metallicFactor: 1 } });
+    expectProperties(material, { diffuse: [0, 0.5, 0], opacity: 0.5, metallic: 0, roughness: 0.25 });
+    expectProperties(material, { ior: 0, specularTint: [1, 0.766, 0.336] });
   });
 
-  test('a specular of 0.04 is a dielectric', async () => {
-    const plastic = { diffuseFactor: [0.5, 0.25, 0, 1], specularFactor: [0.04, 0.04, 0.04] };
-    const { diffuse, metallic } = await extended(NAME, plastic);
-    expect(rounded([...diffuse, metallic] as number[])).toEqual([0.5, 0.25, 0, 0]);
-  });
-
-  test('maps are converted texel by texel', async () => {
+  test('maps keep their texels and their own placement, and glossiness becomes roughness', async () => {
     const file = new GltfFile();
-    const texture = async (...pixels: number[][]) => ({
-      index: file.texture(
-        await row(...pixels)
-          .png()
-          .toBuffer(),
-      ),
-    });
-    const diffuseTexture = await texture([200, 100, 0, 255], [0, 0, 0, 255]);
-    // 56 is 0.04 in sRGB.
-    const specularGlossinessTexture = await texture([56, 56, 56, 55], [255, 200, 100, 255]);
-    const material = await extended(NAME, { diffuseTexture, specularGlossinessTexture }, {}, file);
-    expect([...(material.map as Texture).picture.data]).toEqual([200, 100, 0, 255, 255, 200, 100, 255]);
-    const finish = (material.metallicRoughnessMap as Texture).picture.data;
-    expect([finish[1], finish[2], finish[5], finish[6]]).toEqual([200, 0, 0, 255]);
+    const diffuseTexture = { index: file.texture(png) };
+    const picture = await row([56, 56, 56, 50], [255, 200, 100, 250]).png().toBuffer();
+    const specularGlossinessTexture = { index: file.texture(picture), texCoord: 1 };
+    const source = { diffuseTexture, specularGlossinessTexture, glossinessFactor: 0.8 };
+    const material = await extended(NAME, source, {}, file);
+    const maps = [material.map, material.specularTintMap, material.metallicRoughnessMap] as Texture[];
+    const [color, tint, finish] = maps.map(({ picture }) => [...picture.data]);
+    expect([color, tint.slice(4, 7), finish[1], finish[5]]).toEqual([RED, [255, 200, 100], 215, 55]);
+    expect([material.roughness, ...maps.map(({ uvSet }) => uvSet)]).toEqual([1, 0, 1, 1]);
   });
 });
 

@@ -118,7 +118,7 @@ async function draftLitMaterial(
   if (specularGlossiness) Object.assign(values, { map: undefined, metallicRoughnessMap: undefined });
 
   const draft = await loadMaps(values, loadTexture);
-  if (specularGlossiness) await applySpecularGlossiness(draft, specularGlossiness, loadTexture, context);
+  if (specularGlossiness) await applySpecularGlossiness(draft, specularGlossiness, loadTexture, context.budget);
   // Without the map that says where, the whole surface would glow.
   const lostEmissiveMap = values.emissiveMap && !draft.maps.emissiveMap;
   const emissive = (values.emissive ?? [0, 0, 0]) as Vector3;

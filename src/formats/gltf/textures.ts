@@ -96,13 +96,6 @@ export function makeTexture({ name, picture, sampler, info }: LoadedTexture, uvS
   });
 }
 
-/** Whether two textures cover a surface in the same way, so that their texels can be paired. */
-export function lieAlike(a: TextureInfoJson, b: TextureInfoJson): boolean {
-  const placement = (info: TextureInfoJson): string =>
-    JSON.stringify([texCoordOf(info), flipped(info.extensions?.KHR_texture_transform ?? {})]);
-  return placement(a) === placement(b);
-}
-
 /**
  * A transform of glTF's coordinates, whose V runs down, as one of ours.
  * The scale and the angle carry over, and the offset is where our origin, glTF's (0, 1), ends up.
