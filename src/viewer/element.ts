@@ -8,6 +8,7 @@ import {
   type RenderOptions,
   type Scene,
   type Source,
+  selectVariant,
   type Vector2,
   type Vector3,
 } from '../browser/index.ts';
@@ -37,7 +38,7 @@ const PROBE_PICTURE_SIDE = 16_000;
  * scene.background = '#ffffff'; // The viewer draws it again.
  */
 export class CatchlightViewer extends HTMLElement {
-  static readonly observedAttributes = ['src', 'backend'];
+  static readonly observedAttributes = ['src', 'backend', 'variant'];
 
   readonly #loop = new DrawLoop({
     subject: () => this.#subject(),
@@ -102,6 +103,7 @@ export class CatchlightViewer extends HTMLElement {
 
   attributeChangedCallback(name: string, _old: string | null, value: string | null): void {
     if (name === 'backend') this.#loop.painter.invalidate();
+    else if (name === 'variant') this.#selectVariant();
     // The failure has been shown and sent as an event already, and no caller awaits this promise.
     else if (value) this.open(value).catch(() => undefined);
     else this.scene = undefined;
@@ -128,6 +130,15 @@ export class CatchlightViewer extends HTMLElement {
     this.setAttribute('controls', controls);
   }
 
+  /** The name or index of the material variant to show, in this scene and in later ones. */
+  get variant(): string | undefined {
+    return this.getAttribute('variant') || undefined;
+  }
+  set variant(variant: string | null | undefined) {
+    if (variant !== undefined && variant !== null) this.setAttribute('variant', variant);
+    else this.removeAttribute('variant');
+  }
+
   /** Whether the scene's time stands still. */
   get paused(): boolean {
     return this.hasAttribute('paused');
@@ -143,6 +154,7 @@ export class CatchlightViewer extends HTMLElement {
     this.#loading?.abort();
     this.#status.clear();
     this.#scene = scene;
+    if (this.variant) this.#selectVariant();
     this.#size = [this.clientWidth, this.clientHeight];
     this.#mover = scene && new CameraMover(scene, this.#aspect);
     if (!scene) for (const pane of this.#loop.painter.panes) pane.clear();
@@ -246,6 +258,15 @@ export class CatchlightViewer extends HTMLElement {
   get #devicePixels(): Vector2 | undefined {
     const [width, height] = this.#size.map((side) => Math.min(Math.round(side * this.#pixelRatio), LIMITS.pixels));
     return width > 0 && height > 0 ? [width, height] : undefined;
+  }
+
+  /** A page may set the variant and the file in either order, so one that the scene lacks is only a warning. */
+  #selectVariant(): void {
+    try {
+      if (this.#scene) selectVariant(this.#scene, this.variant);
+    } catch (error) {
+      this.#emit('warning', (error as Error).message);
+    }
   }
 
   #measure(): void {

@@ -1,7 +1,8 @@
 // The names, defaults and units here are those of each extension's specification.
 import { expect, test } from 'vitest';
-import type { Material, Texture } from '../../src/node/index.ts';
-import { drawn, GltfFile, row } from './build.ts';
+import { loadScene, Material, Mesh, Node, Scene, Sky, saveScene, Texture } from '../../src/node/index.ts';
+import { MAP_SLOTS, PARAMETER_ROWS } from '../../src/scene/material-parameters.ts';
+import { drawn, GltfFile, row, TRIANGLE } from './build.ts';
 
 async function layered(name: string, layer: object, file = new GltfFile()) {
   const extension = `KHR_materials_${name}`;
@@ -98,4 +99,45 @@ test('a factor of the wrong type is refused by its place', async () => {
   await expect(layered('sheen', { sheenColorFactor: 1 })).rejects.toThrow(
     'materials[0].extensions.KHR_materials_sheen.sheenColorFactor must be',
   );
+});
+
+async function reopened(scene: Scene) {
+  const text = await saveScene(scene, { embed: true });
+  return loadScene(new TextEncoder().encode(text), { name: 'saved.json', strict: true });
+}
+
+test('a saved scene keeps every parameter and map, and the new settings', async () => {
+  const values = Object.fromEntries(
+    PARAMETER_ROWS.map(({ name, kind, range }, i) => {
+      const value = (Array.isArray(range) ? range[0] : 0) + (i + 1) / 64;
+      return [name, kind === 'color' ? [value, 0.5, 0.25] : value];
+    }),
+  );
+  const texture = (i: number) =>
+    new Texture({ width: 1, height: 1, data: Uint8Array.of(i, 2, 3, 255) }, { anisotropic: i % 2 > 0 });
+  const maps = Object.fromEntries(MAP_SLOTS.map((slot, i) => [slot, texture(i)]));
+  const material = new Material({ model: 'ggx', ...values, ...maps });
+  const scene = new Scene({
+    children: [new Node({ mesh: new Mesh({ positions: TRIANGLE }), material })],
+    sky: new Sky({ lightsClassic: true, intensity: 2, rotation: 30 }),
+    settings: { bloom: 0.25, toneMapping: 'agx' },
+  });
+  const copy = await reopened(scene);
+  const kept = drawn(copy)[0].material as Material;
+  expect(kept).toMatchObject(values);
+  const marks = (of: Material) => MAP_SLOTS.map((slot) => [of[slot]?.picture.data[0], of[slot]?.anisotropic]);
+  expect(marks(kept)).toEqual(marks(material));
+  expect(copy).toMatchObject({
+    sky: { lightsClassic: true, intensity: 2, rotation: 30 },
+    settings: { bloom: 0.25, toneMapping: 'agx' },
+  });
+});
+
+test("a saved scene keeps edits to a model's layers, and one that is unset", async () => {
+  const file = new GltfFile();
+  const volume = { thicknessFactor: 1, attenuationDistance: 2 };
+  const scene = await file.painted({ extensions: { KHR_materials_volume: volume } }).scene();
+  drawn(scene)[0].material?.set({ clearcoat: 0.5, attenuationDistance: undefined });
+  const kept = drawn(await reopened(scene))[0].material as Material;
+  expect([kept.thickness, kept.clearcoat, kept.attenuationDistance]).toEqual([1, 0.5, undefined]);
 });

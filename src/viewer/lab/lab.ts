@@ -10,6 +10,7 @@ import {
   type Scene,
   type SceneState,
   type Vector3,
+  variantsOf,
 } from '../../browser/index.ts';
 import type { CatchlightViewer, Controls, FrameInfo, ViewerDetails } from '../index.ts';
 import { litMaterials } from '../materials.ts';
@@ -77,6 +78,7 @@ export class Lab {
   // Found by `survey`, because walking a large scene for every frame would be slow.
   lights: Light[] = [];
   materials: Material[] = [];
+  variants: string[] = [];
   measurements: Measurements | undefined;
 
   readonly #show: () => void;
@@ -150,6 +152,7 @@ export class Lab {
     if (!scene) return;
     this.lights = scene.lights;
     this.materials = litMaterials(scene);
+    this.variants = variantsOf(scene);
     this.measurements = measure(scene);
     this.refresh();
   }

@@ -1,8 +1,15 @@
 import type { VNode } from 'preact';
-import { type Animation, RIGS, type Scene, sceneLibrary } from '../../../browser/index.ts';
+import {
+  type Animation,
+  RIGS,
+  type Scene,
+  sceneLibrary,
+  selectedVariant,
+  selectVariant,
+} from '../../../browser/index.ts';
 import { minus } from '../../../scene/vector.ts';
 import { finishControls, viewControl } from '../controls/common.ts';
-import { bind, choice, type Section, toggle } from '../controls/control.ts';
+import { bind, type Choice, choice, type Section, toggle } from '../controls/control.ts';
 import { Sections } from '../controls/fields.tsx';
 import { short } from '../format.ts';
 import type { Lab } from '../lab.ts';
@@ -47,6 +54,16 @@ function ModelFacts({ lab: { measurements, materials, lights } }: { lab: Lab }):
   return <FactList facts={facts} />;
 }
 
+/** No variant has an empty name, so that stands for the default materials. */
+function variantControl(lab: Lab, scene: Scene): Choice {
+  const set = async (name: string): Promise<void> => {
+    await lab.viewer.betweenFrames(() => selectVariant(scene, name || undefined));
+    lab.survey();
+  };
+  const name = (variant: string): string => variant || 'Default';
+  return choice('Variant', ['', ...lab.variants], { value: selectedVariant(scene) ?? '', set }, { menu: true, name });
+}
+
 function modelSections(lab: Lab, scene: Scene): Section[] {
   const { animations } = scene;
   const folder = lab.opened?.folder;
@@ -66,6 +83,7 @@ function modelSections(lab: Lab, scene: Scene): Section[] {
         { menu: true, name: String },
       ),
     animations.length > 1 && choice('Animation', animations, playing, { menu: true, name: nameOfAnimation }),
+    lab.variants.length > 0 && variantControl(lab, scene),
     viewControl(lab, scene),
     lab.lights.length === 0 && choice('Light rig', RIGS, bind(scene, 'rig'), { menu: true }),
     toggle('Shadow on a ground', bind(scene.settings, 'ground')),
