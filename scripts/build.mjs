@@ -17,10 +17,12 @@ const external = [...Object.keys({ ...dependencies, ...peerDependencies }), '#co
 const shared = { bundle: true, format: 'esm', splitting: true, target: 'es2023', logLevel: 'warning' };
 
 // A user's bundler takes a shared chunk whole. As entry points, these get chunks of their own, so that a page with a
-// box and a node does not also get the other shapes and animation.
+// box and a node does not also get the other shapes, animation or the CPU's image passes.
 const keptApart = {
   'parts/flat': 'src/scene/shapes/flat.ts',
   'parts/node': 'src/scene/node.ts',
+  'parts/gpu': 'src/gpu/backend.ts',
+  'parts/frame': 'src/frame/builder.ts',
   'parts/animation': 'src/scene/keyframes.ts',
 };
 

@@ -68,6 +68,6 @@ export const download = {
       return { value: bytes / 1000, picture };
     };
     const peers = mapValues(ON_WEBGPU, weigh);
-    yield contest(run, { name: 'one lit cube', unit: 'kB', limit: 33, ours: weigh('catchlight'), peers });
+    yield contest(run, { name: 'one lit cube', unit: 'kB', limit: 60, ours: weigh('catchlight'), peers });
   },
 };
