@@ -1,8 +1,8 @@
-// Cuts one long loop over records into several short ones without branches, which hand values on through the records.
+// Loop fission: cuts one long loop over records into several short ones without branches, which hand values on through the records.
 //
 // Shading is mostly one long chain of dependent operations, and a processor looks only about a hundred operations
 // ahead. In a long loop it therefore waits on one packet's chain, and in a short one it overlaps several packets.
-// A `when` gets loops of its own, over the records that need it, so that there is no branch to guess wrong.
+// A `when` gets loops of its own, over the records that need it, so that there is no branch to mispredict.
 import {
   type Expression,
   inputsOf,
@@ -129,7 +129,7 @@ function schedule(outputs: readonly Output[], known: Places): Step[] {
     }
     const { region } = value;
     const inputs = inputsOf(value).filter(needsStep);
-    // A loop is never cut, and a branch on a uniform is never guessed wrong.
+    // A loop is never cut, and a branch on a uniform is never mispredicted.
     const apart = region?.kind === 'when' && region.condition.varying ? region : undefined;
     steps.set(region ?? value, {
       values: [value],

@@ -4,7 +4,7 @@ import { readBlocks } from './blocks.ts';
 import { decodeText } from './byte-text.ts';
 import type { LoadContext, SourceFile } from './context.ts';
 import { corrupt, quote } from './faults.ts';
-import { type Kernels, Scratch } from './kernels/kernels.ts';
+import { type Kernels, ScratchMemory } from './kernels/kernels.ts';
 import {
   BACKSLASH,
   LINE_FEED,
@@ -76,7 +76,7 @@ export class Statements implements Table {
     context: LoadContext,
     consume: () => void,
   ): Promise<void> {
-    const scratch = new Scratch(kernels);
+    const scratch = new ScratchMemory(kernels);
     await readBlocks(file, start, context, (block, isLast) => {
       const taken = isLast ? block.length : wholeLines(block);
       if (taken === 0 && block.length >= LONGEST_LINE) {
@@ -187,7 +187,7 @@ export class Statements implements Table {
     return end;
   }
 
-  #scan(lines: Uint8Array, kernels: Kernels, scratch: Scratch): void {
+  #scan(lines: Uint8Array, kernels: Kernels, scratch: ScratchMemory): void {
     const hasMark = BYTE_ORDER_MARK.every((byte, i) => lines[i] === byte);
     const block = hasMark ? lines.subarray(BYTE_ORDER_MARK.length) : lines;
     this.#block = block;

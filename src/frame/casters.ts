@@ -1,4 +1,4 @@
-// Chooses the lights that cast shadows, and what they cast them of.
+// Chooses the lights that cast shadows, and the meshes that their shadow maps hold.
 import { centerOf, isEmpty, radiusOf } from '../scene/bounds.ts';
 import { type Bounds, colorToRgb } from '../scene/index.ts';
 import { lengthOf, minus } from '../scene/vector.ts';
@@ -8,7 +8,7 @@ import type { DrawList } from './draw-list.ts';
 import { BOX } from './instances.ts';
 import type { PlacedLight } from './lights.ts';
 
-/** How many lights cast shadows, unless more say that they do. */
+/** How many lights cast shadows, unless more have `castShadow` set to true. */
 const CASTING_LIGHTS = 4;
 /** A floor is thinner than this share of the scene's width. */
 const FLOOR_THICKNESS = 1e-6;
@@ -39,7 +39,7 @@ export function chooseCasting(
   return isEmpty(raised) ? undefined : { lights, casters: cameraView.box(raised), floors };
 }
 
-/** Those that say so, and then the strongest. */
+/** The lights whose `castShadow` is true, and then the strongest of the unset ones. */
 function castingLights(lights: readonly PlacedLight[], box: Bounds, scale: number): PlacedLight[] {
   const chosen = lights.filter(({ light }) => light.castShadow);
   const strengthOf = strengthMeter(box, scale);

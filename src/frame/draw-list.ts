@@ -127,7 +127,7 @@ export class DrawList {
 
 type Nodes = ReadonlySet<Node | undefined>;
 
-/** The nodes that cast no shadow, by their own word or by that of the nearest node above them. Parents come first. */
+/** The nodes that cast no shadow, by their own `castShadow` or by their nearest ancestor's. Parents come first. */
 function shadowlessAmong(nodes: readonly Node[]): Nodes {
   const shadowless = new Set<Node | undefined>();
   for (const node of nodes) if (!(node.castShadow ?? !shadowless.has(node.parent))) shadowless.add(node);

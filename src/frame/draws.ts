@@ -29,7 +29,7 @@ interface Made {
   readonly draws: readonly Draw[];
 }
 
-/** Makes a list's draws. The array, and each draw, stays the same object until it changes, which tells a backend what holds. */
+/** Makes a list's draws. The array, and each draw, stays the same object until it changes, so a backend can keep what it made of it. */
 export class Draws {
   readonly #latest = new WeakMap<DrawList, Made>();
   readonly #materials = new Materials();

@@ -28,7 +28,7 @@ interface MaterialCopy {
   readonly group: GPUBindGroup;
   /** The group's layout, and what it binds after the buffer. */
   readonly bound: readonly unknown[];
-  /** The one whose numbers the buffer holds. */
+  /** The packed material whose numbers the buffer holds. */
   packed?: PackedMaterial;
 }
 

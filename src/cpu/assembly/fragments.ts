@@ -1,5 +1,5 @@
-// Surfaces that cannot go straight into the depth buffer. A cut-out's fragments wait until a kernel has said which of
-// them are there. See-through ones are shaded, and kept in a list for each cell.
+// Surfaces that cannot go straight into the depth buffer. A cut-out's fragments wait until a kernel has run their
+// alpha test. See-through ones are shaded, and kept in a list for each cell.
 import { Fragment, LOCATION_FRAGMENT_SHIFT, ShadeRecord, TILE_CELLS, TILE_SHIFT, Workspace } from './generated/structs';
 import { ALL_SAMPLES, locationAt, paintSamples } from './locations';
 import { beginPackets, packRequests, writeRequest } from './packets';

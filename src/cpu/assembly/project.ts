@@ -48,7 +48,7 @@ export function setWindow(left: i32, top: i32, right: i32, bottom: i32): void {
   roundedToScreen = i32x4.sub(i32x4.trunc_sat_f32x4_s(halfSize), splat(ROUNDER));
 }
 
-/** Prepares to project an instance's primitives. */
+/** Makes an instance the aimed one, whose primitives the functions below project. */
 export function aimAt(slot: Slot): void {
   const instance = slot.instance;
   const frame = frameState.frame;
@@ -112,7 +112,7 @@ export function projectPrimitives<Sink>(sink: Sink, slot: Slot, ids: usize, idsE
     projectWide<Sink>(sink, slot, ids, idsEnd);
     return;
   }
-  // The processor can only recover early from a wrong guess about a triangle if its corners are already there.
+  // Projecting all corners first lets the processor resolve a mispredicted branch on a triangle sooner.
   const toClip = stageTriangles(slot, ids, idsEnd);
   for (let at = ids, staged = workspace.staged, bit = 1; at < idsEnd; at += 4, staged += STAGED_BYTES, bit <<= 1) {
     const id = load<u32>(at);
@@ -213,7 +213,7 @@ function distanceInside(point: v128, plane: i32): f32 {
   return w * GUARD_BAND + (plane & 1 ? along : -along);
 }
 
-/** Always from the inner end, so that both triangles on an edge get the same point. @inline */
+/** Where an edge crosses a clip plane. It interpolates from the inner end, so that both triangles on an edge get the same point. @inline */
 function crossing(inner: v128, innerDistance: f32, outer: v128, outerDistance: f32): v128 {
   return mix(inner, outer, splat(innerDistance / (innerDistance - outerDistance)));
 }

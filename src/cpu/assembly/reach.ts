@@ -1,4 +1,4 @@
-// Finds the lights whose spheres touch the box around a batch's points.
+// Light culling: finds the lights whose spheres touch the box around a batch's points.
 import { LightSpheres, ShadeRecord } from './generated/structs';
 import { add, greatestLane, leastLane, mul, splat, sub } from './simd';
 import { frameState, workspace } from './thread';

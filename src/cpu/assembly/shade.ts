@@ -17,7 +17,7 @@ import { LIGHTS_PER_MASK, measureBox, touchingBox } from './reach';
 import { allEqual } from './simd';
 import { callKernel, frameState, sweep, workspace } from './thread';
 
-/** Shades the packets in batches that share a draw. When `covering`, it only finds out which are there. */
+/** Shades the packets in batches that share a draw. When `covering`, it runs only the alpha test. */
 export function shadePackets<Delivery>(covering: bool): void {
   const delivery = changetype<Delivery>(workspace);
   let first = workspace.packets;

@@ -26,7 +26,7 @@ function nodeOf(fragment: Fragment): f32 {
   return abs(ownerOf(fragment.id).instance.signedId);
 }
 
-/** Counts, for each fragment, those that come before it. That is more work than merging, but it has no branch to guess. */
+/** Counts, for each fragment, those that come before it. This rank sort does more than a merge, but has no branch to mispredict. */
 function sortByRank(first: Fragment, count: i32): Fragment {
   const keys = workspace.sortKeys;
   const nodes = workspace.sortNodes;

@@ -36,7 +36,7 @@ export function sweep(kernel: u32, start: usize, end: usize, step: u32): void {
   callKernel(kernel, 0);
 }
 
-/** One that sweeps does so over the same addresses as the last. @inline */
+/** A kernel that sweeps takes the range of addresses that `sweep` last set. @inline */
 export function callKernel(kernel: u32, argument: usize): void {
   call_indirect<void>(kernel, changetype<usize>(workspace), argument);
 }

@@ -1,4 +1,4 @@
-// Fills a tile's depths, ids and layers from its bins.
+// Fills a tile's visibility buffer, of depths and ids, and its fragment lists from its bins.
 
 import { backdropOf } from './backdrop';
 import { binOf, isAtLink, skipLink } from './bin';

@@ -3,7 +3,7 @@ import { checkLimit } from '../../scene/limits.ts';
 import { CORNERS } from '../../scene/mesh.ts';
 import { inSlices } from '../blocks.ts';
 import type { LoadContext } from '../context.ts';
-import { Scratch, withKernels } from '../kernels/kernels.ts';
+import { ScratchMemory, withKernels } from '../kernels/kernels.ts';
 import { gather } from './gather.ts';
 import { concatenate, normalize, smoothNormals, type TriangleMesh } from './normals.ts';
 import type { Placed } from './origin.ts';
@@ -48,7 +48,7 @@ export class Geometry {
     const { indices, vertexCount } = this;
     return withKernels(async (kernels) => {
       const { call } = kernels;
-      const [indexScratch, keyScratch] = [new Scratch(kernels), new Scratch(kernels)];
+      const [indexScratch, keyScratch] = [new ScratchMemory(kernels), new ScratchMemory(kernels)];
       call.beginSplitting(vertexCount, indices.length);
       await inSlices(indices.length, this.#context, (from, to) => {
         const slice = indexScratch.hold(indices.subarray(from, to));

@@ -1,6 +1,6 @@
 import { inSlices } from '../blocks.ts';
 import type { LoadContext } from '../context.ts';
-import { type Address, type Kernels, Scratch, withKernels } from '../kernels/kernels.ts';
+import { type Address, type Kernels, ScratchMemory, withKernels } from '../kernels/kernels.ts';
 
 /** Triangles whose normals are to be worked out. */
 export interface TriangleMesh {
@@ -44,7 +44,7 @@ export function smoothNormals(mesh: TriangleMesh, context: LoadContext): Promise
 function findReversed(kernels: Kernels, { positions, indices }: TriangleMesh): Uint32Array {
   const { call } = kernels;
   if (call.opposedCorners.value === 0) return new Uint32Array();
-  const count = call.findReversed(new Scratch(kernels).hold(indices), indices.length, positions.length / 3);
+  const count = call.findReversed(new ScratchMemory(kernels).hold(indices), indices.length, positions.length / 3);
   return count > 0 ? kernels.view(Uint32Array, call.reversedTriangles.value, count).slice() : new Uint32Array();
 }
 
@@ -61,7 +61,7 @@ async function sumNormals(kernels: Kernels, mesh: TriangleMesh, context: LoadCon
   const { call } = kernels;
   const { positions, groups, welds } = mesh;
   const vertexCount = positions.length / 3;
-  const sums = call.beginNormals(new Scratch(kernels).hold(positions), vertexCount, welds, groups !== undefined);
+  const sums = call.beginNormals(new ScratchMemory(kernels).hold(positions), vertexCount, welds, groups !== undefined);
   const overTriangles = trianglePasses(kernels, mesh, context);
   if (welds) await inSlices(vertexCount, context, call.findLeaders);
   await overTriangles((slice, sliceGroups, _first, count) => call.addTriangles(slice, sliceGroups, count));
@@ -127,7 +127,7 @@ function trianglePasses(
   { indices, groups }: TriangleMesh,
   context: LoadContext,
 ): (work: TriangleWork) => Promise<void> {
-  const [indexScratch, groupScratch] = [new Scratch(kernels), new Scratch(kernels)];
+  const [indexScratch, groupScratch] = [new ScratchMemory(kernels), new ScratchMemory(kernels)];
   return (work) =>
     inSlices(indices.length / 3, context, (from, to) => {
       const sliceGroups = groups ? groupScratch.hold(groups.subarray(from, to)) : 0;

@@ -5,7 +5,7 @@ import type { Asset } from './asset.ts';
 import { damaged, readDracoCounts } from './draco-header.ts';
 import { bytesPerElement, ELEMENT_SIZES } from './elements.ts';
 import { refuse } from './faults.ts';
-import type { DracoUnpacker, Geometry } from './primitives.ts';
+import type { DracoUnpacker, UnpackedPrimitive } from './primitives.ts';
 import type { AttributesJson, DracoMeshJson } from './schema.ts';
 
 /** The decoder's tables of corners and the indices that it gives, for each triangle or vertex. */
@@ -15,7 +15,7 @@ const UINT32_INDICES = { type: 'SCALAR', componentType: 5125 } as const;
 /** Primitives that name the same data share what is unpacked. */
 export async function dracoUnpacker(asset: Asset): Promise<DracoUnpacker> {
   const decode = await (await import('#codecs/draco')).loadDraco();
-  const unpacked = new Map<string, Geometry>();
+  const unpacked = new Map<string, UnpackedPrimitive>();
   return (packed, attributes) => {
     const key = JSON.stringify([packed.bufferView, packed.attributes, attributes]);
     const geometry = unpacked.get(key) ?? unpack(asset, decode, packed, attributes);
@@ -24,7 +24,12 @@ export async function dracoUnpacker(asset: Asset): Promise<DracoUnpacker> {
   };
 }
 
-function unpack(asset: Asset, decode: DracoDecoder, packed: DracoMeshJson, attributes: AttributesJson): Geometry {
+function unpack(
+  asset: Asset,
+  decode: DracoDecoder,
+  packed: DracoMeshJson,
+  attributes: AttributesJson,
+): UnpackedPrimitive {
   const bytes = asset.views(packed.bufferView);
   const { triangles, vertices } = readDracoCounts(bytes);
   asset.context.budget.spend(bytes.length + Math.max(triangles, vertices) * DECODING_BYTES, 'its Draco mesh');
@@ -32,7 +37,12 @@ function unpack(asset: Asset, decode: DracoDecoder, packed: DracoMeshJson, attri
 }
 
 /** The counts are Draco's own, and the accessors give only the types. */
-function copyGeometry(asset: Asset, mesh: DecodedMesh, packed: DracoMeshJson, attributes: AttributesJson): Geometry {
+function copyGeometry(
+  asset: Asset,
+  mesh: DecodedMesh,
+  packed: DracoMeshJson,
+  attributes: AttributesJson,
+): UnpackedPrimitive {
   const { budget } = asset.context;
   const copies = new Map<string, Accessor>();
   for (const [semantic, index] of Object.entries(attributes)) {

@@ -16,7 +16,7 @@ const UNCLIPPED_SHARE = 0.9;
 const SPREAD = [0.7548776662, 0.569840291];
 
 /** A point that stands for some of the model's surface. */
-interface Patch {
+interface SurfaceSample {
   readonly position: Vector3;
   readonly normal: Vector3;
   readonly area: number;
@@ -69,7 +69,7 @@ function beamOf(light: Light): Beam {
 }
 
 /** On the brighter side. */
-function illuminanceAt({ position, normal }: Patch, beams: readonly Beam[]): number {
+function illuminanceAt({ position, normal }: SurfaceSample, beams: readonly Beam[]): number {
   let [front, back] = [0, 0];
   for (const beam of beams) {
     const { toLight, illuminance } = beam(position);
@@ -80,14 +80,14 @@ function illuminanceAt({ position, normal }: Patch, beams: readonly Beam[]): num
   return Math.max(front, back);
 }
 
-function samplePatches(root: Node, count: number): Patch[] {
+function samplePatches(root: Node, count: number): SurfaceSample[] {
   const nodes = meshNodes(root).filter(({ mesh }) => mesh.topology === 'triangles');
   const stride = Math.ceil(nodes.length / count);
   const taken = nodes.filter((_, i) => i % stride === 0);
   return taken.flatMap((node) => patchesOf(node, Math.ceil(count / taken.length)));
 }
 
-function patchesOf(node: MeshNode, count: number): Patch[] {
+function patchesOf(node: MeshNode, count: number): SurfaceSample[] {
   const { positions, indices, primitiveCount } = node.mesh;
   const matrix = meshMatrix(node);
   return Array.from({ length: count }, (_, i) => {

@@ -6,10 +6,10 @@ import { distance, flag, float, floats, oneOf, type Rule } from './rules.ts';
 import { type TextureInfoJson, textureInfo } from './schema.ts';
 
 /** A material's options, with each map still a reference to one of the file's textures. */
-export type ParameterValues = Omit<MaterialOptions, MapSlot> & Partial<Record<MapSlot, TextureInfoJson>>;
+export type GltfMaterialOptions = Omit<MaterialOptions, MapSlot> & Partial<Record<MapSlot, TextureInfoJson>>;
 
 /** The path in the material's JSON, how to read what is there, and glTF's default where it is not `Material`'s own. */
-export type Parameter<T> = readonly [path: string, rule: Rule<T>, initial?: T];
+export type ParameterSource<T> = readonly [path: string, rule: Rule<T>, initial?: T];
 
 /** Exporters overshoot 0 to 1, by rounding or by carelessness. */
 export function saturate(value: number): number {
@@ -49,7 +49,7 @@ const finiteDistance: Rule<number | undefined> = (value, cursor) => {
  * counts as supported.
  */
 // biome-ignore format: a row to a parameter
-export const PARAMETERS: { readonly [K in keyof ParameterValues]: Parameter<ParameterValues[K]> } = {
+export const PARAMETERS: { readonly [K in keyof GltfMaterialOptions]: ParameterSource<GltfMaterialOptions[K]> } = {
   doubleSided: ['doubleSided', boolean, false],
   alphaMode: ['alphaMode', alphaMode, 'opaque'],
   alphaCutoff: ['alphaCutoff', float],
@@ -114,7 +114,7 @@ export const UNLIT_PARAMETERS: readonly string[] = [
   'diffuse',
   'opacity',
   'map',
-] satisfies (keyof ParameterValues)[];
+] satisfies (keyof GltfMaterialOptions)[];
 
 export const EXTENSIONS_IN_PARAMETERS: readonly string[] = Object.values(PARAMETERS).flatMap(
   ([path]) => /^extensions\.(\w+)/.exec(path)?.[1] ?? [],

@@ -3,7 +3,7 @@ import type { Vector2 } from '../../scene/checks.ts';
 import { MAP_SLOTS, type MapSlot, type Material } from '../../scene/material.ts';
 import type { Texture } from '../../scene/texture.ts';
 import { type Drive, readTrack } from './curves.ts';
-import { EMISSIVE_STRENGTH, PARAMETERS, type Parameter, UNLIT_PARAMETERS } from './material-parameters.ts';
+import { EMISSIVE_STRENGTH, PARAMETERS, type ParameterSource, UNLIT_PARAMETERS } from './material-parameters.ts';
 import type { Scope } from './pointers.ts';
 import { anything, Cursor, type JsonObject, memberAt, type Rule } from './rules.ts';
 import { specularGlossinessOf } from './specular-glossiness.ts';
@@ -25,7 +25,7 @@ const TRANSFORM = '.extensions.KHR_texture_transform';
 const TRANSFORM_MEMBER = /^(.+)\.extensions\.KHR_texture_transform\.(offset|rotation|scale)$/;
 const EMISSIVE_FACTOR = 'emissiveFactor';
 
-const ROWS = Object.entries<Parameter<unknown>>(PARAMETERS)
+const ROWS = Object.entries<ParameterSource<unknown>>(PARAMETERS)
   .filter(([name]) => !IMMUTABLE.includes(name))
   .map(([name, [path, rule]]) => ({ name, path, rule, isMap: MAP_SLOTS.includes(name as MapSlot) }));
 

@@ -8,9 +8,9 @@ import { checkMaterialExtensions } from './extensions.ts';
 import { within } from './faults.ts';
 import {
   EMISSIVE_STRENGTH,
+  type GltfMaterialOptions,
   PARAMETERS,
-  type Parameter,
-  type ParameterValues,
+  type ParameterSource,
   UNLIT_PARAMETERS,
 } from './material-parameters.ts';
 import { anyObject, Cursor, float, type JsonObject, memberAt } from './rules.ts';
@@ -40,9 +40,9 @@ export interface MaterialBinding {
 }
 
 /** Each material in use, by its index. */
-export type Materials = ReadonlyMap<number | undefined, MaterialBinding>;
+export type MaterialBindings = ReadonlyMap<number | undefined, MaterialBinding>;
 
-const LIT = Object.entries<Parameter<unknown>>(PARAMETERS).map(([name, [path, rule, initial]]) => ({
+const LIT = Object.entries<ParameterSource<unknown>>(PARAMETERS).map(([name, [path, rule, initial]]) => ({
   name,
   read: memberAt(path, rule),
   initial,
@@ -60,7 +60,7 @@ export async function readMaterials(
   asset: Asset,
   indices: readonly (number | undefined)[],
   shareMeshes: boolean,
-): Promise<Materials> {
+): Promise<MaterialBindings> {
   const loadTexture = textureLoader(asset);
   const drafts = await Promise.all(indices.map((index) => draftMaterial(asset, index, loadTexture)));
   const shared = shareMeshes ? texCoordsFor(drafts) : undefined;
@@ -86,7 +86,7 @@ async function draftMaterial(
   return draft;
 }
 
-function readParameters(source: JsonObject, cursor: Cursor, parameters: typeof LIT): ParameterValues {
+function readParameters(source: JsonObject, cursor: Cursor, parameters: typeof LIT): GltfMaterialOptions {
   const values: Record<string, unknown> = {};
   for (const { name, read, initial } of parameters) {
     const value = read(source, cursor) ?? initial;
@@ -96,7 +96,7 @@ function readParameters(source: JsonObject, cursor: Cursor, parameters: typeof L
 }
 
 /** Decodes the pictures side by side. A map whose picture cannot be had is left out. */
-async function loadMaps(values: ParameterValues, loadTexture: TextureLoader): Promise<MaterialDraft> {
+async function loadMaps(values: GltfMaterialOptions, loadTexture: TextureLoader): Promise<MaterialDraft> {
   const options = { ...values };
   const slots = MAP_SLOTS.filter((slot) => values[slot]);
   for (const slot of slots) delete options[slot];
@@ -111,7 +111,7 @@ async function draftLitMaterial(
   context: LoadContext,
 ): Promise<MaterialDraft> {
   checkMaterialExtensions(source, context);
-  const values: ParameterValues = { model: 'ggx', ...readParameters(source, cursor, LIT) };
+  const values: GltfMaterialOptions = { model: 'ggx', ...readParameters(source, cursor, LIT) };
   const specularGlossiness = specularGlossinessOf(source, cursor);
   const emissiveStrength = emissiveStrengthOf(source, cursor) ?? 1;
   // Beside specular and glossiness, the metallic maps are a fallback for other readers.

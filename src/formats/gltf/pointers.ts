@@ -9,13 +9,13 @@ import { type Drive, nodeDrives } from './curves.ts';
 import { warnLeftOut } from './extensions.ts';
 import type { Hierarchy } from './hierarchy.ts';
 import { materialDrives } from './material-pointers.ts';
-import type { Materials } from './materials.ts';
+import type { MaterialBindings } from './materials.ts';
 import type { AnimationSamplerJson } from './schema.ts';
 
 /** What has been made of a file's objects. */
 export interface Targets {
   readonly hierarchy: Hierarchy;
-  readonly materials: Materials;
+  readonly materials: MaterialBindings;
   readonly cameras: ReadonlyMap<number, readonly Camera[]>;
   /** What the file's candela and lux have been multiplied by. */
   readonly lightScale: number;

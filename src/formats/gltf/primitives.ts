@@ -24,12 +24,12 @@ export interface Piece {
 }
 
 /** What takes the place of a compressed primitive's accessors. It is always separate triangles. */
-export interface Geometry {
+export interface UnpackedPrimitive {
   readonly attributes: ReadonlyMap<string, Accessor>;
   readonly indices: Accessor;
 }
 
-export type DracoUnpacker = (packed: DracoMeshJson, attributes: AttributesJson) => Geometry;
+export type DracoUnpacker = (packed: DracoMeshJson, attributes: AttributesJson) => UnpackedPrimitive;
 
 /** Gives the values of a semantic for the primitive's vertices, if it has them. `sizes` are the shapes allowed. */
 type AttributeReader = (semantic: string, ...sizes: number[]) => Float32Array | undefined;

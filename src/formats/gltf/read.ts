@@ -10,7 +10,7 @@ import { countNodes } from './costs.ts';
 import { exposeLights } from './exposure.ts';
 import { faultAt, within } from './faults.ts';
 import { addTo, Hierarchy, type Pieces } from './hierarchy.ts';
-import { type MaterialBinding, type Materials, readMaterials } from './materials.ts';
+import { type MaterialBinding, type MaterialBindings, readMaterials } from './materials.ts';
 import { type Piece, readPrimitive } from './primitives.ts';
 import { Cursor, type JsonObject } from './rules.ts';
 import { type MeshJson, nameOf, type PrimitiveJson } from './schema.ts';
@@ -62,7 +62,10 @@ function materialsOf(primitive: PrimitiveJson, variants: WantedVariants): (numbe
   return [...new Set([primitive.material, ...mappingsOf(primitive, variants).map(([, material]) => material)])];
 }
 
-async function readMeshes(asset: Asset, variants: WantedVariants): Promise<{ pieces: Pieces; materials: Materials }> {
+async function readMeshes(
+  asset: Asset,
+  variants: WantedVariants,
+): Promise<{ pieces: Pieces; materials: MaterialBindings }> {
   const meshes = meshesInScene(asset);
   const primitives = [...meshes.values()].flatMap((mesh) => mesh.primitives);
   const used = new Set(primitives.flatMap((primitive) => materialsOf(primitive, variants)));

@@ -3,7 +3,7 @@ import { MAPPING_BYTES, type MaterialChoices } from '../../scene/variants.ts';
 import type { SourceFile } from '../context.ts';
 import type { Asset } from './asset.ts';
 import { openContainer } from './container.ts';
-import type { MaterialBinding, Materials } from './materials.ts';
+import type { MaterialBinding, MaterialBindings } from './materials.ts';
 import { ownBytes } from './resources.ts';
 import { checkJson, type GltfJson, nameOf, type PrimitiveJson } from './schema.ts';
 
@@ -46,7 +46,7 @@ export function choicesOf(
   { context }: Asset,
   primitive: PrimitiveJson,
   wanted: WantedVariants,
-  materials: Materials,
+  materials: MaterialBindings,
 ): MaterialChoices | undefined {
   const mappings = mappingsOf(primitive, wanted);
   if (mappings.length === 0) return undefined;

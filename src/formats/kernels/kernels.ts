@@ -97,7 +97,7 @@ export class Kernels {
 }
 
 /** Room for something that is needed again and again, at sizes that seldom grow. */
-export class Scratch {
+export class ScratchMemory {
   readonly #kernels: Kernels;
   #address: Address = 0;
   #bytes = 0;

@@ -9,7 +9,7 @@ import { stemOf } from '../names.ts';
 import { orWarn, PictureCache } from '../pictures/cache.ts';
 import { parseColor, parseMap, parseMtl, parseNumbers, type Statements, toNumber } from './mtl.ts';
 import { PHYSICAL_KEYWORDS, readPhysical, share } from './physical.ts';
-import { BROADEST_HIGHLIGHT, type Channel, DerivedMaps, MIRROR_SHININESS } from './roughness.ts';
+import { BROADEST_HIGHLIGHT, DerivedMaps, MIRROR_SHININESS, type TextureChannel } from './roughness.ts';
 
 const WHITE: Vector3 = [1, 1, 1];
 const BLACK: Vector3 = [0, 0, 0];
@@ -185,7 +185,7 @@ class MaterialReader {
     material.specularMap ??= this.#derived.highlightFade(roughness);
   }
 
-  async #channel(keyword: string): Promise<Channel | undefined> {
+  async #channel(keyword: string): Promise<TextureChannel | undefined> {
     const texture = await this.#texture(keyword);
     const [letter = 'r'] = parseMap(this.#textOf([keyword])).options.get('imfchan') ?? [];
     return texture && { texture, index: Math.max('rgbm'.indexOf(letter.toLowerCase()), 0) };

@@ -3,7 +3,7 @@ import type { Vector3 } from '../../scene/index.ts';
 import { LONGEST_STATEMENT, nameIn, pathIn } from './names.ts';
 
 /** One material's statements: the rest of each line, by its keyword in lower case. */
-export type Statements = Map<string, { readonly text: string; readonly line: number }>;
+export type MtlStatements = Map<string, { readonly text: string; readonly line: number }>;
 
 export interface MapStatement {
   readonly path: string;
@@ -25,9 +25,9 @@ const XYZ_TO_RGB = [
 ];
 
 /** The materials of a library. `mention` hears of each file that any statement may name, even one that is overruled. */
-export function parseMtl(text: string, mention: (path: string) => void): [name: string, Statements][] {
-  const materials: [string, Statements][] = [];
-  let statements: Statements = new Map();
+export function parseMtl(text: string, mention: (path: string) => void): [name: string, MtlStatements][] {
+  const materials: [string, MtlStatements][] = [];
+  let statements: MtlStatements = new Map();
   let continued = '';
   for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
     const whole = (continued + line).trim().slice(0, LONGEST_STATEMENT);

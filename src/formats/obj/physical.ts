@@ -1,6 +1,6 @@
 // The statements of MTL's PBR extension, with the meanings that Blender gives them.
 import type { MaterialOptions } from '../../scene/index.ts';
-import { type Channel, type DerivedMaps, MIRROR_SHININESS } from './roughness.ts';
+import { type DerivedMaps, MIRROR_SHININESS, type TextureChannel } from './roughness.ts';
 
 /** Each also has a map, `map_` and its name, which takes the place of its number. */
 const FACTORS = ['pr', 'pm', 'ps', 'pc', 'pcr', 'aniso', 'anisor'];
@@ -14,7 +14,7 @@ export interface PhysicalStatements {
   /** `Ns`, from which the roughness follows where nothing else gives it. */
   readonly shininess: number;
   number(keyword: string): number | undefined;
-  channel(keyword: string): Promise<Channel | undefined>;
+  channel(keyword: string): Promise<TextureChannel | undefined>;
 }
 
 export function share(value: number): number {
@@ -26,7 +26,8 @@ export async function readPhysical(statements: PhysicalStatements, derived: Deri
   const [roughness, metallic, sheen, coat, coatRoughness, anisotropy, turns] = await Promise.all(
     FACTORS.map((keyword) => channel(`map_${keyword}`)),
   );
-  const factor = (keyword: string, map?: Channel, initial = 0): number => (map ? 1 : share(number(keyword) ?? initial));
+  const factor = (keyword: string, map?: TextureChannel, initial = 0): number =>
+    map ? 1 : share(number(keyword) ?? initial);
   const sheenWeight = factor('ps', sheen);
   const ior = number('ni') ?? 0;
   return {

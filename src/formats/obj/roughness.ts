@@ -10,13 +10,13 @@ export const MIRROR_SHININESS = 1000;
 export const BROADEST_HIGHLIGHT = 8;
 
 /** One of a texture's four channels. */
-export interface Channel {
+export interface TextureChannel {
   readonly texture: Texture;
   readonly index: number;
 }
 
 /** For each of red, green and blue, where it comes from. One without a source is 1. */
-type Sources = readonly (Channel | undefined)[];
+type Sources = readonly (TextureChannel | undefined)[];
 
 /** Gives what a channel of the map holds where its source holds `value`. Both run from 0 to 1. */
 type Curve = (value: number, channel: number) => number;
@@ -40,12 +40,12 @@ export class DerivedMaps {
   }
 
   /** A colour map that multiplies by the source. */
-  grey(source?: Channel): Texture | undefined {
+  grey(source?: TextureChannel): Texture | undefined {
     return this.#derive('grey', [source, source, source], (value) => linearToSrgb(value));
   }
 
   /** The direction goes in red and green, and the strength in blue. `turns` is the angle over 360 degrees. */
-  anisotropy(strength?: Channel, turns?: Channel): Texture | undefined {
+  anisotropy(strength?: TextureChannel, turns?: TextureChannel): Texture | undefined {
     const curve: Curve = (value, channel) => {
       const angle = turns ? 2 * Math.PI * value : 0;
       return [(1 + Math.cos(angle)) / 2, (1 + Math.sin(angle)) / 2, value][channel];
@@ -54,13 +54,13 @@ export class DerivedMaps {
   }
 
   /** The share of `MIRROR_SHININESS`. */
-  shininess(roughness: Channel): Texture | undefined {
+  shininess(roughness: TextureChannel): Texture | undefined {
     const curve = (value: number): number => Math.max(shininessOf(value), BROADEST_HIGHLIGHT) / MIRROR_SHININESS;
     return this.#derive('shininess', [roughness], curve);
   }
 
   /** A specular map that makes the roughest parts matte. */
-  highlightFade(roughness: Channel): Texture | undefined {
+  highlightFade(roughness: TextureChannel): Texture | undefined {
     const curve = (value: number): number => linearToSrgb(Math.min(shininessOf(value) / BROADEST_HIGHLIGHT, 1));
     return this.#derive('fade', [roughness, roughness, roughness], curve);
   }
@@ -99,7 +99,12 @@ export class DerivedMaps {
 }
 
 /** A smaller source is stretched by repeating its pixels. */
-function copyChannel({ texture, index }: Channel, table: Uint8ClampedArray, target: Picture, channel: number): void {
+function copyChannel(
+  { texture, index }: TextureChannel,
+  table: Uint8ClampedArray,
+  target: Picture,
+  channel: number,
+): void {
   const { width, height, data } = texture.picture;
   const step = width / target.width;
   for (let y = 0, to = channel; y < target.height; y++) {

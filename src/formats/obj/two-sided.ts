@@ -2,7 +2,7 @@
 // would fight over every pixel, so each must show its front alone.
 import type { Geometry, Runs } from '../geometry/geometry.ts';
 import type { Polygons } from '../geometry/polygons.ts';
-import { Scratch, withKernels } from '../kernels/kernels.ts';
+import { ScratchMemory, withKernels } from '../kernels/kernels.ts';
 import type { Sections } from './sections.ts';
 
 /** A part's corners, by whether their face has a twin: the same outline, wound the other way, in another material. */
@@ -22,11 +22,11 @@ export function divideByTwins(
   const materials = materialNumbers(sections, indices.length);
   return withKernels(async (kernels) => {
     const { call } = kernels;
-    const hold = (values: ArrayBufferView): number => new Scratch(kernels).hold(values);
+    const hold = (values: ArrayBufferView): number => new ScratchMemory(kernels).hold(values);
     call.beginTwins(hold(arrays.positions), vertexCount, hold(indices), indices.length);
     if (!call.findTwins(hold(materials), materials.length, vertexCount, hold(fans), fans.length / 2)) return [];
     const hasTwin = kernels.view(Uint8Array, call.hasTwin.value, materials.length).slice();
-    const scratch = new Scratch(kernels);
+    const scratch = new ScratchMemory(kernels);
     return parts.map((runs) => {
       const division = divide(runs, hasTwin);
       if (division.twinned.length === 0) return undefined;

@@ -4,7 +4,7 @@ import { readBlocks } from '../blocks.ts';
 import type { LoadContext, SourceFile } from '../context.ts';
 import { corrupt, printable } from '../faults.ts';
 import { copyColumns, List } from '../geometry/list.ts';
-import { type Kernels, Scratch, withKernels } from '../kernels/kernels.ts';
+import { type Kernels, ScratchMemory, withKernels } from '../kernels/kernels.ts';
 import { SCALAR } from '../kernels/layouts.ts';
 import { Statements, type Table } from '../text.ts';
 import type { Element, Header } from './header.ts';
@@ -166,7 +166,11 @@ function takeTextRows(text: Statements, row: number, batch: RowBatch, wrapped: L
 /** Resolves to whether more is left over than a final line end. */
 async function readBinaryBody({ file, header, context, kernels, current }: BodyReading): Promise<boolean> {
   const { call } = kernels;
-  const [input, output, typeList] = [new Scratch(kernels), new Scratch(kernels), new Scratch(kernels)];
+  const [input, output, typeList] = [
+    new ScratchMemory(kernels),
+    new ScratchMemory(kernels),
+    new ScratchMemory(kernels),
+  ];
   const isBigEndian = header.encoding === 'binary_big_endian';
   const unpackElement = (batch: RowBatch, start: number, end: number): number => {
     const { properties } = batch.element;

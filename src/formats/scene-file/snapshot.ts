@@ -16,7 +16,7 @@ import type { Tracked } from '../../scene/tracked.ts';
 import { modelVariants } from '../../scene/variants.ts';
 
 /** An object's properties at one moment, by the names that a scene file gives them. */
-export type State = Record<string, unknown>;
+export type PropertyValues = Record<string, unknown>;
 
 /** What a hierarchy held at one moment. Changes name its parts by their places in these lists. */
 export interface Snapshot {
@@ -27,7 +27,7 @@ export interface Snapshot {
   readonly animations: readonly Animation[];
   /** Whether meshes change by themselves, as skins do. */
   readonly deforms: boolean;
-  readonly states: Map<object, State>;
+  readonly states: Map<object, PropertyValues>;
 }
 
 /** Things that belong with a hierarchy though no node may use them. */
@@ -50,10 +50,11 @@ export function takeSnapshot(root: Node, extras: Extras): Snapshot {
   const maps = materials.flatMap((material) => MAP_SLOTS.map((slot) => material[slot]));
   const textures = distinct([...maps, ...(extras.textures ?? [])]);
 
-  const states = new Map<object, State>();
+  const states = new Map<object, PropertyValues>();
   const spins = new Map(animations.filter((animation) => animation instanceof Spin).map((spin) => [spin.node, spin]));
   for (const node of nodes) states.set(node, Object.assign(stateOf(node, spins.get(node)), { parent: node.parent }));
-  for (const node of varying) Object.assign(states.get(node) as State, { variant: modelVariants.get(node)?.selected });
+  for (const node of varying)
+    Object.assign(states.get(node) as PropertyValues, { variant: modelVariants.get(node)?.selected });
   for (const item of [...materials, ...textures]) states.set(item, stateOf(item));
   for (const { picture } of textures) states.set(picture, { version: pictureVersion(picture) });
   for (const mesh of meshes) states.set(mesh, { version: mesh.version, parameters: shapeParametersOf(mesh) });
@@ -64,7 +65,7 @@ export function takeSnapshot(root: Node, extras: Extras): Snapshot {
 }
 
 /** A node that spins is given as it stands at time 0. A scene is given as a plain node. */
-export function stateOf(item: Tracked, spin?: Spin): State {
+export function stateOf(item: Tracked, spin?: Spin): PropertyValues {
   if (!(item instanceof Node)) return 'name' in item ? { name: item.name, ...item.values } : { ...item.values };
   const { name, mesh, material, position, scale, visible, castShadow } = item;
   const rotation = spin?.enabled ? restingRotation(spin) : item.rotation;
@@ -78,7 +79,7 @@ function restingRotation(spin: Spin): Vector3 {
 }
 
 /** The properties that are not as they were. One that is no longer set is `null`. */
-export function differences(before: State, after: State): State {
+export function differences(before: PropertyValues, after: PropertyValues): PropertyValues {
   const keys = Object.keys(after).filter((key) => !same(before[key], after[key]));
   return Object.fromEntries(keys.map((key) => [key, after[key] ?? null]));
 }
@@ -92,4 +93,10 @@ function distinct<T>(items: (T | undefined)[]): T[] {
 }
 
 /** What a node that has just been made holds. */
-export const NEW_NODE: State = { name: '', position: [0, 0, 0], rotation: [0, 0, 0], scale: [1, 1, 1], visible: true };
+export const NEW_NODE: PropertyValues = {
+  name: '',
+  position: [0, 0, 0],
+  rotation: [0, 0, 0],
+  scale: [1, 1, 1],
+  visible: true,
+};

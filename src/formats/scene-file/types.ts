@@ -1,5 +1,5 @@
 import type { Scene } from '../../scene/index.ts';
-import type { Snapshot, State } from './snapshot.ts';
+import type { PropertyValues, Snapshot } from './snapshot.ts';
 
 export interface SaveOptions {
   /**
@@ -17,13 +17,13 @@ export interface SceneState {
   /** @internal */
   readonly snapshot: Snapshot;
   /** @internal The scene's own properties. */
-  readonly properties: State;
+  readonly properties: PropertyValues;
   /** @internal */
-  readonly settings: State;
+  readonly settings: PropertyValues;
   /** @internal */
-  readonly sky: State | undefined;
+  readonly sky: PropertyValues | undefined;
   /** @internal */
-  readonly camera: State | undefined;
+  readonly camera: PropertyValues | undefined;
   /** @internal */
   readonly time: number;
 }

@@ -5,14 +5,14 @@ import type { Tracked } from '../../scene/tracked.ts';
 import { modelVariants } from '../../scene/variants.ts';
 import { INDEX_REFERENCE, once } from './reading.ts';
 import { RESERVED_NAMES } from './schema-values.ts';
-import { type Snapshot, type State, stateOf } from './snapshot.ts';
+import { type PropertyValues, type Snapshot, stateOf } from './snapshot.ts';
 import { geometryJson, isAsLoaded, ownJson, propertiesJson } from './write-resources.ts';
 import { cannotSave, type Json, unlessEmpty, type Writing } from './writing.ts';
 
 export interface Diffing extends Writing {
   readonly known: Snapshot;
   /** What a node will be like when the changes come to be applied to it. */
-  before(node: Node): State;
+  before(node: Node): PropertyValues;
   /** Writes a node that has been added, with all that is below it. */
   nodeJson(writing: Writing, node: Node): Json;
   /** A node whose animations and new children are written elsewhere. */
@@ -74,7 +74,7 @@ function playbackChange({ motion, known }: Diffing, animation: Animation): boole
 }
 
 /** `before`, but with the present values of what is animated, which are then no change. */
-export function ignoringDriven(writing: Writing, item: Tracked, before: State = {}): State {
+export function ignoringDriven(writing: Writing, item: Tracked, before: PropertyValues = {}): PropertyValues {
   const driven = writing.motion.driven.get(item);
   if (!driven) return before;
   const now = stateOf(item);

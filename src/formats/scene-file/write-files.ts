@@ -11,7 +11,7 @@ import { readModel } from '../read-model.ts';
 import { beside, toBase64 } from './embedded.ts';
 
 /** A file that reading the model opened. */
-interface Opened {
+interface OpenedFile {
   /** Its key in the scene file's `files`. */
   readonly path: string;
   readonly reference: string;
@@ -30,7 +30,7 @@ export async function filesToEmbed(
   const files = { [path]: toBase64(bytes) };
   if (!context) return files;
 
-  const opened: Opened[] = [];
+  const opened: OpenedFile[] = [];
   const pictures = new Set<string>();
   await readModel(recording(file, bytes, path, opened), notingPictures(context, pictures));
   const isPartOfModel = await partTest(file, bytes);
@@ -42,7 +42,7 @@ export async function filesToEmbed(
 }
 
 /** Stands in for `file`, and adds to `opened` all that is opened through it. */
-function recording(file: SourceFile, bytes: Uint8Array, path: string, opened: Opened[]): SourceFile {
+function recording(file: SourceFile, bytes: Uint8Array, path: string, opened: OpenedFile[]): SourceFile {
   const sibling = async (reference: string): Promise<SourceFile> => {
     const found = await file.sibling(reference);
     const entry = { path: beside(path, reference), reference, bytes: await found.bytes() };
@@ -70,7 +70,7 @@ function notingPictures(context: LoadContext, pictures: Set<string>): LoadContex
 }
 
 /** Recognises what a model of this format reads, other than ordinary pictures. */
-async function partTest(model: SourceFile, bytes: Uint8Array): Promise<(file: Opened) => boolean> {
+async function partTest(model: SourceFile, bytes: Uint8Array): Promise<(file: OpenedFile) => boolean> {
   const format = await detectFormat(model);
   if (format === 'obj') return (file) => MATERIAL_DEFINITION.test(new TextDecoder().decode(file.bytes));
   if (format !== 'gltf') return () => false;

@@ -1,7 +1,7 @@
 import { Camera, Light, type Material, type Node } from '../../scene/index.ts';
 import { modelVariants } from '../../scene/variants.ts';
 import { DEEPEST_NESTING } from './parse.ts';
-import { NEW_NODE, type Snapshot, type State, stateOf } from './snapshot.ts';
+import { NEW_NODE, type PropertyValues, type Snapshot, stateOf } from './snapshot.ts';
 import { type ModelSource, modelSources } from './sources.ts';
 import { changesJson, isInPlace } from './write-changes.ts';
 import { materialKey, ownJson } from './write-resources.ts';
@@ -30,7 +30,7 @@ function modelJson(writing: Writing, root: Node, source: ModelSource): Json {
   // The root's name and transform are the entry's own, and so are not among the changes.
   const rootBefore = { ...stateOf(root, writing.motion.spins.get(root)), ...partsOf(snapshot.states.get(root)) };
   const variants = modelVariants.get(root);
-  const before = (node: Node): State => ({
+  const before = (node: Node): PropertyValues => ({
     ...(node === root ? rootBefore : snapshot.states.get(node)),
     ...(variants?.choices.has(node) ? { material: variants.materialOf(node) } : {}),
     ...(override && snapshot.states.get(node)?.mesh ? { material: override } : {}),
@@ -46,7 +46,7 @@ function modelJson(writing: Writing, root: Node, source: ModelSource): Json {
   };
 }
 
-function partsOf({ mesh, material }: State = {}): State {
+function partsOf({ mesh, material }: PropertyValues = {}): PropertyValues {
   return { mesh, material };
 }
 

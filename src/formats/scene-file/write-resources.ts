@@ -4,13 +4,18 @@ import { shapeParametersOf } from '../../scene/shapes/parameters.ts';
 import { pictureVersion } from '../../scene/texture.ts';
 import type { Tracked } from '../../scene/tracked.ts';
 import { toBase64 } from './embedded.ts';
-import { differences, type State, stateOf } from './snapshot.ts';
+import { differences, type PropertyValues, stateOf } from './snapshot.ts';
 import { pictureSources } from './sources.ts';
 import { keyframesJson, spinJson } from './write-animations.ts';
 import { cannotSave, type Json, shortNumbers, type Writing } from './writing.ts';
 
 /** The properties of `item` that are not as in `before`, and its keyframes. */
-export function propertiesJson(writing: Writing, item: Tracked, before: State, now: State = stateOf(item)): Json {
+export function propertiesJson(
+  writing: Writing,
+  item: Tracked,
+  before: PropertyValues,
+  now: PropertyValues = stateOf(item),
+): Json {
   const json: Json = {};
   for (const [key, value] of Object.entries(differences(before, now))) json[key] = valueJson(writing, key, value);
   const keyframes = keyframesJson(writing, item);
@@ -18,7 +23,7 @@ export function propertiesJson(writing: Writing, item: Tracked, before: State, n
 }
 
 /** What is not as in `before`, and the node's spin. */
-export function ownJson(writing: Writing, node: Node, before: State): Json {
+export function ownJson(writing: Writing, node: Node, before: PropertyValues): Json {
   const spin = writing.motion.spins.get(node);
   const { scale, ...json } = propertiesJson(writing, node, before, stateOf(node, spin));
   const uniform = Array.isArray(scale) && scale.every((factor) => factor === scale[0]);

@@ -1,14 +1,14 @@
 import { type Camera, Light, type Mesh, type Node, type Scene } from '../../scene/index.ts';
 import { folderOf, Paths } from './paths.ts';
 import { VERSION } from './schema.ts';
-import { differences, NEW_NODE, type Snapshot, type State, stateOf } from './snapshot.ts';
+import { differences, NEW_NODE, type PropertyValues, type Snapshot, stateOf } from './snapshot.ts';
 import { modelSources, sceneLibrary, sceneSources } from './sources.ts';
 import type { SaveOptions, SceneState } from './types.ts';
 import { motionOf } from './write-animations.ts';
 import { changesJson, ignoringDriven } from './write-changes.ts';
 import { nodeJson } from './write-nodes.ts';
 import { materialKey, meshKey, ownJson, propertiesJson, textureKey } from './write-resources.ts';
-import { cannotSave, type Json, Table, tablesJson, unlessEmpty, type Writing } from './writing.ts';
+import { cannotSave, type Json, ResourceTable, tablesJson, unlessEmpty, type Writing } from './writing.ts';
 
 /** A list or an object that fits in this many characters stays on one line. */
 const LONGEST_INLINE = 100;
@@ -39,7 +39,12 @@ export async function writeSceneFile(scene: Scene, { folder, embed = false }: Sa
 function startWriting(given: Pick<Writing, 'scene' | 'known' | 'pathOf'>, loaded: readonly Snapshot[]): Writing {
   const [seen, shared] = [new Set<Mesh>(), new Set<Mesh>()];
   for (const { mesh } of given.scene.descendants()) if (mesh) (seen.has(mesh) ? shared : seen).add(mesh);
-  const tables = { materials: new Table(), textures: new Table(), meshes: new Table(), animations: new Table() };
+  const tables = {
+    materials: new ResourceTable(),
+    textures: new ResourceTable(),
+    meshes: new ResourceTable(),
+    animations: new ResourceTable(),
+  };
   return { ...given, tables, motion: motionOf(given.scene, loaded), shared };
 }
 
@@ -83,7 +88,7 @@ export function writeSceneChanges(state: SceneState): Json {
   const pathOf = ({ name }: { name: string }): never =>
     cannotSave(`changes cannot hold a file, and ${name} has been added`);
   const writing = startWriting({ scene, known: snapshot, pathOf }, [snapshot]);
-  const before = (node: Node): State => snapshot.states.get(node) as State;
+  const before = (node: Node): PropertyValues => snapshot.states.get(node) as PropertyValues;
   const changes = changesJson({ ...writing, known: snapshot, before, nodeJson });
   const render = unlessEmpty(propertiesJson(writing, scene.settings, state.settings));
   const json = { version: VERSION, ...scenePropertyChanges(writing, state), changes, render, ...tablesJson(writing) };
@@ -113,7 +118,7 @@ function scenePropertyChanges(writing: Writing, { properties, sky, camera, time 
   return { ...json, keyframes: undefined };
 }
 
-function isUnchanged(writing: Writing, camera: Camera, before: State = {}): boolean {
+function isUnchanged(writing: Writing, camera: Camera, before: PropertyValues = {}): boolean {
   const now = stateOf(camera, writing.motion.spins.get(camera));
   return !unlessEmpty(differences(ignoringDriven(writing, camera, before), now));
 }

@@ -18,7 +18,7 @@ import type { ModelSource } from './sources.ts';
 export type Json = Record<string, unknown>;
 
 /** One of a scene file's tables, in which each thing is written once under a name of its own. */
-export class Table {
+export class ResourceTable {
   readonly json: Json = {};
   readonly #keys = new Map<object, string>();
   readonly #taken = new Set(RESERVED_NAMES);
@@ -64,7 +64,7 @@ export interface Writing {
   readonly known?: Snapshot;
   /** The path under which a file is to be found. */
   pathOf(file: SourceFile, model?: ModelSource): string;
-  readonly tables: Record<'materials' | 'textures' | 'meshes' | 'animations', Table>;
+  readonly tables: Record<'materials' | 'textures' | 'meshes' | 'animations', ResourceTable>;
   readonly motion: Motion;
   /** The meshes that more than one node shows. */
   readonly shared: Set<Mesh>;

@@ -6,7 +6,7 @@ import { corrupt } from '../faults.ts';
 import { warnOfZeroes } from '../geometry/damage.ts';
 import { Geometry } from '../geometry/geometry.ts';
 import { BAD_COORDINATE, firstBadVertex, place } from '../geometry/origin.ts';
-import { type Kernels, Scratch, withKernels } from '../kernels/kernels.ts';
+import { type Kernels, ScratchMemory, withKernels } from '../kernels/kernels.ts';
 import { STL_RECORD_BYTES } from '../kernels/layouts.ts';
 import { fileNode } from '../names.ts';
 import { applyColors } from './colors.ts';
@@ -30,9 +30,9 @@ export function weldedPoints(kernels: Kernels): Float32Array {
 
 async function readRecords(file: SourceFile, total: number, kernels: Kernels, context: LoadContext): Promise<Records> {
   const [recordScratch, indexScratch, colorScratch] = [
-    new Scratch(kernels),
-    new Scratch(kernels),
-    new Scratch(kernels),
+    new ScratchMemory(kernels),
+    new ScratchMemory(kernels),
+    new ScratchMemory(kernels),
   ];
   const indices = new Uint32Array(total * 3);
   let colors: Uint16Array | undefined;

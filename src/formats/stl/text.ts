@@ -7,7 +7,7 @@ import { Geometry } from '../geometry/geometry.ts';
 import { copyColumns, List } from '../geometry/list.ts';
 import { checkCoordinates } from '../geometry/origin.ts';
 import { Polygons } from '../geometry/polygons.ts';
-import { type Kernels, Scratch, withKernels } from '../kernels/kernels.ts';
+import { type Kernels, ScratchMemory, withKernels } from '../kernels/kernels.ts';
 import { fileNode } from '../names.ts';
 import { keyword, Statements } from '../text.ts';
 import { weldedPoints } from './binary.ts';
@@ -32,7 +32,7 @@ export async function readTextStl(file: SourceFile, context: LoadContext): Promi
   const text = new Statements(file.name);
   const parser = new StlParser(text, file.size / BYTES_PER_FACET);
   const positions = await withKernels(async (kernels) => {
-    const scratch = new Scratch(kernels);
+    const scratch = new ScratchMemory(kernels);
     kernels.call.beginTable(file.size / BYTES_PER_FACET / 2);
     await text.read(file, 0, kernels, context, () => {
       while (text.next()) parser.statement();
@@ -87,7 +87,7 @@ class StlParser {
   }
 
   /** Numbers the corners of the whole triangles by their places. */
-  weld(kernels: Kernels, scratch: Scratch): void {
+  weld(kernels: Kernels, scratch: ScratchMemory): void {
     const points = this.#points.view().subarray(0, this.#points.length - this.#sides * 3);
     if (points.length === 0) return;
     this.origin ??= originFor(points);

@@ -16,7 +16,7 @@ export interface Readiness {
   error?: { code: ErrorCode; message: string };
 }
 
-export interface Request {
+export interface LaneRequest {
   kind: 'draw' | 'files' | 'variants';
   task: Task;
 }
@@ -78,7 +78,7 @@ export class Lane {
   }
 
   /** Stops the worker unless it answers. */
-  async #ask<Reply>({ events, send }: Runner, request: WorkerSetup | Request, timeout?: number): Promise<Reply> {
+  async #ask<Reply>({ events, send }: Runner, request: WorkerSetup | LaneRequest, timeout?: number): Promise<Reply> {
     const { signal } = this.#limits;
     const stop = new AbortController();
     const onAbort = (): void => stop.abort(signal?.reason);

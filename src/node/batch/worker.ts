@@ -4,7 +4,7 @@ import type { Listing } from '../../formats/listing.ts';
 import { CatchlightError } from '../../scene/errors.ts';
 import { createRenderer } from '../renderer.ts';
 import { filesNamedBy, runTask } from './job.ts';
-import type { Readiness, Request, WorkerSetup } from './lane.ts';
+import type { LaneRequest, Readiness, WorkerSetup } from './lane.ts';
 import type { Question } from './runner.ts';
 import { variantsIn } from './variants.ts';
 
@@ -19,7 +19,7 @@ async function start({ job, renderer: rendererOptions }: WorkerSetup): Promise<R
   try {
     const renderer = await createRenderer({ ...rendererOptions, blocking: true });
     const listings = new Map<string, Listing>();
-    parent.on('message', async ({ kind, task }: Request) => {
+    parent.on('message', async ({ kind, task }: LaneRequest) => {
       if (kind === 'draw') reply(await runTask(renderer, task, job, listings));
       else reply(await (kind === 'files' ? filesNamedBy(task, job, listings) : variantsIn(task, job)));
     });

@@ -2,7 +2,7 @@ import type { Vector2, Vector3 } from '../checks.ts';
 import { checkLimit } from '../limits.ts';
 import { Mesh } from '../mesh.ts';
 
-export interface Vertex {
+export interface PatchVertex {
   position: Vector3;
   normal: Vector3;
   uv: Vector2;
@@ -12,7 +12,7 @@ export interface Vertex {
 export interface Patch {
   columns: number;
   rows: number;
-  vertexAt(column: number, row: number): Vertex;
+  vertexAt(column: number, row: number): PatchVertex;
 }
 
 export interface PatchArrays {

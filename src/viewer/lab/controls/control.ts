@@ -5,7 +5,7 @@ import { clamp } from '../../numbers.ts';
 import { nameOf, short } from '../format.ts';
 
 /** A value and the way to change it. Whatever `set` throws or rejects with is shown in the page. */
-export interface Binding<T> {
+export interface BoundValue<T> {
   value: T;
   set(value: T): unknown;
 }
@@ -17,7 +17,7 @@ interface Common {
   disabled?: boolean;
 }
 
-export interface Toggle extends Common, Binding<boolean> {
+export interface Toggle extends Common, BoundValue<boolean> {
   kind: 'toggle';
 }
 export interface Choice<T = unknown> extends Common {
@@ -30,7 +30,7 @@ export interface Choice<T = unknown> extends Common {
   /** A menu, in place of a button for each option. */
   menu?: boolean;
 }
-export interface Slider extends Common, Binding<number> {
+export interface Slider extends Common, BoundValue<number> {
   kind: 'slider';
   min: number;
   max: number;
@@ -38,10 +38,10 @@ export interface Slider extends Common, Binding<number> {
   logarithmic?: boolean;
   whole?: boolean;
 }
-export interface ColorControl extends Common, Binding<Color> {
+export interface ColorControl extends Common, BoundValue<Color> {
   kind: 'color';
 }
-export interface VectorControl extends Common, Binding<Vector3> {
+export interface VectorControl extends Common, BoundValue<Vector3> {
   kind: 'vector';
   step: number;
 }
@@ -64,7 +64,7 @@ export interface Section {
 
 type Rest<T extends Control> = Omit<T, 'kind' | 'label' | 'value' | 'set' | 'options' | 'name' | 'run'>;
 
-export function bind<Target, Key extends keyof Target>(target: Target, key: Key): Binding<Target[Key]> {
+export function bind<Target, Key extends keyof Target>(target: Target, key: Key): BoundValue<Target[Key]> {
   return { value: target[key], set: (value) => Object.assign(target as object, { [key]: value }) };
 }
 
@@ -88,11 +88,11 @@ export function withPart(whole: Vector3, index: number, part: number): Vector3 {
 }
 
 /** Binds one of a vector's three numbers. */
-export function bindPart({ value, set }: Binding<Vector3>, index: number): Binding<number> {
+export function bindPart({ value, set }: BoundValue<Vector3>, index: number): BoundValue<number> {
   return { value: value[index], set: (part) => set(withPart(value, index, part)) };
 }
 
-export function toggle(label: string, binding: Binding<boolean>, rest: Rest<Toggle> = {}): Toggle {
+export function toggle(label: string, binding: BoundValue<boolean>, rest: Rest<Toggle> = {}): Toggle {
   return { kind: 'toggle', label, ...binding, ...rest };
 }
 
@@ -105,15 +105,15 @@ export function choice<T>(
   return { kind: 'choice', label, options, name: nameOf, ...binding, ...rest };
 }
 
-export function slider(label: string, binding: Binding<number>, rest: Rest<Slider>): Slider {
+export function slider(label: string, binding: BoundValue<number>, rest: Rest<Slider>): Slider {
   return { kind: 'slider', label, ...binding, ...rest };
 }
 
-export function color(label: string, binding: Binding<Color>): ColorControl {
+export function color(label: string, binding: BoundValue<Color>): ColorControl {
   return { kind: 'color', label, ...binding };
 }
 
-export function vector(label: string, binding: Binding<Vector3>, step: number): VectorControl {
+export function vector(label: string, binding: BoundValue<Vector3>, step: number): VectorControl {
   return { kind: 'vector', label, ...binding, step };
 }
 
