@@ -3,6 +3,7 @@ import {
   add,
   addIndex,
   addInt,
+  each,
   type Float,
   type Index,
   mul,
@@ -11,12 +12,12 @@ import {
   toInt,
   type Vec2,
   type Vec4,
-  xyz,
 } from '../language/index.ts';
 import type { Fields, Layout, Sizes } from '../language/layout.ts';
 import { gather, gatherRow, loadIndex, loadUniform, mulIndex } from '../language/wasm-memory.ts';
 import { FRAME, SHADOW_VIEW } from '../shading/layouts.ts';
-import { SKY_WRAP, sampleTrilinear } from '../shading/sampler.ts';
+import { PASS_INPUT_NAMES, PASS_INPUTS } from '../shading/pass-inputs.ts';
+import { sampleTrilinear } from '../shading/sampler.ts';
 import type { FrameShader, MapFeatures, MaterialFeatures, PassFeatures, Shader } from '../shading/shader.ts';
 import { SHADOW_TAPS } from '../shading/shadow.ts';
 import type { TexelFormat } from '../shading/texel-formats.ts';
@@ -41,10 +42,20 @@ export function frameShaderAt(workspace: Index, pass: PassFeatures): FrameShader
   const frame = {
     ...uniformsAt(FRAME, loadIndex(state, FrameState.at.frame)),
     viewProjection: Array.from({ length: 16 }, (_, i) => ofGrid(TileGrid.at.viewProjection + i * 4)),
+    shadowChannel: each([0, 4, 8], (offset) => ofGrid(TileGrid.at.shadowChannel + (offset as number))),
     size: [ofGrid(TileGrid.at.width), ofGrid(TileGrid.at.height)] as const,
   };
   const fetch: FrameShader['fetch'] = {
-    sky: (at, level) => xyz(sampleMipmap(loadIndex(state, FrameState.at.skyMap), 'rgb9e5ufloat', SKY_WRAP, at, level)),
+    image(name, at, level) {
+      const { format, wrap } = PASS_INPUTS[name];
+      return sampleMipmap(
+        loadIndex(state, FrameState.at.inputs + PASS_INPUT_NAMES.indexOf(name) * 4),
+        format,
+        wrap,
+        at,
+        level,
+      );
+    },
     shadowView(index) {
       const views = loadIndex(state, FrameState.at.shadowViews);
       return uniformsAt(SHADOW_VIEW, addIndex(views, mulIndex(index, SHADOW_VIEW.floats * 4)));

@@ -1,9 +1,10 @@
 // One frame on the CPU: upload what has changed, and run the passes.
 import { blends } from '../frame/draws.ts';
 import { type Frame, imagesOf, passesKey } from '../frame/frame.ts';
-import { type ImagePass, levelOf } from '../frame/images.ts';
+import { type Image, type ImagePass, levelOf } from '../frame/images.ts';
 import type { InstancesCopy } from '../frame/instances.ts';
 import { type RasterPass, rasterPassesOf } from '../frame/passes.ts';
+import { PASS_INPUT_NAMES } from '../shading/pass-inputs.ts';
 import { texelBytes } from '../shading/texel-formats.ts';
 import type { Task } from './engine.ts';
 import type { Heap } from './heap.ts';
@@ -30,7 +31,7 @@ const FIRST_FRAGMENT_BYTES = 2 * 2 ** 20;
 const POOL_BYTES_PER_ID = 5;
 const REGROWTH = 3;
 
-type StateFields = Partial<Record<keyof typeof FrameState.fields, number>>;
+type StateFields = Partial<Record<keyof typeof FrameState.fields, number | Uint32Array>>;
 
 interface KeptTables extends DrawTables {
   readonly draws: Frame['draws'];
@@ -91,11 +92,11 @@ export class FrameRunner {
   /** Copies what has changed of the scene, all before the first wait. */
   #upload(frame: Frame): KeptTables {
     const heap = this.#heap;
-    const { skyMap, shadows } = frame;
+    const { shadows } = frame;
     const tables = this.#tablesFor(frame, this.#uploadInstances(frame));
-    for (const pass of rasterPassesOf(frame)) this.#programs.forPass(pass, tables.blends);
+    for (const pass of rasterPassesOf(frame)) this.#stateFor(pass, tables);
     this.#kernels.install();
-    this.#loadDraws(tables, 0);
+    this.#loadDraws(tables, tables.shadowDraws);
     this.#state = {
       ...writeLights(frame, heap),
       frame: heap.put('frame', frame.uniforms),
@@ -104,11 +105,17 @@ export class FrameRunner {
       idCount: tables.idCount,
       shadowViews: heap.put('shadow views', shadows.views),
       shadowMaps: heap.reserve('shadow maps', shadows.count * shadowMapBytes(frame)),
-      sky: frame.showsSky ? tables.background : 0,
-      skyMap: skyMap && this.#images.get(skyMap).address,
       ...this.#reserveFragments(this.#fragmentBytes),
     };
     return tables;
+  }
+
+  /** It also makes the pass's kernels and its inputs, where they are new. */
+  #stateFor(pass: RasterPass, { blends, background }: KeptTables): StateFields {
+    const addressOf = (image?: Image): number => (image ? this.#images.get(image).address : 0);
+    const inputs = Uint32Array.from(PASS_INPUT_NAMES, (name) => addressOf(pass.inputs[name]));
+    const sky = pass.showsSky ? background : 0;
+    return { ...this.#programs.forPass(pass, blends), inputs, sky, texelBytes: texelBytes(pass.output.format) };
   }
 
   #tablesFor(frame: Frame, instances: number): KeptTables {
@@ -140,9 +147,9 @@ export class FrameRunner {
   }
 
   /** Each raster pass has Draw records of its own, which take turns at one address. */
-  #loadDraws({ drawsAt, drawsByPass }: DrawTables, index: number): void {
-    if (this.#loadedDraws !== drawsByPass[index]) this.#heap.write(drawsAt, drawsByPass[index]);
-    this.#loadedDraws = drawsByPass[index];
+  #loadDraws({ drawsAt }: DrawTables, records: Uint8Array): void {
+    if (this.#loadedDraws !== records) this.#heap.write(drawsAt, records);
+    this.#loadedDraws = records;
   }
 
   #reserveFragments(fragmentBytes: number): StateFields {
@@ -200,16 +207,16 @@ export class FrameRunner {
   }
 
   async #rasterise(frame: Frame, pass: RasterPass, tables: KeptTables, pixels: Uint8Array): Promise<void> {
-    const { output } = pass;
-    const { vertexRuns } = tables;
-    this.#loadDraws(tables, rasterPassesOf(frame).indexOf(pass));
-    Object.assign(this.#state, this.#programs.forPass(pass, tables.blends), { texelBytes: texelBytes(output.format) });
-    await this.#bin('camera', [cameraGrid(frame)], tables.idCount);
+    const { output, antialias } = pass;
+    const vertexRuns = pass.features.view === 'lit' ? tables.vertexRuns : new Uint8Array();
+    this.#loadDraws(tables, tables.drawsByPass[rasterPassesOf(frame).indexOf(pass)]);
+    Object.assign(this.#state, this.#stateFor(pass, tables));
+    await this.#bin('camera', [cameraGrid(frame, antialias)], tables.idCount);
     await this.#run('lightVertices', vertexRuns.length / VertexRun.bytes, {
       items: this.#heap.put('items', vertexRuns),
     });
-    if (output === frame.output) await this.#drawBands(frame, pixels);
-    else await this.#drawTileRows(frame, 0, Infinity, this.#images.texelsOf(levelOf(output)));
+    if (output === frame.output) await this.#drawBands(pass, pixels);
+    else await this.#drawTileRows(pass, 0, Infinity, this.#images.texelsOf(levelOf(output)));
   }
 
   async #bin(name: string, targets: readonly Grid[], idCount: number): Promise<void> {
@@ -225,19 +232,20 @@ export class FrameRunner {
   }
 
   /** The frame's own output is never held whole. */
-  async #drawBands(frame: Frame, pixels: Uint8Array): Promise<void> {
-    const tileRows = tilesAcross(frame.height, frame.antialias);
-    const tileRowBytes = (pixels.length / frame.height) * tilePixels(frame.antialias);
+  async #drawBands(pass: RasterPass, pixels: Uint8Array): Promise<void> {
+    const { output, antialias } = pass;
+    const tileRows = tilesAcross(output.height, antialias);
+    const tileRowBytes = (pixels.length / output.height) * tilePixels(antialias);
     const bandRows = Math.min(Math.ceil(BAND_BYTES / tileRowBytes), tileRows);
     const band = this.#heap.reserve('band', bandRows * tileRowBytes);
     for (let first = 0; first < tileRows; first += bandRows) {
-      await this.#drawTileRows(frame, first, bandRows, band);
+      await this.#drawTileRows(pass, first, bandRows, band);
       await this.#read(band, pixels.subarray(first * tileRowBytes, (first + bandRows) * tileRowBytes));
     }
   }
 
   async #drawTileRows(
-    { width, height, antialias }: Frame,
+    { output: { width, height }, antialias }: RasterPass,
     bandStart: number,
     rows: number,
     pixels: number,

@@ -140,8 +140,8 @@ function forEachPixel(
   };
   return pixelStage.mark(() => {
     const pixel = pixelCenter();
-    const { id } = instanceOf(loadIndex(record, ShadeRecord.at.slot));
-    return perPixel(surfaceAt(shader, pointOfFragment(shader, interpolate(setup, pixel, id))), pixel, begin);
+    const instance = instanceOf(loadIndex(record, ShadeRecord.at.slot));
+    return perPixel(surfaceAt(shader, pointOfFragment(shader, interpolate(setup, pixel, instance))), pixel, begin);
   });
 }
 

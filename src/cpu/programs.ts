@@ -1,5 +1,6 @@
-import type { PackedMaterial } from '../frame/materials.ts';
 import type { RasterPass } from '../frame/passes.ts';
+import { presentKey } from '../shading/color.ts';
+import { type MaterialFeatures, rasterAlpha } from '../shading/shader.ts';
 import type { Heap } from './heap.ts';
 import type { KernelTable } from './kernel-table.ts';
 import {
@@ -12,6 +13,9 @@ import {
 } from './kernels.ts';
 import { compileComposite, compileStore, compileToneMap } from './resolve-kernels.ts';
 import { Program } from './structs.ts';
+
+/** A raster pass, or the shadow pass. */
+export type DrawingPass = Pick<RasterPass, 'features' | 'key'>;
 
 /** The fields of a `Draw` that name its kernels. */
 export type MaterialKernels = Record<'pixelProgram' | 'vertexProgram' | 'coverProgram' | 'widen', number>;
@@ -35,25 +39,31 @@ export class Programs {
     return this.#addresses.size;
   }
 
-  forMaterial({ features: pass, key: passKey }: RasterPass, { features, key }: PackedMaterial): MaterialKernels {
-    const { shading, alpha, topology } = features;
+  /** `features` are those of the material's variant in the pass. */
+  forMaterial({ features: pass, key: passKey }: DrawingPass, features: MaterialFeatures, key: string): MaterialKernels {
+    const { shading, topology, perforated } = features;
+    const shades = pass.glass !== 'casting';
+    const coverKey = `cover${perforated && pass.glass}${perforated && pass.infiniteViewer}${features.alpha}${key}`;
     return {
-      pixelProgram: this.#program(`pixel${passKey}${key}`, () => compilePixelProgram(pass, features)),
+      pixelProgram: shades ? this.#program(`pixel${passKey}${key}`, () => compilePixelProgram(pass, features)) : 0,
       vertexProgram:
-        shading === 'vertex' ? this.#program(`vertex${passKey}${key}`, () => compileVertexProgram(pass, features)) : 0,
-      coverProgram: alpha === 'opaque' ? 0 : this.#program(`cover${key}`, () => compileCoverage(pass, features)),
+        shades && shading === 'vertex'
+          ? this.#program(`vertex${passKey}${key}`, () => compileVertexProgram(pass, features))
+          : 0,
+      coverProgram:
+        rasterAlpha(features) === 'opaque' ? 0 : this.#program(coverKey, () => compileCoverage(pass, features)),
       widen: topology === 'triangles' ? 0 : this.#kernels.once(topology, () => compileWidening(pass, features)),
     };
   }
 
-  forSky({ features, key }: RasterPass): number {
+  forSky({ features, key }: DrawingPass): number {
     return features.sky === 'none' ? 0 : this.#program(`sky${key}`, () => compileSky(features));
   }
 
   forPass(pass: RasterPass, blends: boolean): PassKernels {
     const { features, presents, output } = pass;
-    const { view, toneMapping, encodes, transparent } = features;
-    const storeKey = `store ${[presents, output.format, !toneMapping, encodes, transparent]}`;
+    const { view, toneMapping } = features;
+    const storeKey = `store ${presents} ${output.format} ${presentKey(features)}`;
     return {
       toneMap: view === 'data' ? 0 : this.#kernels.once(`tone map ${toneMapping}`, () => compileToneMap(features)),
       store: this.#kernels.once(storeKey, () => compileStore(pass)),

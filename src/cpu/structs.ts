@@ -3,6 +3,7 @@
 import { MOST_INPUTS, MOST_UNIFORMS } from '../frame/images.ts';
 import { MAP_SLOTS } from '../scene/material.ts';
 import { ATTRIBUTES, type Attribute } from '../scene/mesh.ts';
+import { PASS_INPUT_NAMES } from '../shading/pass-inputs.ts';
 import { Struct } from './struct.ts';
 
 /** Screen coordinates are fixed-point numbers with this many bits below the pixel. */
@@ -42,6 +43,9 @@ export const OPAQUE = 0;
 export const MASK = 1;
 export const BLEND = 2;
 
+export const IN_CAMERA = 1;
+export const IN_SHADOW_MAPS = 2;
+
 /** A kernel's index in the table of functions. */
 const KERNEL = 'u32';
 const ADDRESS = 'usize';
@@ -78,7 +82,8 @@ export const FrameState = new Struct({
   shadowMaps: ADDRESS,
   /** What is drawn where no triangle is, or null. */
   sky: 'Slot',
-  skyMap: 'Mipmap',
+  /** A Mipmap for each of the pass's inputs. */
+  inputs: PASS_INPUT_NAMES.length * 4,
   composite: KERNEL,
   /** 0 in the data view. */
   toneMap: KERNEL,
@@ -95,6 +100,7 @@ export const FrameState = new Struct({
 /** The picture or a shadow map, and the bins of its tiles. */
 export const TileGrid = new Struct({
   viewProjection: 64,
+  shadowChannel: 12,
   width: 'f32',
   height: 'f32',
   antialias: 'i32',
@@ -124,7 +130,8 @@ export const Draw = new Struct({
   /** A triangle is culled where its area on the screen has this sign. */
   culledSign: 'i32',
   alpha: 'i32',
-  castsShadow: 'i32',
+  /** The targets that it is drawn into, as IN_CAMERA and IN_SHADOW_MAPS. */
+  drawnInto: 'i32',
   /** For lines and points. */
   widen: KERNEL,
   /** Finds the samples that a cut-out, or in a shadow map any surface that is not opaque, is drawn into. */

@@ -2,14 +2,15 @@
 import type { Draw as FrameDraw } from '../frame/draws.ts';
 import type { Frame } from '../frame/frame.ts';
 import type { PackedMaterial } from '../frame/materials.ts';
-import { type RasterPass, rasterPassesOf } from '../frame/passes.ts';
+import { CASTING, rasterPassesOf } from '../frame/passes.ts';
 import { CatchlightError } from '../scene/index.ts';
 import { CORNERS } from '../scene/mesh.ts';
 import { INSTANCE, LIGHT } from '../shading/layouts.ts';
+import { isGlass, rasterAlpha, variantIn } from '../shading/shader.ts';
 import { vertexLightStride } from './corners.ts';
 import type { Heap } from './heap.ts';
 import type { CpuImages } from './images.ts';
-import type { Programs } from './programs.ts';
+import type { DrawingPass, Programs } from './programs.ts';
 import { roundUp } from './struct.ts';
 import {
   BLEND,
@@ -17,6 +18,8 @@ import {
   ClusterRun,
   Draw,
   ID_GROUP_SHIFT,
+  IN_CAMERA,
+  IN_SHADOW_MAPS,
   LightGroup,
   LightSpheres,
   MASK,
@@ -36,6 +39,7 @@ export interface DrawTables {
   /** Where the Draw records go, and those of each raster pass. */
   readonly drawsAt: number;
   readonly drawsByPass: readonly Uint8Array[];
+  readonly shadowDraws: Uint8Array;
   readonly owners: number;
   readonly idCount: number;
   /** The Slot of id 0. */
@@ -59,6 +63,11 @@ export function writeDrawTables(frame: Frame, context: TableContext): DrawTables
   uploads.keepFor(frame);
   const drawsAt = heap.reserve('draws', (1 + frame.draws.length) * Draw.bytes);
   const drawsByPass = rasterPassesOf(frame).map((pass) => packDraws(frame, pass, context));
+  // Only glass is drawn into a shadow map in another way than into the picture.
+  const castsGlass = frame.shadows.count > 0 && frame.draws.some(({ packed }) => isGlass(packed.features));
+  const shadowDraws = castsGlass
+    ? packDraws(frame, { features: CASTING, key: 'shadow' }, context)
+    : drawsByPass[drawsByPass.length - 1];
   const unmeasured = new Set(uploads.unmeasured);
   const runs = frame.draws.flatMap(({ mesh }, index) => {
     const isDue = unmeasured.size > 0 && unmeasured.delete(uploads.mesh(mesh).clusters);
@@ -71,17 +80,23 @@ export function writeDrawTables(frame: Frame, context: TableContext): DrawTables
     ...writeSlots(frame.draws, heap, drawsAt, instances),
     drawsAt,
     drawsByPass,
+    shadowDraws,
     clusterRuns: ClusterRun.pack(runs),
   };
 }
 
-function packDraws(frame: Frame, pass: RasterPass, { uploads, images, programs }: TableContext): Uint8Array {
-  const fieldsOf = (packed: PackedMaterial) => ({
-    material: uploads.material(packed),
-    mipmaps: Uint32Array.from(packed.images, (image) => images.get(image).address),
-    alpha: ALPHA_CODES[packed.features.alpha],
-    ...programs.forMaterial(pass, packed),
-  });
+function packDraws(frame: Frame, pass: DrawingPass, { uploads, images, programs }: TableContext): Uint8Array {
+  const fieldsOf = (packed: PackedMaterial) => {
+    const features = variantIn(pass.features, packed.features);
+    return (
+      features && {
+        material: uploads.material(packed),
+        mipmaps: Uint32Array.from(packed.images, (image) => images.get(image).address),
+        alpha: ALPHA_CODES[rasterAlpha(features)],
+        ...programs.forMaterial(pass, features, packed.key),
+      }
+    );
+  };
   const materials = new Map(
     [...new Set(frame.draws.map(({ packed }) => packed))].map((packed) => [packed, fieldsOf(packed)]),
   );
@@ -92,7 +107,7 @@ function packDraws(frame: Frame, pass: RasterPass, { uploads, images, programs }
     primitiveCount: mesh.primitiveCount,
     vertexCount: mesh.vertexCount,
     culledSign: packed.features.doubleSided || mesh.topology !== 'triangles' ? 0 : mirrored ? -1 : 1,
-    castsShadow: Number(castsShadow),
+    drawnInto: materials.get(packed) ? IN_CAMERA | (castsShadow ? IN_SHADOW_MAPS : 0) : 0,
     // Spread first, they would give every record a hidden class of its own.
     ...uploads.mesh(mesh),
     ...materials.get(packed),
@@ -106,7 +121,7 @@ function writeSlots(
   heap: Heap,
   drawsAt: number,
   instancesAt: number,
-): Omit<DrawTables, 'clusterRuns' | 'drawsAt' | 'drawsByPass'> {
+): Omit<DrawTables, 'clusterRuns' | 'drawsAt' | 'drawsByPass' | 'shadowDraws'> {
   const total = (each: (draw: FrameDraw) => number): number =>
     draws.reduce((sum, draw) => sum + each(draw) * draw.count, 0);
   const idsOf = ({ mesh }: FrameDraw): number => roundUp(mesh.primitiveCount, ID_GROUP);

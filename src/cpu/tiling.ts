@@ -7,6 +7,7 @@ import { Bin, TILE_CELLS, TileGrid } from './structs.ts';
 /** A TileGrid, but for its bins. */
 export interface Grid extends Record<'width' | 'height' | 'antialias' | 'tileColumns' | 'tileCount', number> {
   readonly viewProjection: Float32Array;
+  readonly shadowChannel?: Float32Array;
   readonly shadowMap?: number;
 }
 
@@ -22,17 +23,21 @@ export function shadowMapBytes({ shadows }: Frame): number {
   return shadows.size ** 2 * Float32Array.BYTES_PER_ELEMENT;
 }
 
-export function cameraGrid({ width, height, antialias, uniforms }: Frame): Grid {
+export function cameraGrid({ width, height, uniforms }: Frame, antialias: boolean): Grid {
   return gridOf(width, height, antialias, uniforms.subarray(FRAME.at.viewProjection));
 }
 
 /** One for each of the shadow maps that start at an address. */
 export function shadowGrids(frame: Frame, shadowMaps: number): Grid[] {
   const { count, size, views } = frame.shadows;
-  return Array.from({ length: count }, (_, i) => ({
-    ...gridOf(size, size, false, views.subarray(i * SHADOW_VIEW.floats + SHADOW_VIEW.at.viewProjection)),
-    shadowMap: shadowMaps + i * shadowMapBytes(frame),
-  }));
+  return Array.from({ length: count }, (_, i) => {
+    const view = views.subarray(i * SHADOW_VIEW.floats);
+    return {
+      ...gridOf(size, size, false, view.subarray(SHADOW_VIEW.at.viewProjection)),
+      shadowChannel: view.subarray(SHADOW_VIEW.at.shadowChannel).subarray(0, SHADOW_VIEW.sizes.shadowChannel),
+      shadowMap: shadowMaps + i * shadowMapBytes(frame),
+    };
+  });
 }
 
 /** Writes grids of one size, and gives their address and how many bins they have in all. */

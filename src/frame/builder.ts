@@ -1,22 +1,22 @@
 import { isEmpty } from '../scene/bounds.ts';
-import { type Bounds, type Camera, cameraFraming, type Rig, type Scene, type View } from '../scene/index.ts';
-import { pictureVersion } from '../scene/texture.ts';
+import { type Bounds, type Camera, cameraFraming, type Rig, type Scene } from '../scene/index.ts';
 import { FRAME } from '../shading/layouts.ts';
-import type { PassFeatures } from '../shading/shader.ts';
 import { CameraView } from './camera-view.ts';
 import { chooseCasting, type Floors, floorsOf } from './casters.ts';
 import { DrawList } from './draw-list.ts';
-import { Draws } from './draws.ts';
+import { drawingOf, isLit } from './drawing.ts';
+import { type Draw, Draws } from './draws.ts';
 import type { Frame } from './frame.ts';
 import { groundLevel, placeGround } from './ground.ts';
-import type { Image } from './images.ts';
 import { type PlacedLight, packLights, placeLight } from './lights.ts';
 import { Memo } from './memo.ts';
-import { passesFor } from './passes.ts';
+import { type Needs, needsOf } from './needs.ts';
+import { passesFor } from './pass-list.ts';
+import type { PassInputs } from './passes.ts';
 import { type Request, rasterSize } from './request.ts';
 import { type RigLights, rigLights } from './rigs.ts';
 import { fitShadows, NO_SHADOWS } from './shadows.ts';
-import { picturesOf, skyMapOf } from './sky-map.ts';
+import { Skies } from './skies.ts';
 import { packUniforms } from './uniforms.ts';
 
 const UNIT_BOX: Bounds = { min: [-1, -1, -1], max: [1, 1, 1] };
@@ -26,8 +26,8 @@ export class FrameBuilder {
   readonly #lists = new Memo<Scene, DrawList>();
   readonly #draws = new Draws();
   readonly #rigs = new Map<Rig, RigLights>();
-  readonly #skyMaps = new Memo<object, Image>();
-  #skyCount = 0;
+  readonly #skies = new Skies();
+  readonly #needs = new Memo<readonly Draw[], Needs>();
   // A draw list has new bounds whenever anything moves, so what these hold lasts until then.
   readonly #framings = new Memo<Bounds, Camera>();
   readonly #floors = new Memo<Bounds, Floors>();
@@ -60,6 +60,7 @@ export class FrameBuilder {
     const floors = (): Floors => this.#floors.get(list.bounds, 0, () => floorsOf(list));
     const casting = shadowed ? chooseCasting(placed, list.bounds, floors, cameraView) : undefined;
     const draws = this.#draws.of(list, { colorSpace, lit, wireframe, ground, floors: casting?.floors });
+    const needs = this.#needs.get(draws, 0, () => needsOf(draws));
     const shadows =
       casting && draws.some((draw) => draw.castsShadow)
         ? fitShadows(casting.lights, {
@@ -67,28 +68,28 @@ export class FrameBuilder {
             casters: casting.casters,
             receivers: cameraView.box(bounds),
             pixels: Math.max(width, height),
+            tinted: needs.tintedShadows,
           })
         : NO_SHADOWS;
     const lights = packLights(placed, cameraView.scale, colorSpace);
 
-    const skyMap = lit ? this.#skyMap(request) : undefined;
-    const features = featuresOf(request, view, { cameraView, lights, skyMap });
-    const parts = { cameraView, shadows, skyMap };
-    const uniforms = packUniforms(request, { ...parts, features, rig, box: cameraView.box(modelBounds) });
+    const inputs = lit ? this.#skyImages(request, needs) : {};
+    const parts = { cameraView, shadows, lights };
+    const drawing = drawingOf(request, view, { ...parts, inputs, needs });
+    const { features } = drawing;
+    const box = cameraView.box(modelBounds);
+    const uniforms = packUniforms(request, { ...parts, skyMap: inputs.sky, features, rig, box });
     const background = [...uniforms.subarray(FRAME.at.background, FRAME.at.background + 3)];
     return {
       ...parts,
-      ...passesFor(request, { features, hasShadows: shadows.count > 0, background }),
+      ...passesFor(request, { drawing, needs, hasShadows: shadows.count > 0, background }),
       width,
       height,
-      antialias: settings.antialias && view !== 'data',
       pipeline: settings.pipeline,
       uniforms,
       nodes: list.nodes,
       instances: list.instances,
       draws,
-      lights,
-      showsSky: !!scene.sky?.visible && view === 'lit' && !features.transparent,
     };
   }
 
@@ -109,36 +110,12 @@ export class FrameBuilder {
     return rig;
   }
 
-  #skyMap({ scene: { sky }, settings: { colorSpace } }: Request): Image | undefined {
-    const source = sky?.faces ?? sky?.picture;
-    if (!sky || !source) return undefined;
-    const version = Math.max(...picturesOf(sky).map(pictureVersion));
-    return this.#skyMaps.get(source, version, () => skyMapOf(`sky ${++this.#skyCount}`, sky, colorSpace), colorSpace);
+  #skyImages({ scene: { sky }, settings: { colorSpace } }: Request, needs: Needs): PassInputs {
+    if (!sky) return {};
+    const map = this.#skies.mapOf(sky, colorSpace);
+    const givesLight = needs.skyLight || sky.lightsClassic;
+    return { ...(map && { sky: map }), ...(givesLight && { skyLight: this.#skies.lightOf(sky, colorSpace) }) };
   }
-}
-
-/** These views are the lit one with some of its terms. The others show a quantity. */
-function isLit(view: View | 'data'): view is 'lit' | 'highlights' | 'wireframe' {
-  return view === 'lit' || view === 'highlights' || view === 'wireframe';
-}
-
-function featuresOf(
-  { scene, settings, background, product }: Request,
-  view: View | 'data',
-  { cameraView, lights, skyMap }: Pick<Frame, 'cameraView' | 'lights' | 'skyMap'>,
-): PassFeatures {
-  const lit = isLit(view);
-  const isPicture = product === 'picture';
-  return {
-    view: lit ? 'lit' : view,
-    terms: view === 'highlights' ? ['specular'] : view === 'wireframe' ? ['diffuse'] : settings.terms,
-    infiniteViewer: settings.viewer === 'infinite' || !cameraView.frustum.perspective,
-    encodes: isPicture && settings.colorSpace === 'srgb' && (lit || view === 'base-color'),
-    toneMapping: !isPicture ? undefined : lit ? settings.toneMapping : 'none',
-    transparent: background === 'transparent',
-    sky: skyMap ? 'picture' : lit && scene.sky ? 'procedural' : 'none',
-    lights: lights.groups.map(({ kind }) => kind),
-  };
 }
 
 /** The scene's own lights, or else its rig, which rides on the camera. */

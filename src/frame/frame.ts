@@ -4,7 +4,7 @@ import type { Draw } from './draws.ts';
 import type { Image } from './images.ts';
 import type { Instances } from './instances.ts';
 import type { PackedLights } from './lights.ts';
-import type { PassList } from './passes.ts';
+import type { Pass, PassList } from './passes.ts';
 import type { ShadowMaps } from './shadows.ts';
 
 /**
@@ -15,7 +15,6 @@ export interface Frame extends PassList {
   /** Of the raster passes. */
   readonly width: number;
   readonly height: number;
-  readonly antialias: boolean;
   readonly pipeline: Pipeline;
   /** A FRAME record. */
   readonly uniforms: Float32Array;
@@ -25,21 +24,24 @@ export interface Frame extends PassList {
   readonly draws: readonly Draw[];
   readonly lights: PackedLights;
   readonly shadows: ShadowMaps;
-  readonly skyMap: Image | undefined;
-  readonly showsSky: boolean;
 }
 
 /** Every image that a frame reads or writes. */
-export function imagesOf({ draws, skyMap, passes }: Frame): Image[] {
+export function imagesOf({ draws, passes }: Frame): Image[] {
   const maps = [...new Set(draws.map(({ packed }) => packed))].flatMap(({ images }) => images);
-  const outputs = passes.flatMap((pass) =>
-    pass.kind === 'shadows' ? [] : pass.kind === 'raster' ? pass.output : pass.output.image,
-  );
-  return [...maps, ...(skyMap ? [skyMap] : []), ...outputs];
+  return [...maps, ...passes.flatMap(imagesOfPass)];
+}
+
+function imagesOfPass(pass: Pass): Image[] {
+  if (pass.kind === 'shadows') return [];
+  return pass.kind === 'raster' ? [...Object.values(pass.inputs), pass.output] : [pass.output.image];
 }
 
 /** Equal for frames that have the same draws, where those run the same shaders over the same images. */
-export function passesKey({ passes, skyMap }: Frame): string {
-  const keys = passes.map((pass) => (pass.kind === 'raster' ? pass.key : pass.kind));
-  return `${keys}${skyMap?.name}`;
+export function passesKey({ passes }: Frame): string {
+  const keyOf = (pass: Pass): unknown[] => [
+    pass.kind === 'raster' && pass.key,
+    imagesOfPass(pass).map(({ name }) => name),
+  ];
+  return `${passes.map(keyOf)}`;
 }

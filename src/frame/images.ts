@@ -46,6 +46,10 @@ export const MOST_INPUTS = 8;
 /** A large picture goes through a backend's buffer in strips of about this size. */
 const STRIP_BYTES = 8 * 2 ** 20;
 
+export function namedImage(name: string, [width, height]: readonly number[], format: TexelFormat, levels = 1): Image {
+  return { name, width, height, format, levels };
+}
+
 export function levelOf(image: Image, level = 0): ImageLevel {
   return { image, level };
 }
@@ -72,7 +76,7 @@ export function byteTable(isSrgb: boolean): Float32Array {
 export function picturePasses(
   picture: Picture<ArrayBufferView & { BYTES_PER_ELEMENT: number }>,
   image: Image,
-  { isSrgb = false, premultiplies = false },
+  { isSrgb = false, premultiplies = false, gain = 1 },
 ): ImagePass[] {
   const { width, height, data } = picture;
   const stretches = width !== image.width || height !== image.height;
@@ -86,7 +90,7 @@ export function picturePasses(
     const top = Math.max(Math.floor(rows[0] * rowsPerRow) - Number(stretches), 0);
     const bottom = Math.min(Math.ceil(rows[1] * rowsPerRow) + Number(stretches), height);
     const texels = new Uint8Array(data.buffer, data.byteOffset + top * rowBytes, (bottom - top) * rowBytes);
-    const uniforms = [width, height, top];
+    const uniforms = [width, height, top, gain];
     return { kind: 'image', kernel, inputs: [], uniforms, buffer: [table, texels], output: levelOf(image), rows };
   });
 }

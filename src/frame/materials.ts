@@ -8,7 +8,7 @@ import {
   type Mesh,
   type Texture,
 } from '../scene/index.ts';
-import { holdsColor, PARAMETER_ROWS } from '../scene/material-parameters.ts';
+import { holdsColor, type Layer, PARAMETER_ROWS, type ParameterRow } from '../scene/material-parameters.ts';
 import { ATTRIBUTES, type Attribute, UV_SETS } from '../scene/mesh.ts';
 import { pictureVersion } from '../scene/texture.ts';
 import { MATERIAL, PLACEMENT } from '../shading/layouts.ts';
@@ -78,17 +78,25 @@ export class Materials {
   }
 
   #pack(material: Material, mesh: Mesh, { colorSpace, lit }: MaterialContext): Omit<PackedMaterial, 'identity'> {
-    const textures = usableTextures(material, mesh);
+    const layers = layersOf(material);
+    const textures = usableTextures(material, mesh, layers);
     const alpha = this.#alphaOf(material, mesh, textures);
     const images: Image[] = [];
     const maps = Array.from(textures, ([slot, texture], index): [MapSlot, MapFeatures] => {
       const use = this.#useOf(material, slot, alpha, colorSpace);
       const image = this.#pictures.imageOf(texture.picture, use);
       if (!images.includes(image)) images.push(image);
-      return [slot, { index, image: images.indexOf(image), ...samplingOf(texture, use) }];
+      return [
+        slot,
+        {
+          index,
+          image: images.indexOf(image),
+          ...samplingOf(texture, use, material.model === 'ggx' && holdsColor(slot)),
+        },
+      ];
     });
     const features: MaterialFeatures = {
-      ...lightingFeatures(material, mesh, textures, lit),
+      ...lightingFeatures(material, mesh, textures, layers, lit),
       alpha: alpha === 'blend' && !lit ? 'mask' : alpha,
       maps: Object.fromEntries(maps),
       opacityChannel: this.#alphaChannel('opacityMap', textures.get('opacityMap')),
@@ -137,44 +145,69 @@ export class Materials {
   }
 }
 
-/** A map needs its set of UVs, and one that tilts the normal needs a surface. */
-function usableTextures(material: Material, mesh: Mesh): Textures {
+/** The layers that a material has switched on. */
+function layersOf(material: Material): Layer[] {
+  if (material.model !== 'ggx') return [];
+  const isSet = ({ name, kind, initial }: ParameterRow): boolean =>
+    kind === 'color' ? `${colorToRgb(material[name] as Color)}` !== `${initial}` : material[name] !== initial;
+  // Only the specular layer's parameters start above 0, where a map has something to multiply.
+  const switchesOn = (row: ParameterRow): boolean =>
+    !!row.switches && (isSet(row) || (row.layer === 'specular' && !!row.map && !!material[row.map]));
+  return [...new Set(PARAMETER_ROWS.filter(switchesOn).map(({ layer }) => layer as Layer))];
+}
+
+const TILTING_SLOTS: readonly MapSlot[] = ['normalMap', 'bumpMap', 'clearcoatNormalMap'];
+
+/** A map needs its layer and its set of UVs, and one that tilts the normal needs a surface. */
+function usableTextures(material: Material, mesh: Mesh, layers: readonly Layer[]): Textures {
   const textures = new Map<MapSlot, Texture>();
-  for (const slot of MAP_SLOTS) {
-    const texture = material[slot];
-    const tilts = slot === 'normalMap' || slot === 'bumpMap';
-    if (!texture || !mesh[UV_SETS[texture.uvSet]] || (tilts && mesh.topology !== 'triangles')) continue;
+  for (const { map: slot, layer } of PARAMETER_ROWS) {
+    const texture = slot && material[slot];
+    if (!texture || !mesh[UV_SETS[texture.uvSet]] || (layer && !layers.includes(layer))) continue;
+    if (TILTING_SLOTS.includes(slot) && mesh.topology !== 'triangles') continue;
     textures.set(slot, texture);
   }
   return textures;
 }
 
-function samplingOf({ uvSet, wrapU, wrapV, filter }: Texture, use: MapUse): Omit<MapFeatures, 'index' | 'image'> {
+function samplingOf(texture: Texture, use: MapUse, isPhysicalColor: boolean): Omit<MapFeatures, 'index' | 'image'> {
+  const { uvSet, wrapU, wrapV, filter, mipmaps } = texture;
   const { isSrgb, premultiplied, alphaTest } = use;
   const nearest = filter === 'nearest';
-  return { uvSet, wrap: [wrapU, wrapV], nearest, isSrgb, premultiplied, holdsCoverage: !!alphaTest };
+  const anisotropic = mipmaps && (texture.anisotropic ?? isPhysicalColor);
+  return { uvSet, wrap: [wrapU, wrapV], nearest, anisotropic, isSrgb, premultiplied, holdsCoverage: !!alphaTest };
 }
 
 function lightingFeatures(
   material: Material,
   mesh: Mesh,
   textures: Textures,
+  layers: readonly Layer[],
   lit: boolean,
 ): Omit<MaterialFeatures, 'alpha' | 'maps' | 'opacityChannel'> {
   const triangles = mesh.topology === 'triangles';
   const normals = !!mesh.normals && !(triangles && material.shading === 'flat');
   const model = (triangles || normals ? material.model : 'unlit') as MaterialFeatures['model'];
-  const perVertex = material.shading === 'vertex' && normals && lit && model !== 'unlit' && model !== 'shadow-catcher';
+  const perVertex =
+    material.shading === 'vertex' &&
+    normals &&
+    lit &&
+    model !== 'unlit' &&
+    model !== 'shadow-catcher' &&
+    !layers.includes('transmission');
+  const brushed = layers.includes('anisotropy');
   const wanted: Partial<Record<Attribute, boolean>> = {
+    uvs: brushed && triangles && !mesh.tangents,
     ...Object.fromEntries(Array.from(textures.values(), ({ uvSet }) => [UV_SETS[uvSet], true])),
     positions: true,
     normals,
-    tangents: normals && textures.has('normalMap'),
+    tangents: normals && (brushed || textures.has('normalMap') || textures.has('clearcoatNormalMap')),
     colors: material.vertexColors,
   };
   return {
     topology: mesh.topology,
     model,
+    layers: model === 'ggx' ? layers : [],
     shading: perVertex ? 'vertex' : 'pixel',
     doubleSided: material.doubleSided,
     attributes: ATTRIBUTES.filter((name) => wanted[name] && mesh[name]),

@@ -1,19 +1,42 @@
 // A frame is a plain list of passes over named images, which a backend runs in order.
-import { downsampleKernel } from '../shading/filters/downsample.ts';
+import type { PassInput } from '../shading/pass-inputs.ts';
 import type { PassFeatures } from '../shading/shader.ts';
-import type { TexelFormat } from '../shading/texel-formats.ts';
-import { type Image, type ImagePass, levelOf } from './images.ts';
-import { type Product, type Request, rasterSize } from './request.ts';
+import type { Image, ImagePass } from './images.ts';
 
 /** Draws the casters into the shadow maps. */
 export interface ShadowPass {
   readonly kind: 'shadows';
 }
 
-/** Draws the scene: shades and blends its samples, tone-maps each, and averages those of a pixel. */
-export interface RasterPass {
-  readonly kind: 'raster';
+/** What a shadow pass draws with. It lights nothing, so no change to a frame's lights or settings gives it new shaders. */
+export const CASTING: PassFeatures = {
+  view: 'lit',
+  terms: [],
+  infiniteViewer: true,
+  encodes: false,
+  toneMapping: undefined,
+  transparent: false,
+  addsLight: false,
+  glass: 'casting',
+  tintsShadows: false,
+  sky: 'none',
+  skyLightsClassic: false,
+  lights: [],
+};
+
+export type PassInputs = Readonly<Partial<Record<PassInput, Image>>>;
+
+/** How the camera's view is drawn, but for where to. */
+export interface Drawing {
   readonly features: PassFeatures;
+  readonly inputs: PassInputs;
+  readonly antialias: boolean;
+  readonly showsSky: boolean;
+}
+
+/** Draws the scene: shades and blends its samples, tone-maps each, and averages those of a pixel. */
+export interface RasterPass extends Drawing {
+  readonly kind: 'raster';
   /** Whether it also finishes the picture. If not, its output is premultiplied, linear and without a background. */
   readonly presents: boolean;
   readonly output: Image;
@@ -29,37 +52,14 @@ export interface PassList {
   readonly output: Image;
 }
 
-export interface PassContext {
-  readonly features: PassFeatures;
-  readonly hasShadows: boolean;
-  readonly background: readonly number[];
+export function rasterPass(drawing: Drawing, output: Image, presents = false): RasterPass {
+  const key = JSON.stringify([drawing.features, presents, output.format]);
+  return { ...drawing, kind: 'raster', presents, output, key };
 }
 
-const FORMATS: Record<Product, TexelFormat> = { picture: 'rgba8unorm', light: 'rgba32float', data: 'rgba32float' };
-
-export function passesFor(request: Request, { features, hasShadows, background }: PassContext): PassList {
-  const { settings, supersample, product } = request;
-  const output = namedImage('the picture', settings.size, FORMATS[product]);
-  const passes: Pass[] = hasShadows ? [{ kind: 'shadows' }] : [];
-  if (supersample === 1) return { output, passes: [...passes, rasterPass(features, product !== 'data', output)] };
-
-  const large = namedImage('the supersampled picture', rasterSize(request), 'rgba16float');
-  passes.push(rasterPass(features, false, large), {
-    kind: 'image',
-    kernel: downsampleKernel(supersample, features),
-    inputs: [levelOf(large)],
-    uniforms: [...background, supersample],
-    output: levelOf(output),
-  });
-  return { output, passes };
-}
-
-export function namedImage(name: string, [width, height]: readonly number[], format: TexelFormat, levels = 1): Image {
-  return { name, width, height, format, levels };
-}
-
-function rasterPass(features: PassFeatures, presents: boolean, output: Image): RasterPass {
-  return { kind: 'raster', features, presents, output, key: JSON.stringify([features, presents, output.format]) };
+/** The same drawing, with its light kept as it is. */
+export function inLinearLight(drawing: Drawing): Drawing {
+  return { ...drawing, features: { ...drawing.features, encodes: false, toneMapping: undefined } };
 }
 
 export function rasterPassesOf({ passes }: PassList): RasterPass[] {

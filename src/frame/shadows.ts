@@ -3,6 +3,7 @@ import { boundsOfPoints, centerOf, cornersOf, radiusOf } from '../scene/bounds.t
 import { type Bounds, CatchlightError, type Pose, type Vector2, type Vector3 } from '../scene/index.ts';
 import { RADIANS_PER_DEGREE } from '../scene/matrix.ts';
 import { axesFrom, lengthOf, minus, plus, times } from '../scene/vector.ts';
+import { LUMINANCE } from '../shading/color.ts';
 import { SHADOW_VIEW } from '../shading/layouts.ts';
 import { SHADOW_MARGIN } from '../shading/shadow.ts';
 import { type CameraView, NEAREST } from './camera-view.ts';
@@ -41,6 +42,8 @@ const CUBE_FACES: Vector3[] = [
   [0, 0, 1],
   [0, 0, -1],
 ];
+// biome-ignore format: a vector to a channel
+const RED_GREEN_BLUE: Vector3[] = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
 
 export interface ShadowMaps {
   /** SHADOW_VIEW records. */
@@ -48,9 +51,11 @@ export interface ShadowMaps {
   readonly count: number;
   /** Texels along each map's side. */
   readonly size: number;
+  /** Under tinted glass, all views come again for green and for blue, after this many each. Otherwise it is 0. */
+  readonly channelStep: number;
 }
 
-export const NO_SHADOWS: ShadowMaps = { views: /* @__PURE__ */ new Float32Array(), count: 0, size: 0 };
+export const NO_SHADOWS: ShadowMaps = { views: /* @__PURE__ */ new Float32Array(), count: 0, size: 0, channelStep: 0 };
 
 export interface ShadowScene {
   readonly cameraView: CameraView;
@@ -60,6 +65,7 @@ export interface ShadowScene {
   readonly casters: Bounds;
   /** The picture's longer side. */
   readonly pixels: number;
+  readonly tinted: boolean;
 }
 
 /** Also tells each light which maps are its own. */
@@ -75,10 +81,12 @@ export function fitShadows(lights: readonly PlacedLight[], scene: ShadowScene): 
     throw new CatchlightError('limit', `${need}, and the limit is ${MOST_MAPS}`);
   }
   const size = mapSize(scene.pixels, frusta.length);
-  const views = new Float32Array(frusta.length * SHADOW_VIEW.floats);
-  for (const [i, frustum] of frusta.entries())
-    views.set(packView(steadied(frustum, size, scene.cameraView), size), i * SHADOW_VIEW.floats);
-  return { views, count: frusta.length, size };
+  const channels = scene.tinted && frusta.length * RED_GREEN_BLUE.length <= MOST_MAPS ? RED_GREEN_BLUE : [LUMINANCE];
+  const steady = frusta.map((frustum) => steadied(frustum, size, scene.cameraView));
+  const records = channels.flatMap((channel) => steady.map((frustum) => packView(frustum, size, channel)));
+  const views = new Float32Array(records.length * SHADOW_VIEW.floats);
+  for (const [i, record] of records.entries()) views.set(record, i * SHADOW_VIEW.floats);
+  return { views, count: records.length, size, channelStep: channels.length > 1 ? frusta.length : 0 };
 }
 
 function mapSize(pixels: number, count: number): number {
@@ -176,11 +184,12 @@ function steadied(frustum: Frustum, size: number, { eye, scale }: CameraView): F
   return { ...frustum, center: [snapped(0), snapped(1)], spread: [side, side] };
 }
 
-function packView(frustum: Frustum, size: number): Float32Array {
+function packView(frustum: Frustum, size: number, shadowChannel: Vector3): Float32Array {
   const { right, up, back, center, spread } = frustum;
   const texelSize = (2 * spread[0]) / size;
   return SHADOW_VIEW.pack({
     viewProjection: viewProjection(frustum),
+    shadowChannel,
     right,
     up,
     back,

@@ -1,15 +1,16 @@
 // A sky's pictures as one equirectangular map, twice as wide as high. Each level is half as wide as the last and more
-// blurred, down to the light that a matt surface gathers.
+// blurred. The classic models mirror all of them, and the physical one only the sharpest.
 import type { ColorSpace, Sky, SkyPicture } from '../scene/index.ts';
-import { CONVOLVE_SKY, HALVE_SKY } from '../shading/filters/sky-blur.ts';
-import { SKY_IRRADIANCE_WIDTH } from '../shading/sky.ts';
+import { CONVOLVE_COSINE, HALVE_SKY } from '../shading/filters/sky-blur.ts';
+import { NARROWEST_SKY } from '../shading/sky.ts';
+import { SKY_LIGHT } from '../shading/sky-light.ts';
 import { type Image, type ImageLevel, type ImagePass, levelOf, sizeOf } from './images.ts';
 import { skySource } from './sky-source.ts';
 
-const NARROWEST = 256;
+const NARROWEST = SKY_LIGHT.width;
 const WIDEST = 8192;
 /** The last levels are convolved with cos^exponent. */
-const LOBE_EXPONENTS: Readonly<Record<number, number>> = { [SKY_IRRADIANCE_WIDTH]: 1, [SKY_IRRADIANCE_WIDTH * 2]: 20 };
+const LOBE_EXPONENTS: Readonly<Record<number, number>> = { [NARROWEST_SKY]: 1, [NARROWEST_SKY * 2]: 20 };
 
 export function picturesOf({ faces, picture }: Sky): readonly SkyPicture[] {
   return faces ?? (picture ? [picture] : []);
@@ -23,7 +24,7 @@ export function skyMapOf(name: string, sky: Sky, space: ColorSpace): Image {
     width,
     height: width / 2,
     format: 'rgb9e5ufloat',
-    levels: Math.log2(width / SKY_IRRADIANCE_WIDTH) + 1,
+    levels: Math.log2(width / NARROWEST_SKY) + 1,
     bake: () => [...source.passes(map), ...blurPasses(map)],
   };
   return map;
@@ -40,7 +41,8 @@ function blurPasses(map: Image): ImagePass[] {
       ? levelOf({ ...size, name: `${map.name} at ${level}`, format: map.format, levels: 1 })
       : output;
     passes.push({ kind: 'image', kernel: HALVE_SKY, inputs: [finer], output: halved });
-    if (exponent) passes.push({ kind: 'image', kernel: CONVOLVE_SKY, inputs: [halved], uniforms: [exponent], output });
+    if (exponent)
+      passes.push({ kind: 'image', kernel: CONVOLVE_COSINE, inputs: [halved], uniforms: [exponent], output });
     finer = halved;
   }
   return passes;

@@ -1,6 +1,7 @@
 // Tells the layout of a sky's pictures.
 import { CatchlightError, type SkyPicture } from '../scene/index.ts';
 import { BYTE_TABLE_WORDS, cubeKernel, type SourceArea } from '../shading/filters/pictures.ts';
+import { SKY_UNIT } from '../shading/sky.ts';
 import { byteTable, type Image, type ImagePass, levelOf, picturePasses } from './images.ts';
 
 export interface SkySource {
@@ -21,6 +22,8 @@ const WIDE_CROSS = [
 ];
 const TALL_CROSS = [...WIDE_CROSS.slice(0, 5), [1, 3]];
 
+const GAIN = 1 / SKY_UNIT;
+
 const holdsFloats = ({ data }: SkyPicture): boolean => data.BYTES_PER_ELEMENT > 1;
 
 /** `pictures` are the six faces of a cube, or one cross or panorama. */
@@ -30,7 +33,8 @@ export function skySource(pictures: readonly SkyPicture[], isSrgb: boolean): Sky
   const aspect = picture.width / picture.height;
   const near = (target: number): boolean => Math.abs(aspect / target - 1) < 0.02;
   if (near(4 / 3) || near(3 / 4)) return crossSource(picture, isSrgb);
-  if (aspect >= 1.5) return { width: picture.width, passes: (map) => picturePasses(picture, map, { isSrgb }) };
+  if (aspect >= 1.5)
+    return { width: picture.width, passes: (map) => picturePasses(picture, map, { isSrgb, gain: GAIN }) };
   const expected = 'a cross of 4 by 3 or 3 by 4 faces, or a panorama about twice as wide as it is high';
   const message = `the sky's picture is ${picture.width}x${picture.height}, and must be ${expected}`;
   throw new CatchlightError('invalid-argument', message);
@@ -71,6 +75,8 @@ function crossSource(picture: SkyPicture, isSrgb: boolean): SkySource {
 function cubeSource(faces: readonly SourceArea[], zSign: number, buffer: readonly ArrayBufferView[]): SkySource {
   return {
     width: faces[0].width * 4,
-    passes: (map) => [{ kind: 'image', kernel: cubeKernel(faces, zSign), inputs: [], buffer, output: levelOf(map) }],
+    passes: (map) => [
+      { kind: 'image', kernel: cubeKernel(faces, zSign), inputs: [], uniforms: [GAIN], buffer, output: levelOf(map) },
+    ],
   };
 }

@@ -1,12 +1,14 @@
 import { type Bounds, type Color, colorToRgb, linearToSrgb, type Vector3 } from '../scene/index.ts';
 import { RADIANS_PER_DEGREE } from '../scene/matrix.ts';
-import { minus, unit } from '../scene/vector.ts';
+import { minus } from '../scene/vector.ts';
 import { FRAME } from '../shading/layouts.ts';
 import type { PassFeatures } from '../shading/shader.ts';
 import type { Frame } from './frame.ts';
 import { depthPerPixel, depthRange, viewProjection } from './frustum.ts';
+import type { Image } from './images.ts';
 import { type Request, rasterSize } from './request.ts';
 import type { RigLights } from './rigs.ts';
+import { daylightOf } from './skies.ts';
 
 /** How far towards the eye a line or a point is moved, in its own widths. */
 const LINE_LIFT = 1.5;
@@ -17,7 +19,8 @@ const ORDINARY_SPREAD = 0.4;
 /** Gives the depth view a range to divide by where the scene is flat, in frame units. */
 const DEPTH_SLACK = 1e-3;
 
-interface Parts extends Pick<Frame, 'cameraView' | 'shadows' | 'skyMap'> {
+interface Parts extends Pick<Frame, 'cameraView' | 'shadows'> {
+  readonly skyMap: Image | undefined;
   readonly features: PassFeatures;
   /** Around the scene, in frame space. */
   readonly box: Bounds;
@@ -60,14 +63,12 @@ export function packUniforms(
     boundsSize: minus(box.max, box.min).map((side) => side || 1),
     depthRange: [Math.max(nearest, 0), Math.max(farthest, 0) + DEPTH_SLACK],
     shadowSize: shadows.size,
+    shadowChannel: [0, 0, 0],
+    shadowChannelStep: shadows.channelStep,
     environmentStrength: sky?.intensity ?? (rig ? 1 : DIM_STUDIO),
     skyTurn: [Math.cos(turn), Math.sin(turn)],
     skyWidth: skyMap?.width ?? 0,
     skyDepth: frustum.perspective ? 1 : frustum.spread[1] / ORDINARY_SPREAD,
-    skyZenith: rgb(sky?.zenith),
-    skyHorizon: rgb(sky?.horizon),
-    skyGround: rgb(sky?.ground),
-    skySun: unit(sky?.sun ?? [0, 1, 0]),
-    skyClouds: sky?.clouds ?? 0,
+    ...daylightOf(sky, settings.colorSpace),
   });
 }

@@ -2,6 +2,7 @@
 
 import { Layout } from '../language/layout.ts';
 import { FRAME, MATERIAL, PLACEMENT } from '../shading/layouts.ts';
+import { PASS_INPUT_NAMES } from '../shading/pass-inputs.ts';
 import type { MapFeatures, MaterialFeatures } from '../shading/shader.ts';
 import { STAGE } from './usage.ts';
 
@@ -62,8 +63,7 @@ export const FRAME_BINDINGS: readonly Binding[] = [
     texture: { sampleType: 'depth', viewDimension: '2d-array' },
   }),
   visibleTo(STAGE.both, ' shadowSampler: sampler', { sampler: { type: 'non-filtering' } }),
-  filteredTexture('sky'),
-  sampler('skySampler'),
+  ...PASS_INPUT_NAMES.flatMap((name) => [filteredTexture(name), sampler(`${name}Sampler`)]),
 ];
 
 export function samplerName([across, down]: MapFeatures['wrap']): string {

@@ -1,6 +1,9 @@
 import type { Frame } from '../frame/frame.ts';
+import type { Image } from '../frame/images.ts';
 import type { InstancesCopy } from '../frame/instances.ts';
+import type { Drawing, PassInputs } from '../frame/passes.ts';
 import { FRAME } from '../shading/layouts.ts';
+import { PASS_INPUT_NAMES, PASS_INPUTS } from '../shading/pass-inputs.ts';
 import { FRAME_BINDINGS, LIGHTING } from './bindings.ts';
 import { Scratch, type Target } from './device.ts';
 import { FragmentPool } from './fragment-pool.ts';
@@ -12,14 +15,20 @@ import { Uploads } from './uploads.ts';
 import { BUFFER, TEXTURE } from './usage.ts';
 
 /** A frame whose scene is on the device. */
-export interface Loaded extends PassBindings {
+export interface Loaded {
   readonly frame: Frame;
-  readonly samples: number;
-  /** The frame's group without the shadow maps, and with uniforms of its own, for drawing into them. */
-  readonly shadowGroup: GPUBindGroup;
-  readonly shadowUniforms: GPUBuffer;
+  readonly instances: GPUBuffer;
+  /** The FRAME and LIGHTING records. */
+  readonly uniforms: Float32Array;
+  /** What the frame's group starts with: those records, the lights, their grid and the shadow views. */
+  readonly buffers: readonly GPUBuffer[];
   readonly shadowViews: GPUBuffer;
   readonly shadowMaps: Target;
+}
+
+/** The same, with what one of its passes binds. */
+export interface Bound extends Loaded, PassBindings {
+  readonly samples: number;
 }
 
 /** Adds some of a frame's passes to its commands. Whatever it needs has been compiled. */
@@ -58,10 +67,24 @@ export class Context {
     return this.#last;
   }
 
+  /** `name` tells apart the passes of one frame. */
+  forPass(loaded: Loaded, name: string, { inputs = {}, antialias }: Partial<Drawing> = {}): Bound {
+    const frameGroup = this.#frameGroup(name, loaded.buffers, loaded.shadowMaps, inputs);
+    return { ...loaded, frameGroup, samples: antialias ? 4 : 1 };
+  }
+
+  /** The frame's group without the shadow maps, and with uniforms of its own, for drawing into them. */
+  forShadowMaps(loaded: Loaded): { uniforms: GPUBuffer; frameGroup: GPUBindGroup } {
+    const uniforms = this.scratch.upload('the shadow frame', loaded.uniforms, BUFFER.uniform);
+    const noMaps = this.#depths('no shadow maps', [1, 1, 1]);
+    return { uniforms, frameGroup: this.#frameGroup('shadow maps', loaded.buffers.with(0, uniforms), noMaps, {}) };
+  }
+
   /** A target of the raster passes' size that a later pass can read. */
-  target({ frame, samples }: Loaded, name: string, format: GPUTextureFormat): GPUTextureView {
+  target({ frame, samples }: Bound, name: string, format: GPUTextureFormat): GPUTextureView {
     const usage = TEXTURE.attachment | TEXTURE.sampled;
-    return this.scratch.texture(name, { size: [frame.width, frame.height], format, sampleCount: samples, usage }).view;
+    const options = { size: [frame.width, frame.height], format, sampleCount: samples, usage };
+    return this.scratch.texture(`${name}, in ${samples} of ${format}`, options).view;
   }
 
   #load(frame: Frame): Loaded {
@@ -74,31 +97,23 @@ export class Context {
       shadows.count ? [shadows.size, shadows.size, shadows.count] : [1, 1, 1],
     );
     const shadowViews = scratch.upload('the shadow views', shadows.views, BUFFER.storage | BUFFER.copyFrom);
+    const uniforms = uniformsOf(frame, grid);
     const buffers = [
+      scratch.upload('the frame', uniforms, BUFFER.uniform),
       scratch.upload('the lights', grid.lights, BUFFER.storage),
       scratch.upload('the light grid', grid.masks, BUFFER.storage),
       shadowViews,
     ];
-    const sky = [this.#skyView(frame), this.#uploads.sampler(['repeat', 'clamp'])];
-    const group = (name: string, own: GPUBuffer, maps: Target): GPUBindGroup =>
-      scratch.group(name, this.pipelines.layout(FRAME_BINDINGS), [
-        own,
-        ...buffers,
-        maps.view,
-        this.#shadowSampler,
-        ...sky,
-      ]);
+    return { frame, instances: this.#uploadInstances(frame), uniforms, buffers, shadowViews, shadowMaps };
+  }
 
-    const uniforms = uniformsOf(frame, grid);
-    const frameUniforms = scratch.upload('the frame', uniforms, BUFFER.uniform);
-    const frameGroup = group('frame', frameUniforms, shadowMaps);
-    const shadowUniforms = shadows.count ? scratch.upload('the shadow frame', uniforms, BUFFER.uniform) : frameUniforms;
-    const shadowGroup = shadows.count
-      ? group('shadow', shadowUniforms, this.#depths('no shadow maps', [1, 1, 1]))
-      : frameGroup;
-    const samples = frame.antialias ? 4 : 1;
-    const instances = this.#uploadInstances(frame);
-    return { frame, instances, samples, frameGroup, shadowGroup, shadowUniforms, shadowViews, shadowMaps };
+  #frameGroup(name: string, buffers: readonly GPUBuffer[], shadowMaps: Target, inputs: PassInputs): GPUBindGroup {
+    const images = PASS_INPUT_NAMES.flatMap((input) => [
+      this.#viewOf(inputs[input]),
+      this.#uploads.sampler(PASS_INPUTS[input].wrap),
+    ]);
+    const resources = [...buffers, shadowMaps.view, this.#shadowSampler, ...images];
+    return this.scratch.group(`frame for ${name}`, this.pipelines.layout(FRAME_BINDINGS), resources);
   }
 
   #depths(name: string, size: number[]): Target {
@@ -109,9 +124,9 @@ export class Context {
     );
   }
 
-  #skyView({ skyMap }: Frame): GPUTextureView {
-    if (skyMap) return this.images.get(skyMap).view;
-    return this.scratch.texture('no sky', { size: [1, 1], format: 'rgba8unorm', usage: TEXTURE.sampled }).view;
+  #viewOf(image: Image | undefined): GPUTextureView {
+    if (image) return this.images.get(image).view;
+    return this.scratch.texture('no image', { size: [1, 1], format: 'rgba8unorm', usage: TEXTURE.sampled }).view;
   }
 
   #uploadInstances({ instances }: Frame): GPUBuffer {

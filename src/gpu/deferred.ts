@@ -1,16 +1,17 @@
 // The deferred pipeline: a geometry pass writes each surface into a G-buffer, and a lighting pass reads it.
-import { blends, type Draw } from '../frame/draws.ts';
 import type { RasterPass } from '../frame/passes.ts';
 import { add, dot, equalInt, min, mul, negate, when } from '../language/index.ts';
 import { WgslBody, wgsl } from '../language/wgsl.ts';
 import { BRIGHTEST } from '../shading/color.ts';
 import { addLight, type Sum, unlitColor } from '../shading/lighting.ts';
 import { lobesOf } from '../shading/models/index.ts';
+import { widened } from '../shading/models/physical.ts';
+import { materialOf } from '../shading/parameters.ts';
 import { directionToEye } from '../shading/raster-point.ts';
-import type { MaterialFeatures, MaterialFields, PassFeatures } from '../shading/shader.ts';
+import type { MaterialFeatures, PassFeatures } from '../shading/shader.ts';
 import { positionAt } from '../shading/vertex.ts';
 import { type Binding, FRAME_BINDINGS, loadedTexture } from './bindings.ts';
-import type { Context, Encode, Loaded } from './context.ts';
+import type { Bound, Context, Encode } from './context.ts';
 import { frameShader, parts, shaderFor } from './fetches.ts';
 import { clearing, depthAttachment, FULL_SCREEN, fillTarget } from './full-screen.ts';
 import { G_BUFFER_TARGETS, packGBuffer, unpackGBuffer } from './g-buffer.ts';
@@ -28,12 +29,10 @@ const HALVES = `
 fn halves(words: vec2i) -> vec4u { return (bitcast<vec2u>(words).xxyy >> vec4u(0, 16, 0, 16)) & vec4u(0xffff); }
 fn words(halves: vec4u) -> vec2i { return bitcast<vec2i>(halves.xz | (halves.yw << vec2u(16))); }`;
 
-/** Vertex-lit, custom, see-through and unlit materials are drawn forward, as are lines and points. */
-export function isDeferred(draw: Draw): boolean {
-  const { model, shading, topology, mixesMap } = draw.packed.features;
-  return (
-    MODELS.includes(model as never) && shading === 'pixel' && topology === 'triangles' && !mixesMap && !blends(draw)
-  );
+/** Vertex-lit, custom, layered, see-through and unlit materials are drawn forward, as are lines and points. */
+export function isDeferred({ model, shading, topology, mixesMap, layers, alpha }: MaterialFeatures): boolean {
+  const fits = MODELS.includes(model as never) && layers.length === 0 && !mixesMap;
+  return fits && shading === 'pixel' && topology === 'triangles' && alpha !== 'blend';
 }
 
 function geometryPass({ features, key }: RasterPass, samples: number): MeshPass {
@@ -52,7 +51,7 @@ function geometryPass({ features, key }: RasterPass, samples: number): MeshPass 
         depth: negate(dot(surface.position, frame.back)),
         diffuse,
         specular: model === 'ggx' ? [metallic, 0, 0] : specular,
-        gloss: model === 'ggx' ? roughness : shininess,
+        gloss: model === 'ggx' ? widened(roughness, surface.normalVariance) : shininess,
         unlit: mul(unlitColor(surface), frame.exposure),
       });
       body.emitInOrder(words.flat());
@@ -79,10 +78,11 @@ function lightSample(pass: PassFeatures, models: readonly DeferredModel[], persp
   const position = positionAt(common.frame, pixel, stored.depth, perspective);
   const toEye = directionToEye(common, position);
   const geometry = { position, normal, faceNormal: stored.faceNormal, toEye, cosEye: dot(normal, toEye) };
-  const parameters = { diffuse, specular, shininess: gloss, metallic: specular[0], roughness: gloss } as MaterialFields;
+  const kept = { diffuse, specular, shininess: gloss, metallic: specular[0], roughness: gloss };
   const lamps = models.reduce(
     (others: Sum, model) => {
-      const shader = shaderFor(pass, { model } as MaterialFeatures);
+      const shader = shaderFor(pass, { model, layers: [] } as unknown as MaterialFeatures);
+      const parameters = { ...materialOf(shader), ...kept };
       return when(models.length === 1 || equalInt(stored.model, MODELS.indexOf(model) + 1), others, () => {
         const surface = { ...geometry, ambient: stored.ambient, lobes: lobesOf(shader, geometry, parameters) };
         return sumLights(shader, [0, 0, 0], (light, kind, sum) => addLight(shader, surface, light, kind, sum), {
@@ -125,19 +125,19 @@ return Lit(${color}, same);
 /** Clears `light` and `depth`, and draws the surfaces that can be deferred into them. */
 export async function prepareDeferred(
   context: Context,
-  loaded: Loaded,
+  bound: Bound,
   pass: RasterPass,
   { light, depth }: Record<'light' | 'depth', GPUTextureView>,
 ): Promise<Encode> {
   const { pipelines, scratch, recorder } = context;
-  const { frame, samples, frameGroup } = loaded;
+  const { frame, samples, frameGroup } = bound;
   const targets = Array.from({ length: G_BUFFER_TARGETS }, (_, i) =>
-    context.target(loaded, `the G-buffer's target ${i}`, FORMAT),
+    context.target(bound, `the G-buffer's target ${i}`, FORMAT),
   );
   const models = MODELS.filter((name) => frame.draws.some(({ packed }) => packed.features.model === name));
   const { perspective } = frame.cameraView.frustum;
   const [drawGeometry, lighting] = await Promise.all([
-    recorder.get(`geometry of ${pass.output.name}`, geometryPass(pass, samples), loaded),
+    recorder.get(`geometry of ${pass.output.name}`, geometryPass(pass, samples), bound),
     pipelines.render(`lighting${[models, samples, perspective]}${pass.key}`, () =>
       lightingPipeline(pass.features, models, samples, perspective),
     ),

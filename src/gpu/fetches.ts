@@ -1,6 +1,6 @@
 // How shaders read this backend's buffers and textures.
 import type { Expression } from '../language/expression.ts';
-import { add, div, type Float, type Index, type Vec2, type Vec3, type Vec4, xyz } from '../language/index.ts';
+import { add, div, type Float, type Index, type Vec2, type Vec3, type Vec4 } from '../language/index.ts';
 import type { Fields, Layout, Sizes } from '../language/layout.ts';
 import { wgsl } from '../language/wgsl.ts';
 import { FRAME, SHADOW_VIEW } from '../shading/layouts.ts';
@@ -65,7 +65,7 @@ function shadowDepths(frame: FrameFields, layer: Float, corner: Vec2): Float[] {
 export function frameShader(pass: PassFeatures): FrameShader {
   const frame = FRAME.read((offset) => floatIn('frame', offset));
   const fetch: FrameShader['fetch'] = {
-    sky: (at, level) => xyz(sample('sky', 'skySampler', at, level)),
+    image: (name, at, level) => sample(name, `${name}Sampler`, at, level),
     shadowView: (index) => recordIn('shadowViews', SHADOW_VIEW, index),
     shadowDepths: (layer, corner) => shadowDepths(frame, layer, corner),
   };

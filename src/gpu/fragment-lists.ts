@@ -1,6 +1,5 @@
 // Order-independent transparency. See-through fragments are appended to a linked list for each pixel, and each list is
 // sorted. The resolve then composites them.
-import { blends } from '../frame/draws.ts';
 import type { RasterPass } from '../frame/passes.ts';
 import {
   abs,
@@ -20,7 +19,7 @@ import { WgslBody, wgsl } from '../language/wgsl.ts';
 import { BRIGHTEST } from '../shading/color.ts';
 import type { FragmentList } from '../shading/transparency.ts';
 import { type Binding, loadedTexture, visibleTo } from './bindings.ts';
-import type { Context, Encode, Loaded } from './context.ts';
+import type { Bound, Context, Encode } from './context.ts';
 import { parts } from './fetches.ts';
 import { type MeshPass, shadeForward } from './mesh-pass.ts';
 import { BUFFER, STAGE } from './usage.ts';
@@ -98,7 +97,7 @@ function appendPass({ features, key }: RasterPass, samples: number): MeshPass & 
     bindings: [...listBindings(STAGE.fragment, 'append'), loadedTexture('opaqueDepth', 'depth', samples > 1)],
     declarations: FRAGMENT_STRUCT,
     parameters: '@builtin(sample_mask) covered: u32',
-    takes: blends,
+    takes: ({ alpha }) => alpha === 'blend',
     shade(body, shader, surface) {
       body.line('let slopes = vec2f(dpdxFine(in.pixel.z), dpdyFine(in.pixel.z));');
       const color = body.vector(min(shadeForward(shader, surface), BRIGHTEST));
@@ -117,7 +116,7 @@ if (index >= arrayLength(&pool)) { return; }
 let next = atomicExchange(&heads[1 + pixel.y * textureDimensions(opaqueDepth).x + pixel.x], index);
 let blueAlpha = pack2x16float(vec2f(color.b, 0)) | (u32(saturate(color.a) * 0xffff + 0.5) << 16);
 let halves = (bitcast<vec2u>(slopes) + 0x8000) & vec2u(0xffff0000);
-pool[index] = Fragment(pack2x16float(color.rg), blueAlpha, depth, halves.x | (halves.y >> 16), (u32(in.id) << 4) | shown, next);`);
+pool[index] = Fragment(pack2x16float(color.rg), blueAlpha, depth, halves.x | (halves.y >> 16), (u32(in.instance.x) << 4) | shown, next);`);
       return [];
     },
   };
@@ -177,11 +176,11 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
 /** `group` has the sorted lists, for LIST_BINDINGS. */
 export async function prepareFragmentLists(
   { scratch, pipelines, recorder, fragments }: Context,
-  loaded: Loaded,
+  bound: Bound,
   pass: RasterPass,
   depth: GPUTextureView,
 ): Promise<{ encode: Encode; group: GPUBindGroup }> {
-  const { frame, samples } = loaded;
+  const { frame, samples } = bound;
   const append = appendPass(pass, samples);
   const sortBindings = listBindings(STAGE.compute, 'sort');
   const heads = scratch.buffer(
@@ -192,7 +191,7 @@ export async function prepareFragmentLists(
   const pool = fragments.buffer(frame);
   const group = scratch.group('append', pipelines.layout(append.bindings), [heads, pool, depth]);
   const [draw, sort] = await Promise.all([
-    recorder.get(`append to ${pass.output.name}`, append, { ...loaded, group }),
+    recorder.get(`append to ${pass.output.name}`, append, { ...bound, group }),
     pipelines.compute(`sort${samples}`, () => ({ groups: [sortBindings], code: sortShader(samples) })),
   ]);
   const encode: Encode = (encoder) => {

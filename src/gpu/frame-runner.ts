@@ -14,7 +14,9 @@ export async function submitFrame(context: Context, loaded: Loaded, canvas?: Out
   const { passes, output } = loaded.frame;
   const steps = [...images.unbaked, ...passes].map((pass) => preparePass(context, loaded, pass, canvas));
   if (canvas && passes.at(-1)?.kind === 'image') {
-    steps.push(submitting(context, prepareCopy(context, loaded, images.get(output).view, canvas)));
+    steps.push(
+      submitting(context, prepareCopy(context, context.forPass(loaded, 'the canvas'), images.get(output).view, canvas)),
+    );
   }
   for (const submit of await Promise.all(steps)) submit();
   images.markBaked();
@@ -30,9 +32,10 @@ async function preparePass(context: Context, loaded: Loaded, pass: Pass, canvas?
     premultiplied: false,
     view: () => context.images.get(output).texture.createView({ mipLevelCount: 1 }),
   };
+  const bound = context.forPass(loaded, output.name, pass);
   return submitting(
     context,
-    prepareRasterPass(context, loaded, pass, (output === loaded.frame.output && canvas) || image),
+    prepareRasterPass(context, bound, pass, (output === loaded.frame.output && canvas) || image),
   );
 }
 

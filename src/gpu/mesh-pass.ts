@@ -5,7 +5,14 @@ import { WgslBody } from '../language/wgsl.ts';
 import { samplesCovered } from '../shading/coverage.ts';
 import { addLight, finish, lightsPixels, startSum } from '../shading/lighting.ts';
 import { pointOfFragment } from '../shading/raster-point.ts';
-import type { MaterialFeatures, PassFeatures, Shader } from '../shading/shader.ts';
+import {
+  isGlass,
+  type MaterialFeatures,
+  type PassFeatures,
+  rasterAlpha,
+  type Shader,
+  variantIn,
+} from '../shading/shader.ts';
 import { type Surface, surfaceAt } from '../shading/surface.ts';
 import { type Binding, FRAME_BINDINGS, MESH_BINDINGS, materialBindings } from './bindings.ts';
 import { parts, shaderFor } from './fetches.ts';
@@ -27,7 +34,8 @@ export interface MeshPass {
   /** WGSL that the fragment shader needs, and its further parameters. */
   readonly declarations?: string;
   readonly parameters?: string;
-  takes(draw: Draw): boolean;
+  /** Whether it draws a surface, given its material's variant in the pass. */
+  takes(features: MaterialFeatures, draw: Draw): boolean;
   /** Gives the WGSL of each target's value. */
   shade(body: WgslBody, shader: Shader, surface: Surface): string[];
 }
@@ -41,14 +49,19 @@ export function shadeForward(shader: Shader, surface: Surface): Vec4 {
   return finish(shader, surface, sum);
 }
 
+export function isTaken(pass: MeshPass, draw: Draw): boolean {
+  const features = variantIn(pass.features, draw.packed.features);
+  return !!features && pass.takes(features, draw);
+}
+
 /** Such a draw needs nothing of its material, and all share one pipeline. */
-export function isDepthOnly({ isShadowMap }: MeshPass, { packed }: Draw): boolean {
-  return !!isShadowMap && packed.features.alpha === 'opaque';
+export function isDepthOnly({ isShadowMap }: MeshPass, { packed: { features } }: Draw): boolean {
+  return !!isShadowMap && features.alpha === 'opaque' && !isGlass(features);
 }
 
 /** The part of a draw's material that a pass uses. */
 export function featuresIn(pass: MeshPass, draw: Draw): MaterialFeatures {
-  const { features } = draw.packed;
+  const features = variantIn(pass.features, draw.packed.features) as MaterialFeatures;
   if (!pass.isShadowMap) return features;
   return { ...features, shading: 'pixel', attributes: isDepthOnly(pass, draw) ? ['positions'] : features.attributes };
 }
@@ -84,7 +97,7 @@ function fragmentStage(pass: MeshPass, shader: Shader): string {
     (format, i) => `@location(${i}) target${i}: ${format.endsWith('uint') ? 'vec4u' : 'vec4f'}`,
   );
   const masks: string[] = [];
-  if (features.alpha === 'mask' || pass.isShadowMap) {
+  if (rasterAlpha(features) === 'mask' || pass.isShadowMap) {
     const covered = body.value(samplesCovered(surface.parameters.coverage, parts('in.pixel', 2), pass.samples));
     body.line(`if ${covered} <= 0 { discard; }`);
     if (pass.samples > 1) masks.push(`(1u << u32(ceil(${covered}))) - 1`);

@@ -1,5 +1,5 @@
 // One raster pass on the GPU: the opaque surfaces and the sky, then the see-through surfaces, then the resolve.
-import { blends, type Draw } from '../frame/draws.ts';
+import { blends } from '../frame/draws.ts';
 import type { RasterPass } from '../frame/passes.ts';
 import { min, type Vec4 } from '../language/index.ts';
 import { BRIGHTEST, present, toneMap } from '../shading/color.ts';
@@ -7,7 +7,7 @@ import { FRAME } from '../shading/layouts.ts';
 import type { FrameShader } from '../shading/shader.ts';
 import { skyBackground } from '../shading/sky.ts';
 import { FRAME_BINDINGS } from './bindings.ts';
-import type { Context, Encode, Loaded } from './context.ts';
+import type { Bound, Context, Encode } from './context.ts';
 import { isDeferred, prepareDeferred } from './deferred.ts';
 import { frameShader, parts } from './fetches.ts';
 import { prepareFragmentLists } from './fragment-lists.ts';
@@ -19,15 +19,15 @@ import { type Output, prepareAverage, prepareResolve } from './resolve.ts';
 
 const LIGHT_FORMAT = 'rgba16float';
 
-export function prepareRasterPass(context: Context, loaded: Loaded, pass: RasterPass, output: Output): Promise<Encode> {
-  const { pipeline, draws } = loaded.frame;
+export function prepareRasterPass(context: Context, bound: Bound, pass: RasterPass, output: Output): Promise<Encode> {
+  const { pipeline, draws } = bound.frame;
   const { view, transparent } = pass.features;
-  const depth = context.target(loaded, "the picture's depth", DEPTH_FORMAT);
+  const depth = context.target(bound, "the picture's depth", DEPTH_FORMAT);
   const deferred = pipeline === 'deferred' && view === 'lit';
   const hasLists = draws.some(blends);
   const finishesAtOnce = pass.output.format === 'rgba8unorm' && !deferred && !transparent && !hasLists;
-  if (view === 'data' || finishesAtOnce) return prepareDirect(context, loaded, pass, { depth, output });
-  return prepareInLinearLight(context, loaded, pass, { depth, output, deferred, hasLists });
+  if (view === 'data' || finishesAtOnce) return prepareDirect(context, bound, pass, { depth, output });
+  return prepareInLinearLight(context, bound, pass, { depth, output, deferred, hasLists });
 }
 
 interface Targets {
@@ -38,17 +38,17 @@ interface Targets {
 /** Where nothing blends, each fragment is finished as it is drawn, and its samples take 8 bits. */
 async function prepareDirect(
   context: Context,
-  loaded: Loaded,
+  bound: Bound,
   pass: RasterPass,
   { depth, output }: Targets,
 ): Promise<Encode> {
   const { features } = pass;
-  const samples = loaded.samples > 1 ? context.target(loaded, "the picture's samples", output.format) : undefined;
+  const samples = bound.samples > 1 ? context.target(bound, "the picture's samples", output.format) : undefined;
   const [draw, average] = await Promise.all([
-    prepareOpaque(context, loaded, pass, output.format, false),
-    samples && features.encodes ? prepareAverage(context, loaded, samples, output) : undefined,
+    prepareOpaque(context, bound, pass, output.format, false),
+    samples && features.encodes ? prepareAverage(context, bound, samples, output) : undefined,
   ]);
-  const [red, green, blue] = loaded.frame.uniforms.subarray(FRAME.at.background);
+  const [red, green, blue] = bound.frame.uniforms.subarray(FRAME.at.background);
   const clearValue = pass.presents
     ? ([...present(features, [red, green, blue], [0, 0, 0, 0])] as number[])
     : [0, 0, 0, 0];
@@ -68,17 +68,17 @@ async function prepareDirect(
 /** Otherwise the samples stay in linear light until the resolve. */
 async function prepareInLinearLight(
   context: Context,
-  loaded: Loaded,
+  bound: Bound,
   pass: RasterPass,
   { depth, output, deferred, hasLists }: Targets & Record<'deferred' | 'hasLists', boolean>,
 ): Promise<Encode> {
-  const light = context.target(loaded, "the picture's light", LIGHT_FORMAT);
+  const light = context.target(bound, "the picture's light", LIGHT_FORMAT);
   const [drawDeferred, drawForward, lists] = await Promise.all([
-    deferred ? prepareDeferred(context, loaded, pass, { light, depth }) : undefined,
-    prepareOpaque(context, loaded, pass, LIGHT_FORMAT, deferred),
-    hasLists ? prepareFragmentLists(context, loaded, pass, depth) : undefined,
+    deferred ? prepareDeferred(context, bound, pass, { light, depth }) : undefined,
+    prepareOpaque(context, bound, pass, LIGHT_FORMAT, deferred),
+    hasLists ? prepareFragmentLists(context, bound, pass, depth) : undefined,
   ]);
-  const resolve = await prepareResolve(context, loaded, pass, { source: light, lists: lists?.group, output });
+  const resolve = await prepareResolve(context, bound, pass, { source: light, lists: lists?.group, output });
   return (encoder) => {
     drawDeferred?.(encoder);
     const loadOp = deferred ? 'load' : 'clear';
@@ -102,24 +102,24 @@ function forTarget({ pass, frame }: FrameShader, format: GPUTextureFormat, color
 /** Draws what does not blend and is not deferred, and then the sky. */
 async function prepareOpaque(
   { recorder, pipelines }: Context,
-  loaded: Loaded,
+  bound: Bound,
   pass: RasterPass,
   format: GPUTextureFormat,
   deferred: boolean,
 ): Promise<Recording> {
-  const { frame, samples, frameGroup } = loaded;
+  const { samples, frameGroup } = bound;
   const key = `${format}${samples}${pass.key}`;
   const forward: MeshPass = {
     key: `forward${deferred}${key}`,
     features: pass.features,
     targets: [format],
     samples,
-    takes: (draw: Draw) => !blends(draw) && !(deferred && isDeferred(draw)),
+    takes: (features) => features.alpha !== 'blend' && !(deferred && isDeferred(features)),
     shade: (body, shader, surface) => [body.vector(forTarget(shader, format, shadeForward(shader, surface)))],
   };
   const [drawMeshes, sky] = await Promise.all([
-    recorder.get(`forward to ${pass.output.name}`, forward, loaded),
-    frame.showsSky ? pipelines.render(`sky${key}`, () => skyPipeline(pass, format, samples)) : undefined,
+    recorder.get(`forward to ${pass.output.name}`, forward, bound),
+    pass.showsSky ? pipelines.render(`sky${key}`, () => skyPipeline(pass, format, samples)) : undefined,
   ]);
   return (target) => {
     drawMeshes(target);

@@ -2,7 +2,7 @@ import type { Draw } from '../frame/draws.ts';
 import { type Frame, imagesOf, passesKey } from '../frame/frame.ts';
 import { sameItems } from './device.ts';
 import type { GpuImages } from './images.ts';
-import { featuresIn, isDepthOnly, type MeshPass, meshPipeline, pipelineKey } from './mesh-pass.ts';
+import { featuresIn, isDepthOnly, isTaken, type MeshPass, meshPipeline, pipelineKey } from './mesh-pass.ts';
 import { DEPTH_FORMAT, type PipelineCache } from './pipelines.ts';
 import { INDEX_OFFSET, type MeshCopy, type Uploads } from './uploads.ts';
 import { RECTANGLE_VERTICES } from './vertex-stage.ts';
@@ -82,7 +82,7 @@ export class Recorder {
   }
 
   async #record(pass: MeshPass, bindings: PassBindings): Promise<Recording> {
-    const taken = this.#uploaded.filter(({ draw }) => pass.takes(draw));
+    const taken = this.#uploaded.filter(({ draw }) => isTaken(pass, draw));
     const keys = taken.map(({ draw }) => pipelineKey(pass, draw));
     const distinct = [...new Map(keys.map((key, i) => [key, taken[i].draw]))];
     const compiled = await Promise.all(

@@ -5,7 +5,7 @@ import { wgsl } from '../language/wgsl.ts';
 import { decodeSrgb, encodeSrgb, present, toneMap } from '../shading/color.ts';
 import { composite } from '../shading/transparency.ts';
 import { type Binding, FRAME_BINDINGS, loadedTexture } from './bindings.ts';
-import type { Context, Encode, Loaded } from './context.ts';
+import type { Bound, Context, Encode } from './context.ts';
 import { frameShader, parts } from './fetches.ts';
 import { FRAGMENT_STRUCT, fragmentList, LIST_BINDINGS } from './fragment-lists.ts';
 import { fillTarget, fullScreenShader } from './full-screen.ts';
@@ -45,7 +45,7 @@ interface Resolve {
 
 async function prepare(
   { pipelines, scratch }: Context,
-  { frameGroup }: Loaded,
+  { frameGroup }: Bound,
   output: Output,
   resolve: Resolve,
 ): Promise<Encode> {
@@ -61,11 +61,11 @@ async function prepare(
 /** Composites the see-through fragments over samples of linear light, tone-maps each sample, and averages them. */
 export function prepareResolve(
   context: Context,
-  loaded: Loaded,
+  bound: Bound,
   { features, presents, key }: RasterPass,
   { source, lists, output }: Pick<Resolve, 'source' | 'lists'> & { output: Output },
 ): Promise<Encode> {
-  const { samples } = loaded;
+  const { samples } = bound;
   const color = (): Vec4 => {
     const opaque = Array.from({ length: samples }, (_, sample) => parts(loadSample(sample), 4));
     const head = wgsl('index', 'i32(heads[1 + u32(in.pixel.y) * textureDimensions(source).x + u32(in.pixel.x)])');
@@ -73,13 +73,13 @@ export function prepareResolve(
     const average = mul(sum(blended.map((sample) => toneMap(features, sample))), 1 / samples);
     return presents ? present(features, frameShader(features).frame.background, average) : average;
   };
-  return prepare(context, loaded, output, { key: `resolve${key}`, source, samples, lists, color });
+  return prepare(context, bound, output, { key: `resolve${key}`, source, samples, lists, color });
 }
 
 /** Averages four finished samples in linear light. Hardware would average them encoded, which darkens edges. */
 export function prepareAverage(
   context: Context,
-  loaded: Loaded,
+  bound: Bound,
   source: GPUTextureView,
   output: Output,
 ): Promise<Encode> {
@@ -95,10 +95,10 @@ export function prepareAverage(
     );
     return [...average, 1];
   };
-  return prepare(context, loaded, output, { key: 'average', source, samples: 4, color });
+  return prepare(context, bound, output, { key: 'average', source, samples: 4, color });
 }
 
 /** Copies a finished image. */
-export function prepareCopy(context: Context, loaded: Loaded, source: GPUTextureView, output: Output): Promise<Encode> {
-  return prepare(context, loaded, output, { key: 'copy', source, samples: 1, color: () => parts(loadSample(0), 4) });
+export function prepareCopy(context: Context, bound: Bound, source: GPUTextureView, output: Output): Promise<Encode> {
+  return prepare(context, bound, output, { key: 'copy', source, samples: 1, color: () => parts(loadSample(0), 4) });
 }

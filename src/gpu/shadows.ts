@@ -1,38 +1,31 @@
+import { CASTING } from '../frame/passes.ts';
 import { FRAME, SHADOW_VIEW } from '../shading/layouts.ts';
 import type { Context, Encode, Loaded } from './context.ts';
 import { depthAttachment } from './full-screen.ts';
 import type { MeshPass } from './mesh-pass.ts';
 
-const MATRIX_BYTES = 64;
+/** A SHADOW_VIEW starts with the fields of the FRAME that differ from map to map. */
+const VIEW_BYTES = (SHADOW_VIEW.sizes.viewProjection + SHADOW_VIEW.sizes.shadowChannel) * 4;
 
-/** It lights nothing, so no change to a frame's lights or settings gives it new pipelines. */
 const CASTERS: MeshPass = {
   key: 'shadow',
-  features: {
-    view: 'lit',
-    terms: [],
-    infiniteViewer: true,
-    encodes: false,
-    toneMapping: undefined,
-    transparent: false,
-    sky: 'none',
-    lights: [],
-  },
+  features: CASTING,
   targets: [],
   samples: 1,
   isShadowMap: true,
-  takes: (draw) => draw.castsShadow,
+  takes: (_, draw) => draw.castsShadow,
   shade: () => [],
 };
 
-export async function prepareShadowMaps({ recorder }: Context, loaded: Loaded): Promise<Encode> {
-  const { frame, instances, shadowGroup, shadowViews, shadowUniforms, shadowMaps } = loaded;
-  const draw = await recorder.get('shadow', CASTERS, { instances, frameGroup: shadowGroup });
+export async function prepareShadowMaps(context: Context, loaded: Loaded): Promise<Encode> {
+  const { frame, instances, shadowViews, shadowMaps } = loaded;
+  const { uniforms, frameGroup } = context.forShadowMaps(loaded);
+  const draw = await context.recorder.get('shadow', CASTERS, { instances, frameGroup });
   return (encoder) => {
     for (let layer = 0; layer < frame.shadows.count; layer++) {
-      // One bundle serves every map, because the matrix is copied into its uniforms between passes.
+      // One bundle serves every map, because the view is copied into its uniforms between passes.
       const matrixAt = (layer * SHADOW_VIEW.floats + SHADOW_VIEW.at.viewProjection) * 4;
-      encoder.copyBufferToBuffer(shadowViews, matrixAt, shadowUniforms, FRAME.at.viewProjection * 4, MATRIX_BYTES);
+      encoder.copyBufferToBuffer(shadowViews, matrixAt, uniforms, FRAME.at.viewProjection * 4, VIEW_BYTES);
       const view = shadowMaps.texture.createView({ dimension: '2d', baseArrayLayer: layer });
       const target = encoder.beginRenderPass({
         colorAttachments: [],

@@ -107,12 +107,12 @@ export function vertexStage(shader: Shader): string {
   const values = members.map((member) =>
     body.vector(varying(member.varying).slice(member.start, member.start + member.size)),
   );
-  const result = `Varyings(${body.vector(clip)}, ${values}, ${body.value(instance.id)})`;
+  const result = `Varyings(${body.vector(clip)}, ${values}, ${body.vector([instance.id, features.layers.includes('volume') ? instance.scale : 1])})`;
   const inputs = [
     ...INSTANCE_ROWS.map((row) => `row${row}: vec4f`),
     ...vertexAttributes(features).map((name) => `${name}: vec${ATTRIBUTE_SIZES[name]}f`),
   ];
-  const outputs = [...members.map(({ name, size }) => `${name}: vec${size}f`), '@interpolate(flat) id: f32'];
+  const outputs = [...members.map(({ name, size }) => `${name}: vec${size}f`), '@interpolate(flat) instance: vec2f'];
   return `
 struct Vertex { @builtin(vertex_index) index: u32, ${located(inputs)} }
 struct Varyings { @builtin(position) pixel: vec4f, ${located(outputs)} }
@@ -129,5 +129,6 @@ export function fragmentOf(features: MaterialFeatures): Fragment {
     const [dx, dy] = ['x', 'y'].map((axis) => parts(wgsl('opaque', `dpd${axis}Fine(in.${name})`), size));
     varyings[varying] = { value: [...(varyings[varying]?.value ?? []), ...parts(`in.${name}`, size)], dx, dy };
   }
-  return { varyings, front: wgsl('mask', 'front'), id: wgsl('float', 'in.id') };
+  const [id, scale] = parts('in.instance', 2);
+  return { varyings, front: wgsl('mask', 'front'), id, scale };
 }

@@ -93,6 +93,6 @@ export const toIndex = (a: Float): Index => apply(OPERATIONS.toIndex, a);
 export const fromIndex = (a: Index): Float => apply(OPERATIONS.fromIndex, a);
 
 /** c0 + c1 x + c2 x^2 + ..., by Horner's rule. */
-export function polynomial(x: Float, coefficients: readonly number[]): Float {
+export function polynomial(x: Float, coefficients: readonly Float[]): Float {
   return coefficients.reduceRight<Float>((sum, coefficient) => add(mul(sum, x), coefficient), 0);
 }

@@ -1,6 +1,5 @@
 import { LocalImages } from '../cpu/local-images.ts';
-import { type ImagePass, levelOf, picturePasses } from '../frame/images.ts';
-import { namedImage } from '../frame/passes.ts';
+import { type ImagePass, levelOf, namedImage, picturePasses } from '../frame/images.ts';
 import { checkSupersample } from '../renderer/request.ts';
 import type { Renderer, RenderOptions } from '../renderer/types.ts';
 import type { ColorSpace } from '../scene/color.ts';
@@ -35,7 +34,12 @@ export function downsample(
   const isSrgb = colorSpace === 'srgb';
   const large = namedImage('large', [picture.width, picture.height], 'rgba16float');
   const output = levelOf(namedImage('small', [width, height], 'rgba8unorm'));
-  const kernel = downsampleKernel(factor, { encodes: isSrgb, toneMapping: 'none', transparent: true });
+  const kernel = downsampleKernel(factor, {
+    encodes: isSrgb,
+    toneMapping: 'none',
+    transparent: true,
+    addsLight: false,
+  });
   const average: ImagePass = { kind: 'image', kernel, inputs: [levelOf(large)], uniforms: [0, 0, 0, factor], output };
   const images = new LocalImages();
   images.run([...picturePasses(picture, large, { isSrgb, premultiplies: true }), average]);

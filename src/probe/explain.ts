@@ -1,6 +1,6 @@
 // The lighting equation at a point that was hit, term by term.
 
-import { add, type Vec3 } from '../language/index.ts';
+import { add, mul, type Vec3 } from '../language/index.ts';
 import type { Vector2, Vector3 } from '../scene/index.ts';
 import { dotProduct, plus, times } from '../scene/vector.ts';
 import { luminance } from '../shading/color.ts';
@@ -38,12 +38,13 @@ export function explain(frame: ProbedFrame, hit: Hit): Probe {
     emissive: terms.emissive,
     ambient: times(vectorOf(lit.sceneAmbient), share),
     environment: times(vectorOf(add(lit.environment.diffuse, lit.environment.specular)), share),
+    background: vectorOf(lit.passes ?? [0, 0, 0]),
     lights: probed,
     terms,
     color,
     // A white matt surface under one lux sends out 1 / pi candela per square metre, and has the colour 1.
     luminance: (luminance(color) as number) / Math.PI,
-    lobe: (index, toEye) => lobe(site, lights[index], probed[index].shadow, toEye),
+    lobe: (index, toEye) => lobe(site, lights[index], probed[index].shadowColor, toEye),
   };
 }
 
@@ -81,10 +82,10 @@ function termsOf({ lit, share }: Site, lights: readonly ProbedLight[]): Probe['t
 }
 
 /** The shadow does not depend on the eye, and is not worked out again. */
-function lobe(site: Site, { fields, kind }: FrameLight, shadow: number, toEye: Vector3): ReturnType<Probe['lobe']> {
+function lobe(site: Site, { fields, kind }: FrameLight, shadow: Vector3, toEye: Vector3): ReturnType<Probe['lobe']> {
   const { shader, lit, share } = site;
   const geometry = { ...lit, toEye, cosEye: dotProduct(vectorOf(lit.normal), toEye) };
   const seen = { ...geometry, lobes: lobesOf(shader, geometry, lit.parameters) };
   const { diffuse, specular } = lightContribution(shader, seen, fields, { ...kind, shadowed: false });
-  return { diffuse: times(vectorOf(diffuse), share * shadow), specular: times(vectorOf(specular), share * shadow) };
+  return { diffuse: vectorOf(mul(diffuse, shadow, share)), specular: vectorOf(mul(specular, shadow, share)) };
 }

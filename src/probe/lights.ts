@@ -1,12 +1,14 @@
 // What each light does at the probed point.
 import type { Frame } from '../frame/frame.ts';
-import { add, mirror, mul } from '../language/index.ts';
+import { add, mirror, mul, type Vec3 } from '../language/index.ts';
 import type { Light, Vector3 } from '../scene/index.ts';
 import { RADIANS_PER_DEGREE } from '../scene/matrix.ts';
 import { lengthOf, minus, plus, times, unit } from '../scene/vector.ts';
+import { luminance } from '../shading/color.ts';
 import { LIGHT } from '../shading/layouts.ts';
 import type { Sum } from '../shading/lighting.ts';
 import { arrival, type Contribution, lightContribution, separation } from '../shading/lights.ts';
+import { WHITE } from '../shading/lobes/lobe.ts';
 import type { LightFields, LightKind, Shader } from '../shading/shader.ts';
 import type { Surface } from '../shading/surface.ts';
 import { finishVertex, vertexLighting, vertexSurface } from '../shading/vertex-lighting.ts';
@@ -71,7 +73,8 @@ export function describeLight(site: Site, light: FrameLight): ProbedLight {
     cone: cone as number,
     attenuation,
     illuminance: source.luminousIntensity * attenuation,
-    shadow: terms.shadow as number,
+    shadow: Array.isArray(terms.shadow) ? (luminance(terms.shadow as Vec3) as number) : (terms.shadow as number),
+    shadowColor: vectorOf(mul(WHITE, terms.shadow)),
     ambient: times(vectorOf(terms.ambient), share),
     diffuse: times(vectorOf(terms.diffuse), share),
     specular: times(vectorOf(terms.specular), share),

@@ -3,16 +3,19 @@ import type { LocalImages } from '../cpu/local-images.ts';
 import type { Frame } from '../frame/frame.ts';
 import type { Image } from '../frame/images.ts';
 import type { PackedMaterial } from '../frame/materials.ts';
-import { type Float, xyz } from '../language/index.ts';
+import type { PassInputs } from '../frame/passes.ts';
+import type { Float } from '../language/index.ts';
 import type { Fields, Layout, Sizes } from '../language/layout.ts';
 import type { Vector3 } from '../scene/index.ts';
 import { FRAME, SHADOW_VIEW } from '../shading/layouts.ts';
-import { SKY_WRAP, sampleTrilinear } from '../shading/sampler.ts';
+import { PASS_INPUTS } from '../shading/pass-inputs.ts';
+import { sampleTrilinear } from '../shading/sampler.ts';
 import type { Fetches, MapFeatures, PassFeatures, Shader } from '../shading/shader.ts';
 
 /** A frame, with the features of the pass that draws its picture, and the means to read its images. */
 export interface ProbedFrame extends Frame {
   readonly features: PassFeatures;
+  readonly inputs: PassInputs;
   readonly images: LocalImages;
 }
 
@@ -38,7 +41,8 @@ export function numericShader(
     frame: recordAt(FRAME, frame.uniforms),
     materialFloat: (offset) => packed.uniforms[offset],
     fetch: {
-      sky: (at, level) => xyz(sampleTrilinear(images.mipmapOf(frame.skyMap as Image), SKY_WRAP, at, level)),
+      image: (name, at, level) =>
+        sampleTrilinear(images.mipmapOf(frame.inputs[name] as Image), PASS_INPUTS[name].wrap, at, level),
       shadowView: (index) => recordAt(SHADOW_VIEW, frame.shadows.views, index as number),
       shadowDepths,
     },

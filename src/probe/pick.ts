@@ -123,7 +123,7 @@ function hitAt(
 ): Hit | undefined {
   const corners = [0, 1, 2].map((corner) => cornerOf(view, instance, draw, draw.mesh.indices[triangle * 3 + corner]));
   const at = (vertices: readonly Vertex[]): Fragment =>
-    interpolate(setUp(view, vertices, instance.handedness, pixel), pixel, instance.id);
+    interpolate(setUp(view, vertices, instance.handedness, pixel), pixel, instance);
   // Interpolating a 1 at one corner and 0 at the others gives that corner's weight.
   const marked = corners.map(({ positions }, corner) => ({ positions, light: [0, 0, 0].with(corner, 1) }));
   const { positions, light } = at(marked).varyings;

@@ -7,6 +7,7 @@ import type { RenderOptions } from '../renderer/types.ts';
 import { invalid } from '../scene/errors.ts';
 import type { Scene } from '../scene/index.ts';
 import { FRAME } from '../shading/layouts.ts';
+import { isGlass } from '../shading/shader.ts';
 import { explain } from './explain.ts';
 import { type ProbedFrame, recordAt } from './numbers.ts';
 import { pick } from './pick.ts';
@@ -21,10 +22,16 @@ function probedFrame(scene: Scene, options: RenderOptions): ProbedFrame {
   const frame = frameFor(builder, scene, { ...options, view: 'lit', supersample: 1 }, 'picture');
   kept.set(scene, { builder, images });
   images.keepOnly(imagesOf(frame));
-  return { ...frame, features: (rasterPassesOf(frame).at(-1) as RasterPass).features, images };
+  const { features, inputs } = rasterPassesOf(frame).at(-1) as RasterPass;
+  return { ...frame, features, inputs, images };
 }
 
-export function probePixel(scene: Scene, x: number, y: number, options: RenderOptions): Probe | undefined {
+export async function probePixel(
+  scene: Scene,
+  x: number,
+  y: number,
+  options: RenderOptions,
+): Promise<Probe | undefined> {
   const frame = probedFrame(scene, options);
   if (!(x >= 0 && y >= 0 && x < frame.width && y < frame.height)) {
     invalid('the pixel', `inside the picture of ${frame.width}x${frame.height}`, [x, y]);
@@ -36,5 +43,8 @@ export function probePixel(scene: Scene, x: number, y: number, options: RenderOp
     accepts: (found, pixel) =>
       (found.draw.packed.features.doubleSided || !!found.fragment.front) && isThere(frame, found, pixel),
   });
-  return hit && explain(frame, hit);
+  const { inputs } = frame;
+  if (!hit || !inputs.backdrop || !isGlass(hit.draw.packed.features)) return hit && explain(frame, hit);
+  const { drawBackdrop } = await import('./backdrop.ts');
+  return explain({ ...frame, inputs: { ...inputs, backdrop: await drawBackdrop(frame, inputs.backdrop) } }, hit);
 }

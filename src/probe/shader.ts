@@ -1,9 +1,17 @@
 import type { Draw } from '../frame/draws.ts';
+import { CASTING } from '../frame/passes.ts';
 import type { Vector2 } from '../scene/index.ts';
 import { samplesCovered } from '../shading/coverage.ts';
 import { FRAME, SHADOW_VIEW } from '../shading/layouts.ts';
 import { pointOfFragment } from '../shading/raster-point.ts';
-import type { Fetches, Shader } from '../shading/shader.ts';
+import {
+  type Fetches,
+  type FrameFields,
+  type MaterialFeatures,
+  rasterAlpha,
+  type Shader,
+  variantIn,
+} from '../shading/shader.ts';
 import { SHADOW_TAPS } from '../shading/shadow.ts';
 import { type Surface, surfaceAt } from '../shading/surface.ts';
 import { numericShader, type ProbedFrame, recordAt } from './numbers.ts';
@@ -14,8 +22,7 @@ export function shaderOf(frame: ProbedFrame, { packed }: Draw): Shader {
   return numericShader(frame, packed, shadowDepths(frame));
 }
 
-function surfaceOf(frame: ProbedFrame, { draw, fragment }: Hit): Surface {
-  const shader = shaderOf(frame, draw);
+function surfaceOf(shader: Shader, { fragment }: Hit): Surface {
   return surfaceAt(shader, pointOfFragment(shader, fragment));
 }
 
@@ -27,7 +34,7 @@ function isCovered({ parameters }: Surface, pixel: Vector2): boolean {
 export function isThere(frame: ProbedFrame, hit: Hit, pixel: Vector2): boolean {
   const { alpha } = hit.draw.packed.features;
   if (alpha === 'opaque') return true;
-  const surface = surfaceOf(frame, hit);
+  const surface = surfaceOf({ ...shaderOf(frame, hit.draw), pass: CASTING }, hit);
   const { opacity, alphaCutoff } = surface.parameters;
   return alpha === 'mask' ? isCovered(surface, pixel) : (opacity as number) >= (alphaCutoff as number);
 }
@@ -36,13 +43,15 @@ export function isThere(frame: ProbedFrame, hit: Hit, pixel: Vector2): boolean {
 function shadowDepths(frame: ProbedFrame): Fetches['shadowDepths'] {
   return (layer, [left, top]) => {
     const { size, views } = frame.shadows;
-    const { viewProjection } = recordAt(SHADOW_VIEW, views, layer as number);
-    const hits = pick(frame, {
-      view: { ...recordAt(FRAME, frame.uniforms), viewProjection, size: [size, size] },
-      pixels: texelsFrom(left as number, top as number),
-      takes: (draw) => draw.castsShadow,
-      accepts: (hit, texel) => hit.draw.packed.features.alpha === 'opaque' || isCovered(surfaceOf(frame, hit), texel),
-    });
+    const { viewProjection, shadowChannel } = recordAt(SHADOW_VIEW, views, layer as number);
+    const view: FrameFields = { ...recordAt(FRAME, frame.uniforms), viewProjection, shadowChannel, size: [size, size] };
+    const blocks = (hit: Hit, texel: Vector2): boolean => {
+      const features = variantIn(CASTING, hit.draw.packed.features) as MaterialFeatures;
+      if (rasterAlpha(features) === 'opaque') return true;
+      return isCovered(surfaceOf({ ...shaderOf(frame, hit.draw), pass: CASTING, features, frame: view }, hit), texel);
+    };
+    const pixels = texelsFrom(left as number, top as number);
+    const hits = pick(frame, { view, pixels, takes: (draw) => draw.castsShadow, accepts: blocks });
     return hits.map((hit) => hit?.depth ?? 0);
   };
 }

@@ -20,6 +20,8 @@ export interface ProbedLight {
   illuminance: number;
   /** 1 in full light, and 0 in full shadow. */
   shadow: number;
+  /** The same for red, green and blue, which differ behind tinted glass. */
+  shadowColor: Vector3;
   ambient: Vector3;
   diffuse: Vector3;
   specular: Vector3;
@@ -37,10 +39,12 @@ export interface Probe {
   uv: Vector2 | undefined;
   /** The material at this point, after its maps and the vertex colours. */
   surface: { ambient: Vector3; diffuse: Vector3; specular: Vector3; shininess: number; opacity: number };
-  /** What does not come from a light: the emissive term, the scene's ambient term, and the sky's light. */
+  /** What does not come from a light: the emissive term, the scene's ambient term, and the sky's light with what shows through glass. */
   emissive: Vector3;
   ambient: Vector3;
   environment: Vector3;
+  /** The share of the background colour that shows through glass. It is added after tone mapping. */
+  background: Vector3;
   lights: ProbedLight[];
   /** Each term over all lights. The sky's light counts as ambient and specular. */
   terms: Record<Term, Vector3>;

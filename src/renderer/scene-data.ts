@@ -1,7 +1,6 @@
 import { LocalImages } from '../cpu/local-images.ts';
 import type { Frame } from '../frame/frame.ts';
-import { levelOf } from '../frame/images.ts';
-import { namedImage } from '../frame/passes.ts';
+import { levelOf, namedImage } from '../frame/images.ts';
 import { addInt, floatOf, mulInt, toInt } from '../language/index.ts';
 import { times } from '../scene/vector.ts';
 import type { ImageKernel } from '../shading/filters/kernel.ts';

@@ -12,7 +12,25 @@ const NAMED = {
   porcelain: { diffuse: '#e6e3dc', specular: '#dadada', shininess: 260, reflectivity: 0.08 },
   jade: { diffuse: '#3c9468', specular: '#b4c4ba', shininess: 110, reflectivity: 0.1 },
   clay: { diffuse: '#bd7a56', specular: '#303030', shininess: 6 },
-  glass: { diffuse: '#4f747a', specular: [3, 3, 3], shininess: 900, reflectivity: 0.3, opacity: 0.25 },
+  // These have layers that the classic models lack.
+  glass: { model: 'ggx', diffuse: '#f4fbf9', roughness: 0, transmission: 1, thickness: 0.5 },
+  velvet: {
+    model: 'ggx',
+    diffuse: '#38040f',
+    roughness: 1,
+    specularStrength: 0.1,
+    sheenColor: '#e2506c',
+    sheenRoughness: 0.45,
+  },
+  'car-paint': { model: 'ggx', diffuse: '#1747b8', metallic: 0.7, roughness: 0.4, clearcoat: 1 },
+  'brushed-steel': {
+    model: 'ggx',
+    diffuse: '#cfd2d6',
+    metallic: 1,
+    roughness: 0.25,
+    anisotropy: 0.7,
+    anisotropyRotation: 90,
+  },
 } as const satisfies Record<string, MaterialOptions>;
 
 export type MaterialName = keyof typeof NAMED;

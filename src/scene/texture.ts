@@ -59,7 +59,7 @@ export class Texture extends Tracked {
   declare filter: 'linear' | 'nearest';
   /** When false, the full picture is read however small it is drawn, so that no part of an atlas bleeds into another. */
   declare mipmaps: boolean;
-  /** Whether it stays sharp at a slant, which takes more samples. Unless it is set, it does on `ggx` materials. */
+  /** Whether it stays sharp at a slant, which takes more samples. Unless it is set, the colour maps of `ggx` materials do. */
   declare anisotropic: boolean | undefined;
   declare offset: Vector2;
   declare scale: Vector2;

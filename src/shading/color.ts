@@ -7,72 +7,71 @@ import {
   dot,
   each,
   type Float,
-  greater,
-  less,
   max,
   min,
-  mix,
   mul,
   polynomial,
   powOfFraction,
+  saturate,
   sqrt,
-  square,
   sub,
   type Vec3,
   type Vec4,
-  when,
   where,
   xyz,
 } from '../language/index.ts';
 import type { PassFeatures } from './shader.ts';
-
-/** Khronos PBR Neutral's constants: the reflection that it takes off, where it starts to compress, and how it pales. */
-const FRESNEL = 0.04;
-const KNEE = 0.8 - FRESNEL;
-const DESATURATION = 0.15;
+import { TONE_CURVES } from './tone-mapping.ts';
 
 /** The largest value of a 16-bit float, which is what the GPU's samples are. */
 export const BRIGHTEST = 65_504;
 
-/** Rec. 709. */
+/** The weights of Rec. 709. */
+export const LUMINANCE = [0.2126, 0.7152, 0.0722] as const;
+
 export function luminance(color: Vec3): Float {
-  return dot(color, [0.2126, 0.7152, 0.0722]);
+  return dot(color, LUMINANCE);
 }
 
 /** Brings one premultiplied sample into 0 to 1, unless the pass keeps its light as it is. */
-export function toneMap({ toneMapping }: PassFeatures, sample: Vec4): Vec4 {
+export function toneMap({ toneMapping }: PresentFeatures, sample: Vec4): Vec4 {
   const light = clamp(xyz(sample), 0, toneMapping === 'none' ? 1 : BRIGHTEST);
-  return [...(toneMapping === 'neutral' ? neutral(light) : light), sample[3]];
+  return [...(toneMapping && toneMapping !== 'none' ? TONE_CURVES[toneMapping](light) : light), sample[3]];
 }
 
-/** Leaves base colours as they are up to the knee, and takes highlights smoothly to white. */
-function neutral(color: Vec3): Vec3 {
-  const darkest = min(min(color[0], color[1]), color[2]);
-  const toe = sub(darkest, mul(square(darkest), 1 / (4 * FRESNEL)));
-  const shifted = sub(color, where(less(darkest, 2 * FRESNEL), toe, FRESNEL));
-  const peak = max(max(shifted[0], shifted[1]), shifted[2]);
-  return when(greater(peak, KNEE), shifted, () => {
-    const newPeak = sub(1, div((1 - KNEE) ** 2, add(peak, 1 - 2 * KNEE)));
-    const paleness = sub(1, div(1, add(mul(sub(peak, newPeak), DESATURATION), 1)));
-    return mix(mul(shifted, div(newPeak, peak)), newPeak, paleness);
-  });
-}
+export type PresentFeatures = Pick<PassFeatures, 'encodes' | 'toneMapping' | 'transparent' | 'addsLight'>;
 
-export type PresentFeatures = Pick<PassFeatures, 'encodes' | 'toneMapping' | 'transparent'>;
+/** Equal for features that `present` treats alike. */
+export function presentKey({ encodes, toneMapping, transparent, addsLight }: PresentFeatures): string {
+  return `${[encodes, !toneMapping, transparent, addsLight]}`;
+}
 
 /** A pixel's tone-mapped and averaged samples over the background, encoded, with straight alpha. */
 export function present(
-  { encodes, toneMapping, transparent }: PresentFeatures,
+  { encodes, toneMapping, transparent, addsLight }: PresentFeatures,
   background: Vec3,
   average: Vec4,
   encode = encodeSrgb,
 ): Vec4 {
+  if (addsLight && toneMapping) return matte(average, encodes ? encode : (part) => part);
   const alpha = average[3];
   const straight = transparent
     ? mul(xyz(average), div(1, max(alpha, 1e-6)))
     : add(xyz(average), mul(background, sub(1, alpha)));
   const color = toneMapping ? min(straight, 1) : straight;
   return [...(encodes ? each(color, (part) => encode(part)) : color), transparent ? min(alpha, 1) : 1];
+}
+
+/**
+ * The straight colour and alpha that give a pixel's own look on white, and as nearly as can be on black, where encoded
+ * values are blended as pages do. It is how a reflection in clear glass is kept.
+ */
+function matte(average: Vec4, encode: (linear: Float) => Float): Vec4 {
+  const [onBlack, onWhite] = [0, sub(1, average[3])].map((behind) =>
+    each(saturate(add(xyz(average), behind)), (part) => div(encode(part), encode(1))),
+  );
+  const alpha = saturate(sub(1, min(...sub(onWhite, onBlack))));
+  return [...saturate(div(sub(onWhite, sub(1, alpha)), max(alpha, 1e-6))), alpha];
 }
 
 export function decodeSrgb(encoded: Float): Float {

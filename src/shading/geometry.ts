@@ -34,27 +34,58 @@ export interface SurfacePoint {
   readonly front?: Mask;
   /** Of the front side; not necessarily unit length. */
   readonly normal?: Vec3;
+  /** How much that normal changes across the footprint, squared and summed over its two sides. */
+  readonly normalChange?: Float;
   readonly tangent?: Vec4;
   readonly uvs: readonly (TexturePoint | undefined)[];
   readonly color?: Vec4;
   /** Under vertex shading, the interpolated light of the front side and then of the back. */
   readonly vertexLight?: readonly Float[];
   readonly id: Float;
+  /** The length in the scene of one of the mesh's units. */
+  readonly scale: Float;
+}
+
+/** A unit normal, and what the normals that it is the mean of add to a lobe's alpha^2. */
+export interface FilteredNormal {
+  readonly normal: Vec3;
+  readonly variance: Float;
+}
+
+/** The directions that lobes are built around. */
+export interface Orientation extends Outgoing {
+  readonly normalVariance?: Float;
+  /** Of the clearcoat, where there is one. */
+  readonly coat?: FilteredNormal;
+  /** The way in which an anisotropic surface is roughest. */
+  readonly tangent?: Vec3;
 }
 
 /** The directions at a point, on the side that is seen. */
-export interface Geometry extends Outgoing {
+export interface Geometry extends Orientation {
   readonly position: Vec3;
   /** Of the triangle itself, which shadows go by. */
   readonly faceNormal: Vec3;
 }
 
-/** `tilt` takes the front side's unit normal through the material's maps. */
-export function geometryAt(features: MaterialFeatures, point: SurfacePoint, tilt: (normal: Vec3) => Vec3): Geometry {
+/** What a material's maps make of the front side's unit normal. */
+export type Tilt = (normal: Vec3) => { base: FilteredNormal } & Pick<Orientation, 'coat' | 'tangent'>;
+
+export function geometryAt(features: MaterialFeatures, point: SurfacePoint, tilt: Tilt): Geometry {
   const { position, toEye, faceNormal, front } = point;
   const given = point.normal && normalize(point.normal);
   const seenSide = front === undefined ? signOf(dot(given ?? toEye, toEye)) : where(front, 1, -1);
   const side = features.doubleSided ? seenSide : 1;
-  const normal = mul(tilt(given ?? mul(faceNormal ?? toEye, side)), side);
-  return { position, normal, faceNormal: faceNormal ?? normal, toEye, cosEye: dot(normal, toEye) };
+  const { base, coat, tangent } = tilt(given ?? mul(faceNormal ?? toEye, side));
+  const normal = mul(base.normal, side);
+  return {
+    position,
+    normal,
+    faceNormal: faceNormal ?? normal,
+    toEye,
+    cosEye: dot(normal, toEye),
+    normalVariance: base.variance,
+    coat: coat && { ...coat, normal: mul(coat.normal, side) },
+    tangent,
+  };
 }

@@ -85,7 +85,7 @@ function pointPlanes(): Planes {
 }
 
 /** The primitive at `pixel`. Outside a triangle the point lies on the triangle's plane, as it does on a GPU. */
-export function interpolate(setup: Setup, pixel: Vec2, id: Float): Fragment {
+export function interpolate(setup: Setup, pixel: Vec2, { id, scale }: Pick<Fragment, 'id' | 'scale'>): Fragment {
   const { first, steps, total } = setup;
   const offset: Vec3 = [...sub(pixel, setup.origin), 1];
   const inverseTotal = div(1, add(dot(total, offset), TINY));
@@ -101,5 +101,5 @@ export function interpolate(setup: Setup, pixel: Vec2, id: Float): Fragment {
     const zero = atFirst.map(() => 0);
     return { value: blend(atFirst, weights), dx: blend(zero, perColumn), dy: blend(zero, perRow) };
   });
-  return { varyings, front: greater(setup.facing, 0), id };
+  return { varyings, front: greater(setup.facing, 0), id, scale };
 }

@@ -6,9 +6,16 @@
 import { Layout } from '../language/layout.ts';
 import { eachParameter, type PerParameter } from '../scene/material-parameters.ts';
 
+/** The procedural sky. */
+export const DAYLIGHT = new Layout({ skyZenith: 3, skyHorizon: 3, skyGround: 3, skySun: 3, skyClouds: 1 });
+
 export const FRAME = new Layout({
   /** From frame space to clip space. Depth is reversed: 1 at the near plane and 0 at the far one. */
   viewProjection: 16,
+  /** While a shadow map is drawn, this and the matrix are those of its SHADOW_VIEW. */
+  shadowChannel: 3,
+  /** Where shadows are tinted, the number of layers from a view's map of one channel to that of the next. */
+  shadowChannelStep: 1,
   /** The eye in world space, as the sum of two floats. */
   eyeHigh: 3,
   /** Frame units in one world unit. */
@@ -38,11 +45,7 @@ export const FRAME = new Layout({
   skyWidth: 1,
   /** The depth at which the window is taken to stand when the sky is seen through it. */
   skyDepth: 1,
-  skyZenith: 3,
-  skyHorizon: 3,
-  skyGround: 3,
-  skySun: 3,
-  skyClouds: 1,
+  ...DAYLIGHT.sizes,
 });
 
 /** One node's mesh. It does not depend on the camera, so it is written only when the node moves. */
@@ -93,6 +96,8 @@ export const LIGHT = new Layout({
 /** One shadow map: a cascade, a cube's face or a spot light's cone. */
 export const SHADOW_VIEW = new Layout({
   viewProjection: 16,
+  /** The weights of red, green and blue in what its map holds of glass. */
+  shadowChannel: 3,
   /** The light's axes. A light's cascades have the same ones, and the same `depth`. */
   right: 3,
   up: 3,

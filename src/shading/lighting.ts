@@ -21,8 +21,18 @@ import {
   where,
 } from '../language/index.ts';
 import { encodeSrgb, luminance } from './color.ts';
+import { passingBackground } from './glass.ts';
 import { arrival, type Contribution, lightContribution, separation } from './lights.ts';
-import type { LightFields, LightKind, MaterialFeatures, PassFeatures, Shader } from './shader.ts';
+import { WHITE } from './lobes/lobe.ts';
+import {
+  type LightFields,
+  type LightKind,
+  letsLightThrough,
+  type MaterialFeatures,
+  type PassFeatures,
+  type Shader,
+} from './shader.ts';
+import type { Shadow } from './shadow.ts';
 import type { LitSurface, Surface } from './surface.ts';
 import { viewColor } from './views.ts';
 
@@ -34,6 +44,12 @@ export type Tally = (contribution: Contribution) => Sum;
 
 const colorTally: Tally = ({ ambient, diffuse, specular }) => add(ambient, diffuse, specular);
 const countTally: Tally = ({ attenuation }) => [where(greater(attenuation, 0), 1, 0)];
+
+/** A shadow catcher adds up the light that it would get without shadows, and what it gets: in each channel, if they differ. */
+function catcherTally({ tintsShadows }: PassFeatures, light: Vec3, shadow: Shadow): Sum {
+  const brightness = luminance(light);
+  return [brightness, ...mul(tintsShadows ? WHITE : [1], shadow, brightness)];
+}
 
 /** Whether the backend has to run `addLight` for each pixel. */
 export function lightsPixels(pass: PassFeatures, { model, shading }: MaterialFeatures): boolean {
@@ -47,14 +63,20 @@ export function unlitColor({ emissive, sceneAmbient, environment }: Surface): Ve
 
 export function startSum({ pass, features }: Shader, surface: Surface): Sum {
   if (pass.view === 'light-count') return [0];
-  // A shadow catcher adds up the light that it gets, and the light that it would get without shadows.
-  if (features.model === 'shadow-catcher') return [luminance(surface.sceneAmbient), luminance(surface.sceneAmbient)];
+  if (features.model === 'shadow-catcher') return catcherTally(pass, surface.sceneAmbient, 1);
   return features.shading === 'vertex' ? surface.vertexLight : unlitColor(surface);
 }
 
 /** Whether a light behind the surface may add to the sum. */
-function showsFromBehind({ pass, features: { model } }: Shader, kind: LightKind): boolean {
-  return kind.ambient || pass.view === 'light-count' || model === 'gooch' || typeof model === 'function';
+function showsFromBehind({ pass, features }: Shader, kind: LightKind): boolean {
+  const { model } = features;
+  return (
+    kind.ambient ||
+    letsLightThrough(features) ||
+    pass.view === 'light-count' ||
+    model === 'gooch' ||
+    typeof model === 'function'
+  );
 }
 
 export function addLight(
@@ -75,7 +97,7 @@ export function addLight(
     if (shader.pass.view === 'light-count') return add(sum, countTally(contribution));
     if (shader.features.model !== 'shadow-catcher') return add(sum, tally(contribution));
     const { diffuse } = lightContribution(shader, surface, light, { ...kind, shadowed: false }, arriving);
-    return add(sum, [mul(luminance(diffuse), contribution.shadow), luminance(diffuse)]);
+    return add(sum, catcherTally(shader.pass, diffuse, contribution.shadow));
   });
 }
 
@@ -89,16 +111,23 @@ export function finish(shader: Shader, surface: Surface, sum: Sum): Vec4 {
   const { pass, features, frame } = shader;
   if (pass.view !== 'lit') return viewColor(shader, surface, sum[0]);
   const { opacity } = surface.parameters;
-  if (features.model === 'shadow-catcher') return [0, 0, 0, shadowAlpha(pass, opacity, sum)];
+  if (features.model === 'shadow-catcher') return caughtShadow(shader, opacity, sum);
   const alpha = features.alpha === 'blend' ? opacity : 1;
-  return [...mul(litColor(shader, surface, sum), mul(frame.exposure, alpha)), alpha];
+  const own: Vec4 = [...mul(litColor(shader, surface, sum), mul(frame.exposure, alpha)), 0];
+  return add(own, mul(surface.passes ? passingBackground(shader, surface.passes) : [0, 0, 0, 1], alpha));
 }
 
 /**
- * The share of the light that shadows take from a shadow catcher. Pages and viewers blend a transparent picture's
- * encoded values, so there the alpha is the one that darkens those as much.
+ * A shadow catcher darkens the background by the share of its light that shadows take. Pages and viewers blend a
+ * transparent picture's encoded values, so there the alpha is the one that darkens those as much.
  */
-function shadowAlpha({ transparent, encodes }: PassFeatures, opacity: Float, [shadowed, unshadowed]: Sum): Float {
-  const taken = mul(opacity, saturate(div(sub(unshadowed, shadowed), max(unshadowed, TINY))));
-  return transparent && encodes ? max(sub(encodeSrgb(1), encodeSrgb(sub(1, taken))), 0) : taken;
+function caughtShadow(shader: Shader, opacity: Float, [unshadowed, ...shadowed]: Sum): Vec4 {
+  const { transparent, encodes, addsLight } = shader.pass;
+  const [red, green, blue] = mul(
+    saturate(div(sub(unshadowed, shadowed as unknown as Vec3), max(unshadowed, TINY))),
+    opacity,
+  );
+  if (shadowed.length > 1) return passingBackground(shader, sub(1, [red, green, blue]));
+  const isFinal = transparent && encodes && !addsLight;
+  return [0, 0, 0, isFinal ? max(sub(encodeSrgb(1), encodeSrgb(sub(1, red))), 0) : red];
 }

@@ -10,6 +10,7 @@ import {
   mul,
   powOfFraction,
   saturate,
+  signOf,
   square,
   sub,
   sum,
@@ -18,8 +19,8 @@ import {
   where,
 } from '../language/index.ts';
 import { BLACK, type Incoming, type Lobe } from './lobes/lobe.ts';
-import type { LightFields, LightKind, Shader } from './shader.ts';
-import { shadowAt } from './shadow.ts';
+import { type LightFields, type LightKind, letsLightThrough, type Shader } from './shader.ts';
+import { type Shadow, shadowAt } from './shadow.ts';
 import { type LitSurface, shown } from './surface.ts';
 
 /** Added to a squared distance, so that a point that touches a light stays finite. */
@@ -46,7 +47,7 @@ export interface Arrival extends Separation {
 export interface Contribution {
   /** The share of the light's intensity that arrives, before shadows. */
   readonly attenuation: Float;
-  readonly shadow: Float;
+  readonly shadow: Shadow;
   readonly ambient: Vec3;
   readonly diffuse: Vec3;
   readonly specular: Vec3;
@@ -95,6 +96,21 @@ function incomingOf(surface: LitSurface, { offset, height, inverseDistance }: Ar
   };
 }
 
+/** A light that shines through a surface is looked up on the far side. */
+function shadowOn(
+  shader: Shader,
+  surface: LitSurface,
+  light: LightFields,
+  kind: LightKind,
+  { cosLight, toLight }: Incoming,
+  attenuation: Float,
+): Shadow {
+  if (!letsLightThrough(shader.features))
+    return shadowAt(shader, surface, light, kind, greater(mul(cosLight, attenuation), 0));
+  const faceNormal = mul(surface.faceNormal, signOf(dot(surface.faceNormal, toLight)));
+  return shadowAt(shader, { ...surface, faceNormal }, light, kind, greater(attenuation, 0));
+}
+
 /** One light's line of the lighting equation. */
 export function lightContribution(
   shader: Shader,
@@ -106,9 +122,8 @@ export function lightContribution(
   const incoming = incomingOf(surface, arriving);
   const values = surface.lobes.map((lobe) => lobe.evaluate(incoming));
   const attenuation = mul(arriving.falloff, arriving.window, arriving.cone);
-  const needsShadow = greater(mul(incoming.cosLight, attenuation), 0);
-  const shadow = kind.shadowed ? shadowAt(shader, surface, light, kind, needsShadow) : 1;
-  const direct = mul(attenuation, shadow);
+  const shadow = kind.shadowed ? shadowOn(shader, surface, light, kind, incoming, attenuation) : 1;
+  const [direct, tint] = Array.isArray(shadow) ? [attenuation, shadow as Vec3] : [mul(attenuation, shadow as Float), 1];
 
   // The two colours are multiplied first: where both are uniforms, that leaves the loop over pixels.
   const scattered = (lightColor: Vec3, { color }: Lobe, value: Float | Vec3): Vec3 =>
@@ -123,7 +138,7 @@ export function lightContribution(
     attenuation,
     shadow,
     ambient: kind.ambient ? shown(shader, 'ambient', mul(light.ambient, surface.ambient, attenuation)) : BLACK,
-    diffuse: ofTerm('diffuse', light.color),
-    specular: ofTerm('specular', kind.tinted ? light.specular : light.color),
+    diffuse: ofTerm('diffuse', mul(light.color, tint)),
+    specular: ofTerm('specular', mul(kind.tinted ? light.specular : light.color, tint)),
   };
 }

@@ -1,46 +1,104 @@
 import {
   add,
   combine,
+  cos,
   cross,
   div,
   dot,
   exp2,
   type Float,
+  length,
+  max,
+  min,
   mul,
   negate,
   normalize,
   signOf,
+  sin,
+  square,
   sub,
   type Vec2,
   type Vec3,
   type Vec4,
   xyz,
 } from '../language/index.ts';
+import { RADIANS_PER_DEGREE } from '../scene/matrix.ts';
+import type { FilteredNormal, SurfacePoint, TexturePoint, Tilt } from './geometry.ts';
 import type { Basis } from './lobes/directions.ts';
 import type { MapSample, MapSamples } from './maps.ts';
-import type { MaterialFields, Shader } from './shader.ts';
+import type { MaterialFields, PlacementFields, Shader } from './shader.ts';
 
 /** At a bump scale of 1, the height of white over black, as a share of the picture's width. */
 const BUMP_HEIGHT = 0.01;
+/** How a map lies that is neither moved nor turned. */
+const UPRIGHT = { x: [1, 0, 0], y: [0, -1, 1] } as const;
+/** It leans a little, so that a level face has a tangent too. */
+const NEARLY_UP: Vec3 = [0, 1, 1e-3];
+/** The variance, in square pixels and for both axes, of the filter that a pixel's normals are taken to be averaged by. */
+const PIXEL_VARIANCE = 0.3;
+/** The most that is added to alpha^2. At an outline the derivatives grow without bound (Tokuyoshi and Kaplanyan 2019). */
+const MOST_VARIANCE = 0.18;
+/** A normal in 8 bits may be this much too short without having been averaged. */
+const ROUNDING = 0.01;
 
-/** The front side's unit `normal`, tilted by the normal map and the bump map. */
-export function mappedNormal(
-  shader: Shader,
-  { normalScale, bumpScale }: MaterialFields,
-  { normalMap, bumpMap }: MapSamples,
-  normal: Vec3,
-  tangent?: Vec4,
-): Vec3 {
-  const tilted = normalMap ? tiltedByMap(normalMap, normalScale, normal, tangent) : normal;
-  if (!bumpMap) return tilted;
-  const [rightward, downward] = mul(heightSlope(shader, bumpMap), mul(bumpScale, BUMP_HEIGHT));
-  return normalize(combine(basisOfPicture(bumpMap, tilted), [negate(rightward), downward, 1]));
+export function tiltByMaps(shader: Shader, parameters: MaterialFields, maps: MapSamples, point: SurfacePoint): Tilt {
+  const { layers } = shader.features;
+  return (normal) => {
+    const smooth = { normal, variance: min(mul(point.normalChange ?? 0, PIXEL_VARIANCE), MOST_VARIANCE) };
+    const tilted = (map: MapSample | undefined, scale: Float): FilteredNormal =>
+      map ? tiltedByMap(map, scale, smooth, point.tangent) : smooth;
+    const mapped = tilted(maps.normalMap, parameters.normalScale);
+    const base = { ...mapped, normal: bumped(shader, maps.bumpMap, parameters.bumpScale, mapped.normal) };
+    const brushing = (): Vec3 =>
+      alongSurface(anisotropyDirection(parameters, maps.anisotropyMap, point, normal), base.normal);
+    return {
+      base,
+      coat: layers.includes('clearcoat') ? tilted(maps.clearcoatNormalMap, parameters.clearcoatNormalScale) : undefined,
+      tangent: layers.includes('anisotropy') ? brushing() : undefined,
+    };
+  };
 }
 
-function tiltedByMap(map: MapSample, scale: Float, normal: Vec3, tangent?: Vec4): Vec3 {
-  const [x, y, z] = sub(mul(xyz(map.texel), 2), 1);
-  const basis = tangent ? basisOfTangent(tangent, normal) : basisOfPicture(map, normal);
-  return normalize(combine(basis, [mul(x, scale), mul(y, scale), z]));
+/** A mean of unit normals is the shorter the more they differ (Toksvig 2005). */
+function tiltedByMap(
+  map: MapSample,
+  scale: Float,
+  { normal, variance }: FilteredNormal,
+  tangent?: Vec4,
+): FilteredNormal {
+  const mean = sub(mul(xyz(map.texel), 2), 1);
+  const basis = tangent ? basisOfTangent(tangent, normal) : basisOfPicture(map.uvs, map.placement, normal);
+  const shortening = mul(max(sub(1 - ROUNDING, length(mean)), 0), min(map.level, 1));
+  return {
+    normal: normalize(combine(basis, mul(mean, [scale, scale, 1]))),
+    variance: add(variance, min(mul(shortening, mul(square(scale), 2)), MOST_VARIANCE)),
+  };
+}
+
+function bumped(shader: Shader, map: MapSample | undefined, scale: Float, normal: Vec3): Vec3 {
+  if (!map) return normal;
+  const [rightward, downward] = mul(heightSlope(shader, map), mul(scale, BUMP_HEIGHT));
+  return normalize(combine(basisOfPicture(map.uvs, map.placement, normal), [negate(rightward), downward, 1]));
+}
+
+function anisotropyDirection(
+  { anisotropyRotation }: MaterialFields,
+  map: MapSample | undefined,
+  point: SurfacePoint,
+  normal: Vec3,
+): Vec3 {
+  const angle = mul(anisotropyRotation, RADIANS_PER_DEGREE);
+  const [x, y] = map ? sub(mul(xyz(map.texel), 2), 1) : [1, 0];
+  const [tangent, bitangent] = basisOfSurface(point, normal, map?.uvs ?? point.uvs[0]);
+  const turned = [sub(mul(x, cos(angle)), mul(y, sin(angle))), add(mul(x, sin(angle)), mul(y, cos(angle)))];
+  return add(mul(tangent, turned[0]), mul(bitangent, turned[1]));
+}
+
+/** With neither tangents nor UVs, the tangent runs around the vertical, as on a lathe. */
+function basisOfSurface({ tangent }: SurfacePoint, normal: Vec3, uvs?: TexturePoint): Basis {
+  if (tangent) return basisOfTangent(tangent, normal);
+  if (uvs) return basisOfPicture(uvs, UPRIGHT, normal);
+  return basisOfTangent([...cross(NEARLY_UP, normal), 1], normal);
 }
 
 /** The rise of the bump map over one picture's width, by central differences at the mip level in use. */
@@ -64,7 +122,11 @@ function basisOfTangent(stored: Vec4, normal: Vec3): Basis {
 }
 
 /** Towards the picture's right and its top, from how it lies on the surface, so that no tangents need be stored. */
-function basisOfPicture({ placement: { x, y }, uvs: { alongU, alongV } }: MapSample, normal: Vec3): Basis {
+function basisOfPicture(
+  { alongU, alongV }: TexturePoint,
+  { x, y }: Pick<PlacementFields, 'x' | 'y'>,
+  normal: Vec3,
+): Basis {
   const orientation = signOf(sub(mul(x[0], y[1]), mul(x[1], y[0])));
   const rightward = mul(sub(mul(alongU, y[1]), mul(alongV, y[0])), orientation);
   const upward = mul(sub(mul(alongU, x[1]), mul(alongV, x[0])), orientation);

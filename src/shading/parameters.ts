@@ -1,6 +1,7 @@
 // A material's parameters at a point: each row of the table, times its map.
 import { atLeast, type Float, mix, mul, saturate, type Vec3, type Vec4, where, xyz } from '../language/index.ts';
 import { eachParameter, type ParameterRow } from '../scene/material-parameters.ts';
+import type { SurfacePoint } from './geometry.ts';
 import { MATERIAL } from './layouts.ts';
 import type { MapSamples } from './maps.ts';
 import type { MaterialFeatures, MaterialFields, Shader } from './shader.ts';
@@ -12,12 +13,15 @@ export interface Parameters extends MaterialFields {
   readonly coverage: Float;
 }
 
-/** Before any map. */
-export function materialOf({ materialFloat }: Shader): MaterialFields {
-  return MATERIAL.read(materialFloat);
+/** Before any map. The parameters of a layer that is off are constants, which costs a shader nothing. */
+export function materialOf({ materialFloat, features: { layers } }: Shader): MaterialFields {
+  const stored = MATERIAL.read(materialFloat);
+  return eachParameter<unknown>(({ name, layer, initial }) =>
+    layer && !layers.includes(layer) ? (initial ?? 0) : stored[name],
+  ) as MaterialFields;
 }
 
-export function parametersAt(shader: Shader, maps: MapSamples, color: Vec4 = NO_COLOR): Parameters {
+export function parametersAt(shader: Shader, maps: MapSamples, { color = NO_COLOR, scale }: SurfacePoint): Parameters {
   const { features } = shader;
   const material = materialOf(shader);
   const factors = features.mixesMap ? { ...maps, map: undefined } : maps;
@@ -29,6 +33,12 @@ export function parametersAt(shader: Shader, maps: MapSamples, color: Vec4 = NO_
     ...mapped,
     diffuse: mul(mapped.diffuse, xyz(vertexColor)),
     ambient: mul(mapped.ambient, xyz(vertexColor)),
+    thickness: mul(mapped.thickness, scale),
+    iridescenceThickness: mix(
+      material.iridescenceThicknessMin,
+      material.iridescenceThickness,
+      maps.iridescenceThicknessMap?.texel[1] ?? 1,
+    ),
     ...alphaAt(features, maps, mul(material.opacity, vertexColor[3]), material.alphaCutoff),
   };
 }

@@ -1,6 +1,8 @@
 // How the rasteriser finds a surface point: the eye is frame space's origin, and neighbouring pixels give the rest.
 import {
+  add,
   cross,
+  dot,
   type Float,
   type Mask,
   mul,
@@ -13,6 +15,7 @@ import {
 } from '../language/index.ts';
 import { UV_SETS } from '../scene/mesh.ts';
 import type { SurfacePoint, TexturePoint } from './geometry.ts';
+import { axisOfView } from './glass.ts';
 import type { FrameShader, Shader } from './shader.ts';
 import type { Varying } from './vertex.ts';
 
@@ -28,14 +31,17 @@ export interface Fragment {
   readonly varyings: Partial<Record<Varying, WithDerivatives>>;
   readonly front: Mask;
   readonly id: Float;
+  readonly scale: Float;
 }
 
 export function directionToEye({ pass, frame }: FrameShader, position: Vec3): Vec3 {
+  if (pass.glass === 'casting') return axisOfView(frame);
   return pass.infiniteViewer ? frame.back : normalize(position, -1);
 }
 
-export function pointOfFragment(shader: Shader, { varyings, front, id }: Fragment): SurfacePoint {
+export function pointOfFragment(shader: Shader, { varyings, front, id, scale }: Fragment): SurfacePoint {
   const position = varyings.positions as WithDerivatives<Vec3>;
+  const { normals } = varyings;
   const isTriangle = shader.features.topology === 'triangles';
   return {
     position: position.value,
@@ -43,12 +49,14 @@ export function pointOfFragment(shader: Shader, { varyings, front, id }: Fragmen
     // Pixels run right and down, so this product is on the side that is seen.
     faceNormal: isTriangle ? normalize(cross(position.dy, position.dx)) : undefined,
     front: isTriangle ? front : undefined,
-    normal: varyings.normals?.value as Vec3 | undefined,
+    normal: normals?.value as Vec3 | undefined,
+    normalChange: normals && add(dot(normals.dx, normals.dx), dot(normals.dy, normals.dy)),
     tangent: varyings.tangents?.value as Vec4 | undefined,
     uvs: UV_SETS.map((set) => varyings[set] && texturePoint(position, varyings[set] as WithDerivatives<Vec2>)),
     color: varyings.colors?.value as Vec4 | undefined,
     vertexLight: varyings.light?.value,
     id,
+    scale,
   };
 }
 

@@ -22,9 +22,6 @@ import {
 import type { Wrap } from '../scene/index.ts';
 import type { ImageReader } from './filters/kernel.ts';
 
-/** A sky's map goes all the way round, and ends at the poles. */
-export const SKY_WRAP = ['repeat', 'clamp'] as const;
-
 export interface Mipmap {
   readonly lastLevel: Float;
   level(index: Float): ImageReader;
@@ -32,6 +29,7 @@ export interface Mipmap {
 
 export function sampleTrilinear(mipmap: Mipmap, wrap: readonly [Wrap, Wrap], at: Vec2, level: Float): Vec4 {
   const inside = each(at, (coordinate, axis) => wrapped(coordinate, wrap[axis]));
+  if (level === 0) return sampleBilinear(mipmap.level(0), wrap, inside);
   const bounded = clamp(level, 0, mipmap.lastLevel);
   const finer = floor(bounded);
   const blend = sub(bounded, finer);

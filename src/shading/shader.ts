@@ -2,9 +2,11 @@
 import type { Float, Index, Vec2, Vec3, Vec4 } from '../language/index.ts';
 import type { Fields } from '../language/layout.ts';
 import type { MapSlot, ModelName, Shading, Term, ToneMapping, Topology, View, Wrap } from '../scene/index.ts';
+import type { Layer } from '../scene/material-parameters.ts';
 import type { Attribute } from '../scene/mesh.ts';
 import type { FRAME, INSTANCE, LIGHT, MATERIAL, PLACEMENT, SHADOW_VIEW } from './layouts.ts';
 import type { ReflectionModel } from './models/incidence.ts';
+import type { PassInput } from './pass-inputs.ts';
 
 export type FrameFields = Fields<typeof FRAME>;
 export type MaterialFields = Fields<typeof MATERIAL>;
@@ -15,6 +17,8 @@ export type ShadowViewFields = Fields<typeof SHADOW_VIEW>;
 /** An INSTANCE record, and what follows from it. */
 export interface InstanceFields extends Fields<typeof INSTANCE> {
   readonly id: Float;
+  /** The mean length of its axes. */
+  readonly scale: Float;
   /** -1 where the transform mirrors, and otherwise 1. */
   readonly handedness: Float;
   /** The axes, and their inverse transpose, each but for a factor above 0. */
@@ -39,6 +43,13 @@ export interface LightKind {
   readonly ambient: boolean;
 }
 
+/**
+ * What a pass does with glass. A frame that has some draws it `alone` to find the nearest, then what lies behind that
+ * with the glass `hidden`, then the same with the further glass, which is `peeled`, and at last the picture, where it is
+ * `shown`. In a shadow map it is `casting`.
+ */
+export type GlassRole = 'none' | 'alone' | 'hidden' | 'peeled' | 'shown' | 'casting';
+
 /** The choices that hold for every surface in a raster pass. */
 export interface PassFeatures {
   /** `'data'` gives exact numbers in place of colours. */
@@ -50,7 +61,13 @@ export interface PassFeatures {
   /** `undefined` keeps the light as it is, however bright. */
   readonly toneMapping: ToneMapping | undefined;
   readonly transparent: boolean;
+  /** Whether a transparent picture has pixels that add more light than they cover, as glass and bloom do. */
+  readonly addsLight: boolean;
+  readonly glass: GlassRole;
+  /** Whether each shadow view has a map for each of red, green and blue. */
+  readonly tintsShadows: boolean;
   readonly sky: 'none' | 'procedural' | 'picture';
+  readonly skyLightsClassic: boolean;
   readonly lights: readonly LightKind[];
 }
 
@@ -61,6 +78,7 @@ export interface MapFeatures {
   readonly uvSet: number;
   readonly wrap: readonly [Wrap, Wrap];
   readonly nearest: boolean;
+  readonly anisotropic: boolean;
   readonly isSrgb: boolean;
   /** Stored times its alpha, so that the colour of its holes does not seep into their rims. */
   readonly premultiplied: boolean;
@@ -72,8 +90,11 @@ export interface MapFeatures {
 export interface MaterialFeatures {
   readonly topology: Topology;
   readonly model: ModelName | ReflectionModel;
+  readonly layers: readonly Layer[];
   readonly shading: Shading;
   readonly alpha: 'opaque' | 'mask' | 'blend';
+  /** Set where the pass itself leaves out some of the surface's samples. */
+  readonly perforated?: boolean;
   readonly doubleSided: boolean;
   /** The mesh's arrays that are read. */
   readonly attributes: readonly Attribute[];
@@ -86,8 +107,8 @@ export interface MaterialFeatures {
 
 /** The memory that a backend reads for the shading functions. */
 export interface Fetches {
-  /** A trilinear sample of the sky's equirectangular map. `at` runs from 0 to 1, top down. */
-  sky(at: Vec2, level: Float): Vec3;
+  /** A trilinear sample. `at` runs from 0 to 1, top down. */
+  image(name: PassInput, at: Vec2, level: Float): Vec4;
   shadowView(index: Index): ShadowViewFields;
   /** The square of SHADOW_TAPS depths each way, row by row, whose top left is the texel `corner` of shadow map `layer`. */
   shadowDepths(layer: Float, corner: Vec2): readonly Float[];
@@ -118,4 +139,27 @@ export function keepsApart({ maps, mixesMap }: MaterialFeatures): boolean {
 export function vertexLightCount(features: MaterialFeatures): number {
   if (features.shading !== 'vertex') return 0;
   return keepsApart(features) ? 12 : 6;
+}
+
+/** Whether a lamp behind the surface shows in front of it. */
+export function letsLightThrough({ layers }: MaterialFeatures): boolean {
+  return layers.includes('transmission') || layers.includes('diffuseTransmission');
+}
+
+export function isGlass({ layers }: MaterialFeatures): boolean {
+  return layers.includes('transmission');
+}
+
+/** A material as a pass draws it, or `undefined` where the pass leaves it out. */
+export function variantIn({ glass }: PassFeatures, features: MaterialFeatures): MaterialFeatures | undefined {
+  if (glass === 'none' || glass === 'shown') return features;
+  const perforated = { ...features, perforated: true };
+  if (!isGlass(features)) return glass === 'alone' ? undefined : glass === 'casting' ? features : perforated;
+  if (glass === 'alone') return features.alpha === 'blend' ? { ...features, alpha: 'mask' } : features;
+  return glass === 'hidden' ? undefined : perforated;
+}
+
+/** How the rasteriser has to treat a surface. */
+export function rasterAlpha({ alpha, perforated }: MaterialFeatures): MaterialFeatures['alpha'] {
+  return perforated && alpha === 'opaque' ? 'mask' : alpha;
 }

@@ -53,13 +53,18 @@ const NOT_FOUND = -1;
 /** A point in a shadow map: its layer and texel, then what a `Neighbourhood` says of it. */
 type Lookup = readonly [layer: Float, x: Float, y: Float, depth: Float, ...slopes: Vec2, ...toEye: Vec3];
 
-/** 1 in full light and 0 in full shadow. Only points where `needed` holds are looked up. */
-export function shadowAt(shader: Shader, surface: Geometry, light: LightFields, kind: LightKind, needed: Mask): Float {
-  const [share] = when(needed, [1], () => {
-    const lookup = findView(shader, surface, light, kind);
-    return when(atLeast(lookup[0], 0), [1], () => [filter(shader, lookup)]);
+/** 1 in full light and 0 in full shadow: one value, or one for each channel where glass tints it. */
+export type Shadow = Float | Vec3;
+
+/** Only points where `needed` holds are looked up. */
+export function shadowAt(shader: Shader, surface: Geometry, light: LightFields, kind: LightKind, needed: Mask): Shadow {
+  const lit: readonly Float[] = shader.pass.tintsShadows ? [1, 1, 1] : [1];
+  const shares = when(needed, lit, () => {
+    const [layer, ...place] = findView(shader, surface, light, kind);
+    const layerOf = (channel: number): Float => add(layer, mul(shader.frame.shadowChannelStep, channel));
+    return when(atLeast(layer, 0), lit, () => lit.map((_, channel) => filter(shader, [layerOf(channel), ...place])));
   });
-  return share;
+  return shares.length === 1 ? shares[0] : (shares as unknown as Vec3);
 }
 
 type Seen = Pick<Geometry, 'position' | 'faceNormal' | 'toEye'>;

@@ -3,10 +3,12 @@ import { add, type Float, mix, mul, saturate, sub, sum, type Vec3, where, xyz } 
 import type { Term } from '../scene/index.ts';
 import { environmentLight, type TermLight } from './environment.ts';
 import { type Geometry, geometryAt, type SurfacePoint } from './geometry.ts';
+import { drawnShare, transmitted } from './glass.ts';
 import { BLACK, type Lobe, WHITE } from './lobes/lobe.ts';
 import { sampleMaps } from './maps.ts';
 import { lobesOf } from './models/index.ts';
-import { mappedNormal } from './normal-maps.ts';
+import { clearcoatAt } from './models/physical.ts';
+import { tiltByMaps } from './normal-maps.ts';
 import { type Parameters, parametersAt } from './parameters.ts';
 import type { FrameShader, Shader } from './shader.ts';
 
@@ -26,6 +28,8 @@ export interface Surface extends LitSurface {
   readonly emissive: Vec3;
   readonly sceneAmbient: Vec3;
   readonly environment: TermLight;
+  /** The share of the background colour that shows through it, where it is glass. */
+  readonly passes?: Vec3;
   /** Under vertex shading, the colour that the vertices' light comes to here. */
   readonly vertexLight: Vec3;
 }
@@ -37,35 +41,40 @@ export function shown({ pass }: FrameShader, term: Term, light: Vec3): Vec3 {
 
 /** The colours of a term's lobes, together. */
 export function colorOfTerm({ lobes }: LitSurface, term: Lobe['term']): Vec3 {
-  return sum([BLACK, ...lobes.filter((lobe) => lobe.term === term).map(({ color }) => color)]);
+  return sum([BLACK, ...lobes.filter((lobe) => lobe.term === term && !lobe.isGlass).map(({ color }) => color)]);
 }
 
 export function surfaceAt(shader: Shader, point: SurfacePoint): Surface {
   const { features, frame } = shader;
   const maps = sampleMaps(shader, point);
-  const parameters = parametersAt(shader, maps, point.color);
-  const geometry = geometryAt(features, point, (normal) =>
-    mappedNormal(shader, parameters, maps, normal, point.tangent),
-  );
-  const ambient = mul(parameters.ambient, features.model === 'ggx' ? sub(1, parameters.metallic) : 1);
+  const parameters = parametersAt(shader, maps, point);
+  const geometry = geometryAt(features, point, tiltByMaps(shader, parameters, maps, point));
+  const scatters = features.model === 'ggx' ? mul(sub(1, parameters.metallic), sub(1, parameters.transmission)) : 1;
+  const ambient = mul(parameters.ambient, scatters);
   const lit = { ...geometry, ambient, lobes: lobesOf(shader, geometry, parameters) };
 
   const texel = maps.map ? xyz(maps.map.texel) : WHITE;
   const occlusion = maps.occlusionMap ? mix(1, maps.occlusionMap.texel[0], parameters.occlusionStrength) : 1;
   const environment = environmentLight(shader, lit.lobes, parameters);
-  const glow = shown(shader, 'emissive', parameters.emissive);
+  const glass = lit.lobes.find(({ isGlass }) => isGlass);
+  const refracts = glass && (shader.pass.glass === 'shown' || shader.pass.glass === 'peeled');
+  const through = refracts ? transmitted(shader, geometry, parameters, glass) : undefined;
+  const drawn = drawnShare(shader, geometry, glass);
+  const uncoated = geometry.coat ? clearcoatAt(geometry, parameters).passage.toEye : 1;
+  const glow = shown(shader, 'emissive', mul(parameters.emissive, uncoated));
   const unlit = features.model === 'unlit';
   return {
     ...lit,
-    parameters,
+    parameters: { ...parameters, opacity: mul(parameters.opacity, drawn), coverage: mul(parameters.coverage, drawn) },
     texel,
     id: point.id,
     emissive: unlit ? add(glow, shown(shader, 'diffuse', parameters.diffuse)) : glow,
     sceneAmbient: unlit ? BLACK : shown(shader, 'ambient', mul(frame.ambient, ambient, occlusion)),
     environment: {
       diffuse: shown(shader, 'ambient', mul(environment.diffuse, occlusion)),
-      specular: shown(shader, 'specular', mul(environment.specular, occlusion)),
+      specular: shown(shader, 'specular', add(mul(environment.specular, occlusion), through?.light ?? 0)),
     },
+    passes: through && shown(shader, 'specular', through.background),
     vertexLight: interpolatedLight(point, texel),
   };
 }

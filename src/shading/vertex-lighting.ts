@@ -20,7 +20,16 @@ export function vertexSurface(
   front: boolean,
 ): Surface {
   const toEye = directionToEye(shader, position);
-  const point = { position, toEye, front, normal: normals as Vec3, color: colors as Vec4 | undefined, uvs: [], id: 0 };
+  const point = {
+    position,
+    toEye,
+    front,
+    normal: normals as Vec3,
+    color: colors as Vec4 | undefined,
+    uvs: [],
+    id: 0,
+    scale: 1,
+  };
   return surfaceAt({ ...shader, features: { ...shader.features, shading: 'pixel', maps: {} } }, point);
 }
 
@@ -36,9 +45,10 @@ export function vertexLighting(shader: Shader, vertex: Vertex): VertexLighting {
   const perSide = vertexLightCount(shader.features) / 2;
   return {
     start: bothSides(
-      sides.map((side) =>
-        apart ? [...side.sceneAmbient, ...sub(unlitColor(side), side.sceneAmbient)] : unlitColor(side),
-      ),
+      sides.map((side) => {
+        const mapped = add(side.sceneAmbient, side.environment.diffuse);
+        return apart ? [...mapped, ...sub(unlitColor(side), mapped)] : unlitColor(side);
+      }),
     ),
     addLight: (light, kind, sum) =>
       bothSides(

@@ -18,9 +18,9 @@ import {
   type Vec3,
   type Vec4,
 } from '../language/index.ts';
+import { hash } from './daylight.ts';
 import { toOctahedron } from './octahedral.ts';
 import type { Shader } from './shader.ts';
-import { hash } from './sky.ts';
 import { colorOfTerm, type Surface } from './surface.ts';
 import { toViewSpace } from './vertex.ts';
 

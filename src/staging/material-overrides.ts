@@ -7,8 +7,10 @@ import {
   type Shading,
 } from '../scene/material.ts';
 import { meshNodes } from '../scene/measure.ts';
+import type { Mesh } from '../scene/mesh.ts';
 import { type MaterialName, namedMaterial } from '../scene/named-materials.ts';
 import type { Scene } from '../scene/scene.ts';
+import { minus } from '../scene/vector.ts';
 
 export interface MaterialOverrides {
   /** Takes the place of every material. */
@@ -24,6 +26,11 @@ export interface MaterialOverrides {
 
 /** Those that take no notice of `specular` and `shininess`. */
 const WITHOUT_HIGHLIGHT: readonly Material['model'][] = ['ggx', 'lambert', 'unlit'];
+
+/** A guess at how far light goes through a mesh of solid glass: half of its box's shortest side. */
+function thicknessOf({ bounds: { min, max } }: Mesh): number {
+  return Math.max(Math.min(...minus(max, min)) / 2, 0);
+}
 
 export function overrideMaterials(scene: Scene, overrides: MaterialOverrides): void {
   const { material, color, specular, shininess, opacity, model, shading } = overrides;
@@ -42,8 +49,13 @@ export function overrideMaterials(scene: Scene, overrides: MaterialOverrides): v
   // Made first, so that a wrong value is an error in an empty scene too.
   const plain = override ?? DEFAULT_MATERIAL;
   const replacements = new Map([[plain, overridden(plain)]]);
+  const solids = new Map<Mesh, Material>();
+  const suited = (named: Material, mesh: Mesh): Material => {
+    if (named.thickness > 0 && !solids.has(mesh)) solids.set(mesh, named.clone({ thickness: thicknessOf(mesh) }));
+    return solids.get(mesh) ?? named;
+  };
   for (const node of meshNodes(scene)) {
-    const own = override ?? node.material ?? plain;
+    const own = override ? suited(override, node.mesh) : (node.material ?? plain);
     if (!replacements.has(own)) replacements.set(own, overridden(own));
     node.material = replacements.get(own);
   }

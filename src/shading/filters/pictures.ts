@@ -70,16 +70,16 @@ export interface PictureReading {
   readonly premultiplies: boolean;
 }
 
-/** Its uniforms are the picture's width and height, and the first of its rows that the buffer holds. */
+/** Its uniforms are the picture's width and height, the first of its rows that the buffer holds, and a gain. */
 export function pictureKernel({ holdsFloats, stretches, premultiplies }: PictureReading): ImageKernel {
   return {
     key: `picture ${[holdsFloats, stretches, premultiplies]}`,
     run(inputs) {
-      const [width, height, firstRow] = inputs.uniforms;
+      const [width, height, firstRow, gain] = inputs.uniforms;
       const load = ([column, row]: Vec2): Vec4 => {
         const index = indexOf([column, sub(row, firstRow)], toInt(width));
         const texel = loadTexel(inputs, BYTE_TABLE_WORDS, index, holdsFloats);
-        return premultiplies ? [...mul(xyz(texel), texel[3]), texel[3]] : texel;
+        return [...mul(xyz(texel), premultiplies ? mul(texel[3], gain) : gain), texel[3]];
       };
       const at = div(add(inputs.pixel, 0.5), inputs.size);
       return stretches ? sampleBilinear({ size: [width, height], load }, ['clamp', 'clamp'], at) : load(inputs.pixel);
@@ -87,7 +87,7 @@ export function pictureKernel({ holdsFloats, stretches, premultiplies }: Picture
   };
 }
 
-/** The faces are +X, -X, +Y, -Y, +Z and -Z, as in a cube map of OpenGL, and hold texels of one kind. */
+/** The faces are +X, -X, +Y, -Y, +Z and -Z, as in a cube map of OpenGL, and hold texels of one kind. Its uniform is a gain. */
 export function cubeKernel(faces: readonly SourceArea[], zSign: number): ImageKernel {
   return {
     key: `cube ${JSON.stringify(faces)} ${zSign}`,
@@ -111,7 +111,8 @@ export function cubeKernel(faces: readonly SourceArea[], zSign: number): ImageKe
       const [start, rowLength] = [ofFace(whereInt, (face) => face.start), ofFace(whereInt, (face) => face.rowLength)];
       const size: Vec2 = [ofFace<Float>(where, (face) => face.width), ofFace<Float>(where, (face) => face.height)];
       const load = (texel: Vec2): Vec4 => loadTexel(inputs, start, indexOf(texel, rowLength), faces[0].holdsFloats);
-      return sampleBilinear({ size, load }, ['clamp', 'clamp'], add(mul([right, down], scale), 0.5));
+      const at = add(mul([right, down], scale), 0.5);
+      return mul(sampleBilinear({ size, load }, ['clamp', 'clamp'], at), inputs.uniforms[0]);
     },
   };
 }

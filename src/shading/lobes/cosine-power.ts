@@ -17,7 +17,7 @@ import {
   where,
 } from '../../language/index.ts';
 import { aroundAxis } from './directions.ts';
-import type { Cone, Outgoing } from './lobe.ts';
+import { type Cone, type Outgoing, RADIANS_PER_ALPHA } from './lobe.ts';
 
 /** A highlight weaker than e to the minus this, 6 millionths of its peak, is skipped. */
 const FAINTEST = 12;
@@ -44,5 +44,5 @@ export function cosinePowerDensity(cosine: Float, exponent: Float): Float {
 
 /** cos^s is close to a Gaussian that is 1 / sqrt(s) radians wide. */
 export function highlightCone({ normal, toEye }: Outgoing, shininess: Float): Cone {
-  return { axis: mirror(toEye, normal), blur: div(0.5, sqrt(add(shininess, 0.5))) };
+  return { axis: mirror(toEye, normal), alpha: div(0.5 / RADIANS_PER_ALPHA, sqrt(add(shininess, 0.5))) };
 }

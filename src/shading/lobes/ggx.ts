@@ -1,64 +1,41 @@
-import {
-  abs,
-  add,
-  combine,
-  dot,
-  exp2,
-  type Float,
-  max,
-  min,
-  mirror,
-  mul,
-  saturate,
-  square,
-  sub,
-  type Vec3,
-} from '../../language/index.ts';
-import { basisAround, cosHalfAngle, cosHalfwaySquared } from './directions.ts';
-import { MATT_BLUR } from './lambert.ts';
-import type { Incoming, Lobe, Outgoing } from './lobe.ts';
-import {
-  distributionGgx,
-  fresnelSchlick,
-  maskingSmith,
-  sampleVisibleNormal,
-  visibilitySmithFit,
-} from './microfacets.ts';
+import { add, div, each, type Float, max, mix, mul, square, sub, type Vec3 } from '../../language/index.ts';
+import { cosHalfAngle } from './directions.ts';
+import type { Fresnel } from './fresnel.ts';
+import type { GgxEnergy } from './ggx-energy.ts';
+import type { Passage } from './layering.ts';
+import type { Lobe, Outgoing } from './lobe.ts';
+import { cosineToEye, type Facets } from './microfacets.ts';
 
-/** A perfect mirror would show a point light in no pixel at all. */
-const SMOOTHEST = 0.06;
-/** The least cosine to the eye, which keeps the visibility term finite at an outline. */
-const MOST_GRAZING = 1e-4;
+/** The cosine-weighted mean of (1 - cos)^5. */
+const MEAN_SCHLICK_WEIGHT = 1 / 21;
 
-/** The specular part of glTF's material (Walter et al. 2007). `color` is its reflectance head on. */
-export function ggxLobe(outgoing: Outgoing, color: Vec3, roughness: Float): Lobe {
-  const { normal, toEye } = outgoing;
-  const cosEye = max(abs(outgoing.cosEye), MOST_GRAZING);
-  const alpha = square(max(roughness, SMOOTHEST));
-  const distribution = (incoming: Incoming): Float =>
-    distributionGgx(min(cosHalfwaySquared(outgoing, incoming), 1), alpha);
+/** Cook and Torrance's D V F (1982), as glTF specifies it: the light that leaves after one facet. */
+export function ggxLobe(outgoing: Outgoing, facets: Facets, fresnel: Fresnel, energy: GgxEnergy): Lobe {
   return {
     term: 'specular',
-    color,
-    evaluate(incoming) {
-      const cosLight = max(incoming.cosLight, 0);
-      const facets = mul(distribution(incoming), visibilitySmithFit(cosLight, cosEye, alpha), cosLight);
-      return mul(fresnelSchlick(color, min(cosHalfAngle(incoming), 1)), facets);
-    },
-    sample(random) {
-      const basis = basisAround(normal);
-      const facet = sampleVisibleNormal([dot(toEye, basis[0]), dot(toEye, basis[1]), cosEye], [alpha, alpha], random);
-      return mirror(toEye, combine(basis, facet));
-    },
-    pdf: (incoming) => mul(distribution(incoming), maskingSmith(cosEye, alpha), 1 / Math.PI),
-    albedo: () => splitSumFit(color, roughness, outgoing.cosEye),
-    cone: () => ({ axis: mirror(toEye, normal), blur: mul(square(roughness), MATT_BLUR) }),
+    color: fresnel.headOn,
+    evaluate: (incoming) => mul(fresnel.at(cosHalfAngle(incoming)), facets.evaluate(incoming)),
+    sample: facets.sample,
+    pdf: facets.pdf,
+    albedo: () => energy.albedo(fresnel, cosineToEye(outgoing)),
+    cone: () => facets.cone,
   };
 }
 
-/** Karis's fit (2014) to the lobe's integral. */
-function splitSumFit(color: Vec3, roughness: Float, cosEye: Float): Vec3 {
-  const [x, y, z, w] = add(mul([-1, -0.0275, -0.572, 0.022], roughness), [1, 0.0425, 1.04, -0.04]);
-  const grazing = mul(add(mul(min(square(x), exp2(mul(-9.28, saturate(cosEye)))), x), y), 1.04);
-  return add(mul(color, sub(z, grazing)), max(add(w, grazing), 0));
+/** Adds the light that leaves after several facets (Kulla and Conty 2017). It has `color`, and leaves as it was `lost`. */
+export function withMultipleScattering(lobe: Lobe, lost: Passage, color: Vec3): Lobe {
+  const leaving = mul(color, lost.relative);
+  return {
+    ...lobe,
+    evaluate: (incoming) =>
+      add(lobe.evaluate(incoming) as Vec3, mul(leaving, mul(lost.toLight(incoming), max(incoming.cosLight, 0)))),
+    albedo: () => add(lobe.albedo(), mul(color, lost.toEye)),
+  };
+}
+
+/** What two bounces and more leave of a metal's colour: the sum of a geometric series. */
+export function colorAfterBounces(headOn: Vec3, meanLost: Float): Vec3 {
+  return each(mix(headOn, 1, MEAN_SCHLICK_WEIGHT), (bounce) =>
+    div(mul(square(bounce), sub(1, meanLost)), sub(1, mul(bounce, meanLost))),
+  );
 }

@@ -2,9 +2,6 @@ import { max, mul, sqrt, type Vec3 } from '../../language/index.ts';
 import { aroundAxis } from './directions.ts';
 import type { Lobe, Outgoing } from './lobe.ts';
 
-/** The blur, in radians, that stands for a whole hemisphere weighted by its cosine. */
-export const MATT_BLUR = 0.9;
-
 /** Lambert's cosine law (1760): a matt surface, which looks equally bright from every side. */
 export function lambertLobe({ normal }: Outgoing, color: Vec3): Lobe {
   return {
@@ -14,6 +11,6 @@ export function lambertLobe({ normal }: Outgoing, color: Vec3): Lobe {
     sample: ([height, turn]) => aroundAxis(normal, sqrt(height), turn),
     pdf: ({ cosLight }) => mul(max(cosLight, 0), 1 / Math.PI),
     albedo: () => color,
-    cone: () => ({ axis: normal, blur: MATT_BLUR }),
+    cone: () => ({ axis: normal, alpha: 1 }),
   };
 }

@@ -23,14 +23,19 @@ export interface Incoming {
 /** The directions from which a lobe gathers most of its light. */
 export interface Cone {
   readonly axis: Vec3;
-  /** In radians. */
-  readonly blur: Float;
+  /** How wide it is, as the alpha of a GGX lobe: from 0 for a mirror to 1 for a matt surface. */
+  readonly alpha: Float;
 }
+
+/** A cone's radius in radians, for each unit of its alpha. */
+export const RADIANS_PER_ALPHA = 0.9;
 
 /** One way in which a point scatters light towards the eye. A material is a sum of lobes. */
 export interface Lobe {
   readonly term: 'diffuse' | 'specular';
   readonly color: Vec3;
+  /** Set where what lies behind the surface shows through the lobe. */
+  readonly isGlass?: boolean;
   /**
    * pi times the BRDF times n . l, so that a white matt surface returns all of a light that faces it. A single value
    * weighs `color`, and a vector replaces it.
@@ -56,4 +61,13 @@ export function incomingFrom({ normal, toEye }: Outgoing, toLight: Vec3): Incomi
 export function reflected(lobe: Lobe, incoming: Incoming): Vec3 {
   const value = lobe.evaluate(incoming);
   return Array.isArray(value) ? (value as Vec3) : mul(lobe.color, value as Float);
+}
+
+/** The lobe, with `evaluate` multiplied by one function and `albedo` by a number. */
+export function weighted(lobe: Lobe, weight: (incoming: Incoming) => Float, onAverage: Float): Lobe {
+  return {
+    ...lobe,
+    evaluate: (incoming) => mul(lobe.evaluate(incoming) as Vec3, weight(incoming)),
+    albedo: () => mul(lobe.albedo(), onAverage),
+  };
 }

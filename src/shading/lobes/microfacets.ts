@@ -1,8 +1,14 @@
 // The terms of a microfacet BRDF, D V F. `alpha` is the square of the roughness.
 import {
+  abs,
   add,
+  combine,
   div,
+  dot,
   type Float,
+  max,
+  min,
+  mirror,
   mix,
   mul,
   normalize,
@@ -12,35 +18,96 @@ import {
   type Vec2,
   type Vec3,
 } from '../../language/index.ts';
-import { onSphere } from './directions.ts';
+import { type Basis, basisAround, cosHalfwaySquared, onSphere } from './directions.ts';
+import type { Cone, Incoming, Outgoing } from './lobe.ts';
+
+/** A perfect mirror would show a point light in no pixel at all. */
+export const SMOOTHEST = 0.06;
+/** The least cosine to the eye, which keeps the visibility term finite at an outline. */
+const MOST_GRAZING = 1e-4;
+
+/** The facets of a rough surface, as the eye sees them. */
+export interface Facets {
+  /** That of the isotropic surface which loses as much light between its facets. */
+  readonly roughness: Float;
+  readonly cone: Cone;
+  /** pi D V (n . l): what they would return of a light if each were a perfect mirror. */
+  evaluate(incoming: Incoming): Float;
+  sample(random: Vec2): Vec3;
+  pdf(incoming: Incoming): Float;
+}
+
+/** What tells one distribution of slopes from another. */
+export interface Slopes {
+  readonly basis: Basis;
+  readonly alpha: Vec2;
+  /** pi D(h) */
+  distribution(incoming: Incoming): Float;
+  /** The length of a unit direction once the surface is stretched to an alpha of 1, given its cosine to the normal. */
+  stretched(direction: Vec3, cosine: Float): Float;
+}
+
+/** n . v, which a normal map may have taken below the horizon. */
+export function cosineToEye({ cosEye }: Outgoing): Float {
+  return max(abs(cosEye), MOST_GRAZING);
+}
 
 /** pi times the distribution of Trowbridge and Reitz (1975), from (n . h)^2. */
 export function distributionGgx(cosSquared: Float, alpha: Float): Float {
   return square(div(alpha, add(sub(1, cosSquared), mul(cosSquared, square(alpha)))));
 }
 
-/** Smith's height-correlated masking and shadowing over 4 (n . l) (n . v), in Hammon's fit (2017). */
-export function visibilitySmithFit(cosLight: Float, cosEye: Float, alpha: Float): Float {
-  return div(0.5, mix(mul(2, cosLight, cosEye), add(cosLight, cosEye), alpha));
-}
-
-/** Smith's masking of one direction, over 4 times its cosine. */
-export function maskingSmith(cosine: Float, alpha: Float): Float {
-  return div(0.5, add(cosine, sqrt(mix(square(cosine), 1, square(alpha)))));
-}
-
-/** Schlick (1994): the reflectance at an angle, from that head on. */
-export function fresnelSchlick(headOn: Vec3, cosine: Float): Vec3 {
-  const grazing = sub(1, cosine);
-  return mix(headOn, 1, mul(square(square(grazing)), grazing));
+/** Smith's height-correlated masking and shadowing (Heitz 2014), over 4 (n . l) (n . v). */
+function visibilitySmith(cosLight: Float, stretchedLight: Float, cosEye: Float, stretchedEye: Float): Float {
+  return div(0.5, add(mul(cosLight, stretchedEye), mul(cosEye, stretchedLight)));
 }
 
 /**
  * The normal of a facet that the eye sees, in the surface's own basis (Dupuy and Benyoub 2023). On a surface of
  * roughness 1, a mirrored ray is spread evenly over a spherical cap, and any other surface is that one stretched.
  */
-export function sampleVisibleNormal(toEye: Vec3, alpha: Vec2, [height, turn]: Vec2): Vec3 {
+function sampleVisibleNormal(toEye: Vec3, alpha: Vec2, [height, turn]: Vec2): Vec3 {
   const stretched = normalize(mul(toEye, [...alpha, 1]));
   const onCap = onSphere(sub(1, mul(height, add(1, stretched[2]))), turn);
   return normalize(mul(add(onCap, stretched), [...alpha, 1]));
+}
+
+export function facetsWith(outgoing: Outgoing, slopes: Slopes): Pick<Facets, 'evaluate' | 'sample' | 'pdf'> {
+  const { toEye } = outgoing;
+  const { basis, alpha, distribution, stretched } = slopes;
+  const cosEye = cosineToEye(outgoing);
+  const stretchedEye = stretched(toEye, cosEye);
+  return {
+    evaluate(incoming) {
+      const cosLight = max(incoming.cosLight, 0);
+      const visibility = visibilitySmith(cosLight, stretched(incoming.toLight, cosLight), cosEye, stretchedEye);
+      return mul(distribution(incoming), visibility, cosLight);
+    },
+    sample(random) {
+      const facet = sampleVisibleNormal([dot(toEye, basis[0]), dot(toEye, basis[1]), cosEye], alpha, random);
+      return mirror(toEye, combine(basis, facet));
+    },
+    pdf: (incoming) => div(distribution(incoming), mul(add(cosEye, stretchedEye), 2 * Math.PI)),
+  };
+}
+
+/** A rough surface gathers its light from nearer the normal than a mirror does (Lagarde and de Rousiers 2014). */
+export function reflectionCone(toEye: Vec3, normal: Vec3, roughness: Float): Cone {
+  const alpha = square(roughness);
+  return { axis: normalize(mix(mirror(toEye, normal), normal, alpha)), alpha };
+}
+
+/** GGX that is equally rough every way (Walter et al. 2007). */
+export function isotropicFacets(outgoing: Outgoing, given: Float): Facets {
+  const roughness = max(given, SMOOTHEST);
+  const alpha = square(roughness);
+  const alphaSquared = square(alpha);
+  const level = sub(1, alphaSquared);
+  const slopes: Slopes = {
+    basis: basisAround(outgoing.normal),
+    alpha: [alpha, alpha],
+    distribution: (incoming) => distributionGgx(min(cosHalfwaySquared(outgoing, incoming), 1), alpha),
+    stretched: (_, cosine) => sqrt(add(alphaSquared, mul(square(cosine), level))),
+  };
+  return { ...facetsWith(outgoing, slopes), roughness, cone: reflectionCone(outgoing.toEye, outgoing.normal, given) };
 }

@@ -1,8 +1,9 @@
 // Each reflection model, as the lobes that it has at a point.
-import { mix, mul, sub } from '../../language/index.ts';
+import { mul } from '../../language/index.ts';
 import type { ModelName } from '../../scene/index.ts';
+import type { Layer } from '../../scene/material-parameters.ts';
+import type { Orientation } from '../geometry.ts';
 import { blinnLobe } from '../lobes/blinn.ts';
-import { ggxLobe } from '../lobes/ggx.ts';
 import { goochLobe } from '../lobes/gooch.ts';
 import { lambertLobe } from '../lobes/lambert.ts';
 import { type Lobe, type Outgoing, WHITE } from '../lobes/lobe.ts';
@@ -11,13 +12,11 @@ import { toonBandsLobe, toonHighlightLobe } from '../lobes/toon.ts';
 import type { MaterialFields, Shader } from '../shader.ts';
 import { recordingOf } from './custom.ts';
 import type { ReflectionModel } from './incidence.ts';
+import { physicalLobes } from './physical.ts';
 
-type Model = (outgoing: Outgoing, parameters: MaterialFields) => Lobe[];
+type Model = (at: Orientation, parameters: MaterialFields, layers: readonly Layer[]) => Lobe[];
 
-/** What a dielectric such as plastic mirrors when it is seen head on. */
-const DIELECTRIC_REFLECTANCE = 0.04;
-
-const blinnPhong: Model = (outgoing, { diffuse, specular, shininess }) => [
+const blinnPhong = (outgoing: Outgoing, { diffuse, specular, shininess }: MaterialFields): Lobe[] => [
   lambertLobe(outgoing, diffuse),
   blinnLobe(outgoing, specular, shininess),
 ];
@@ -35,10 +34,7 @@ const MODELS: Readonly<Record<ModelName, Model>> = {
     phongLobe(outgoing, specular, shininess),
   ],
   lambert,
-  ggx: (outgoing, { diffuse, metallic, roughness }) => [
-    lambertLobe(outgoing, mul(diffuse, sub(1, metallic))),
-    ggxLobe(outgoing, mix(mul(WHITE, DIELECTRIC_REFLECTANCE), diffuse, metallic), roughness),
-  ],
+  ggx: physicalLobes,
   toon: (outgoing, { diffuse, specular, shininess }) => [
     toonBandsLobe(outgoing, diffuse),
     toonHighlightLobe(outgoing, specular, shininess),
@@ -62,6 +58,6 @@ function customModel(model: ReflectionModel): Model {
     }));
 }
 
-export function lobesOf({ features: { model } }: Shader, outgoing: Outgoing, parameters: MaterialFields): Lobe[] {
-  return (typeof model === 'function' ? customModel(model) : MODELS[model])(outgoing, parameters);
+export function lobesOf({ features: { model, layers } }: Shader, at: Orientation, parameters: MaterialFields): Lobe[] {
+  return (typeof model === 'function' ? customModel(model) : MODELS[model])(at, parameters, layers);
 }

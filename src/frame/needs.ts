@@ -1,0 +1,29 @@
+import { MATERIAL } from '../shading/layouts.ts';
+import { isGlass } from '../shading/shader.ts';
+import type { Draw } from './draws.ts';
+import type { PackedMaterial } from './materials.ts';
+
+/** What a frame's materials need of its passes. */
+export interface Needs {
+  readonly skyLight: boolean;
+  readonly backdrop: boolean;
+  readonly blurredBackdrop: boolean;
+  readonly tintedShadows: boolean;
+}
+
+export function needsOf(draws: readonly Draw[]): Needs {
+  const glass = draws.filter(({ packed }) => isGlass(packed.features));
+  return {
+    skyLight: draws.some(({ packed }) => packed.features.model === 'ggx'),
+    backdrop: glass.length > 0,
+    blurredBackdrop: glass.some(({ material }) => material.roughness > 0),
+    tintedShadows: glass.some(({ packed, castsShadow }) => castsShadow && isTinted(packed)),
+  };
+}
+
+function isTinted({ features: { maps, attributes }, uniforms }: PackedMaterial): boolean {
+  const hasHue = (at: number): boolean => uniforms[at] !== uniforms[at + 1] || uniforms[at] !== uniforms[at + 2];
+  return (
+    !!maps.map || attributes.includes('colors') || [MATERIAL.at.diffuse, MATERIAL.at.attenuationColor].some(hasHue)
+  );
+}
