@@ -14,7 +14,7 @@ import { type Needs, needsOf } from './needs.ts';
 import { passesFor } from './pass-list.ts';
 import type { PassInputs } from './passes.ts';
 import { type Request, rasterSize } from './request.ts';
-import { type RigLights, rigLights } from './rigs.ts';
+import { type RigLights, rigAxes, rigLights } from './rigs.ts';
 import { fitShadows, NO_SHADOWS } from './shadows.ts';
 import { Skies } from './skies.ts';
 import { packUniforms } from './uniforms.ts';
@@ -53,10 +53,10 @@ export class FrameBuilder {
     const ground = settings.ground && shadowed;
     const bounds = ground ? this.#placeGround(list) : modelBounds;
     const camera = request.camera ?? this.#framing(scene, list, width / height);
-    const cameraView = new CameraView(camera, width / height, bounds);
+    const cameraView = new CameraView(camera, width / height, bounds, list.hasDistantStrays);
 
     const rig = list.hasLights ? undefined : this.#rig(scene.rig);
-    const placed = placeLights(list, rig, cameraView);
+    const placed = placeLights(list, rig, cameraView, request);
     const floors = (): Floors => this.#floors.get(list.bounds, 0, () => floorsOf(list));
     const casting = shadowed ? chooseCasting(placed, list.bounds, floors, cameraView) : undefined;
     const draws = this.#draws.of(list, { colorSpace, lit, wireframe, ground, floors: casting?.floors });
@@ -118,9 +118,15 @@ export class FrameBuilder {
   }
 }
 
-/** The scene's own lights, or else its rig, which rides on the camera. */
-function placeLights({ lights }: DrawList, rig: RigLights | undefined, cameraView: CameraView): PlacedLight[] {
+/** The scene's own lights, or else its rig. */
+function placeLights(
+  { lights }: DrawList,
+  rig: RigLights | undefined,
+  cameraView: CameraView,
+  { settings }: Request,
+): PlacedLight[] {
   if (!rig) return lights.map((light) => placeLight(light, cameraView, light.worldMatrix));
-  const { cameraToWorld } = cameraView;
-  return rig.lights.map((light) => placeLight(light, cameraView, cameraToWorld));
+  const { right, up, back } = rigAxes(cameraView.frustum, settings);
+  const rigToWorld = [...right, 0, ...up, 0, ...back, 0, ...cameraView.eye, 1];
+  return rig.lights.map((light) => placeLight(light, cameraView, rigToWorld));
 }

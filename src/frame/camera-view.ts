@@ -21,15 +21,17 @@ export class CameraView {
   /** The distance to what the camera looks at, where it says. */
   readonly focus: number | undefined;
 
-  /** `bounds` is around all that is drawn, in world space. */
-  constructor(camera: Camera, aspect: number, bounds: Bounds) {
+  /** `bounds` is around all that is drawn, in world space, or with `hasStrays` around the bulk of it. */
+  constructor(camera: Camera, aspect: number, bounds: Bounds, hasStrays = false) {
     const { pose } = camera;
     this.eye = pose.eye;
     this.scale = 2 ** -Math.round(Math.log2(radiusOf(bounds) || 1));
     this.focus = camera.target && lengthOf(minus(camera.target, camera.position)) * this.scale;
 
     const local = { ...pose, eye: [0, 0, 0] as const };
-    const [nearest, farthest] = depthRange(local, this.box(bounds));
+    const depths = depthRange(local, this.box(bounds));
+    // The camera may well be looking at a stray.
+    const [nearest, farthest] = hasStrays ? [0, Math.max(depths[1], 2 * (this.focus ?? 0))] : depths;
     const perspective = camera.projection === 'perspective';
     const halfHeight = perspective ? Math.tan((camera.fov * RADIANS_PER_DEGREE) / 2) : (camera.height * this.scale) / 2;
     // Lines and points are lifted towards the eye by some pixels, which grow with an orthographic view's height.

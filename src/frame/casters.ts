@@ -85,8 +85,8 @@ export function floorsOf({ bounds, instances, batches }: DrawList): Floors {
       if (!(box[BOX.max + Y] > height)) continue;
       isFloor = false;
       for (let axis = 0; axis < 3; axis++) {
-        min[axis] = Math.min(min[axis], box[BOX.min + axis]);
-        max[axis] = Math.max(max[axis], box[BOX.max + axis]);
+        min[axis] = Math.min(min[axis], Math.max(box[BOX.min + axis], bounds.min[axis]));
+        max[axis] = Math.max(max[axis], Math.min(box[BOX.max + axis], bounds.max[axis]));
       }
     }
     if (isFloor) floors.push(first);

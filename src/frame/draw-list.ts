@@ -1,3 +1,5 @@
+import { radiusOf } from '../scene/bounds.ts';
+import { boundsWithoutStrays } from '../scene/bulk.ts';
 import { type Bounds, Light, type Material, type Mesh, type Node, type Scene } from '../scene/index.ts';
 import { checkLimit } from '../scene/limits.ts';
 import { DEFAULT_MATERIAL } from '../scene/material.ts';
@@ -19,6 +21,8 @@ export interface Batch {
 const world = /* @__PURE__ */ identity();
 /** Once this share of the instances has moved, writing all is quicker than looking each one up. */
 const MOSTLY = 0.5;
+/** Strays that make a scene this many times as large would leave too few bits for the shading and shadows of its bulk. */
+const DISTANT = 256;
 
 /** A scene, flattened. Keeping it up to date costs what has changed. */
 export class DrawList {
@@ -30,8 +34,14 @@ export class DrawList {
   /** A new array whenever the batches change. */
   batches: readonly Batch[] = [];
   instances = new Instances(0);
-  /** Around everything, in world space. A new object whenever anything moves, so it can be a cache's key. */
+  /** Around all but distant strays, in world space. A new object whenever anything moves, so it can be a cache's key. */
   bounds!: Bounds;
+  /** Where the scene has strays, near or distant: the box around the rest. */
+  bulk: Bounds | undefined;
+  hasDistantStrays = false;
+  #whole: Bounds | undefined;
+  /** What was last found to have no strays. It is not searched again as it moves, until its size has doubled. */
+  #strayless: { nodes: readonly MeshNode[]; radius: number } | undefined;
   readonly #scene: Scene;
   #bySlot: MeshNode[] = [];
   #slots: Map<Node, number> | undefined;
@@ -49,8 +59,20 @@ export class DrawList {
     this.#generation = scene.moves.generation;
     if (scene.structureVersion > this.#updatedAt || !this.#followMoves(moved)) this.#rebuild();
     else this.#followMeshes();
-    this.bounds = this.instances.bounds;
+    if (this.instances.bounds !== this.#whole) this.#measure(this.instances.bounds);
     this.#updatedAt = clock.now;
+  }
+
+  #measure(whole: Bounds): void {
+    const { nodes } = this;
+    const radius = radiusOf(whole);
+    const isStrayless = this.#strayless?.nodes === nodes && radius < 2 * this.#strayless.radius;
+    const bulk = isStrayless ? undefined : boundsWithoutStrays(nodes, whole);
+    if (!isStrayless) this.#strayless = bulk ? undefined : { nodes, radius };
+    this.#whole = whole;
+    this.bulk = bulk;
+    this.bounds = bulk && radius > DISTANT * radiusOf(bulk) ? bulk : whole;
+    this.hasDistantStrays = this.bounds !== whole;
   }
 
   /** Rewrites the instances that moved. False where one now belongs in another batch. */

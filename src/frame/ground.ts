@@ -1,5 +1,5 @@
 // The ground that `settings.ground` lays under a scene, to show only the shadows on it.
-import { centerOf, radiusOf, spanAlong } from '../scene/bounds.ts';
+import { boundsOfPoints, centerOf, radiusOf, spanAlong } from '../scene/bounds.ts';
 import { type Bounds, Material, Mesh, type Vector3 } from '../scene/index.ts';
 import { positionsInUse } from '../scene/measure.ts';
 import { dotProduct } from '../scene/vector.ts';
@@ -21,16 +21,17 @@ export function groundBatch({ instances }: DrawList): Batch {
 }
 
 /** Lays the ground under the scene, in the spare instance, and gives the box around the two. */
-export function placeGround({ bounds, instances }: DrawList, level: number): Bounds {
-  const [x, , z] = centerOf(bounds);
-  const reach = radiusOf(bounds) * REACH;
-  const y = level - radiusOf(bounds) * GAP;
+export function placeGround({ bounds, bulk = bounds, instances }: DrawList, level: number): Bounds {
+  const [x, , z] = centerOf(bulk);
+  const reach = radiusOf(bulk) * REACH;
+  const y = level - radiusOf(bulk) * GAP;
   instances.placeSpare([reach, 0, 0, 0, 0, reach, 0, 0, 0, 0, reach, 0, x, y, z, 1], GROUND.mesh);
-  return { min: [x - reach, Math.min(y, bounds.min[Y]), z - reach], max: [x + reach, bounds.max[Y], z + reach] };
+  return boundsOfPoints([x - reach, y, z - reach, x + reach, y, z + reach, ...bounds.min, ...bounds.max]);
 }
 
 /** The lowest vertex's height. The box of a tilted instance reaches lower, and would leave it floating. */
-export function groundLevel({ nodes, instances, bounds }: DrawList): number {
+export function groundLevel({ nodes, instances, bounds, bulk }: DrawList): number {
+  if (bulk) return bulk.min[Y];
   let lowest = bounds.max[Y];
   for (let slot = 0; slot < instances.count; slot++) {
     if (!(instances.boxAround(slot, slot + 1)[BOX.min + Y] < lowest)) continue;

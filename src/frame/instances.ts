@@ -26,8 +26,10 @@ export function mirrors(m: Readonly<Matrix4>): boolean {
 
 /** A SHAPE record, which the instances of a mesh share. */
 export function shapeOf({ origin, bounds: { min, max } }: Mesh): Float64Array {
-  const halves = (sign: number): number[] => max.map((part, axis) => (part + sign * min[axis]) / 2);
-  return Float64Array.of(...origin, ...halves(1), ...halves(-1));
+  const middle = max.map((part, axis) => (part + min[axis]) / 2);
+  // Rounded outwards, or else a corner at 1e30 would leave no trace of the box's other end.
+  const half = max.map((part, axis) => ((part - min[axis]) / 2) * (1 + 4 * Number.EPSILON));
+  return Float64Array.of(...origin, ...middle, ...half);
 }
 
 /** What a backend last copied of which records. */

@@ -1,4 +1,6 @@
-import { Light, type Rig, type Vector3 } from '../scene/index.ts';
+import { Light, type RenderSettings, type Rig, type Vector3 } from '../scene/index.ts';
+import { orbitAxes, THREE_QUARTER_VIEW } from '../scene/side.ts';
+import type { Axes } from '../scene/vector.ts';
 
 /** Directional lights along the camera's axes, so that every side of a model is seen equally well lit. */
 export interface RigLights {
@@ -39,6 +41,11 @@ const RIG_LAMPS: Record<Rig, { ambient: number; lamps: readonly Lamp[] }> = {
 export function rigLights(rig: Rig): RigLights {
   const { ambient, lamps } = RIG_LAMPS[rig];
   return { ambient, lights: lamps.map((lamp, i) => lampLight(lamp, i === 0 && rig !== 'headlight')) };
+}
+
+/** The axes that a rig and the studio stand along: the camera's, or those of the default view. */
+export function rigAxes(camera: Axes, { fixedLighting }: RenderSettings): Axes {
+  return fixedLighting ? orbitAxes(THREE_QUARTER_VIEW) : camera;
 }
 
 function lampLight([name, [x, y, z], color, highlight]: Lamp, castShadow: boolean): Light {

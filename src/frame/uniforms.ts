@@ -7,7 +7,7 @@ import type { Frame } from './frame.ts';
 import { depthPerPixel, depthRange, viewProjection } from './frustum.ts';
 import type { Image } from './images.ts';
 import { type Request, rasterSize } from './request.ts';
-import type { RigLights } from './rigs.ts';
+import { type RigLights, rigAxes } from './rigs.ts';
 import { daylightOf } from './skies.ts';
 
 /** How far towards the eye a line or a point is moved, in its own widths. */
@@ -43,6 +43,7 @@ export function packUniforms(
   const showsQuantity = features.view !== 'lit' && features.view !== 'base-color';
   const [nearest, farthest] = depthRange(frustum, box);
   const turn = (sky?.rotation ?? 0) * RADIANS_PER_DEGREE;
+  const studio = rigAxes(frustum, settings);
   return FRAME.pack({
     viewProjection: viewProjection(frustum),
     eyeHigh: eye,
@@ -65,6 +66,9 @@ export function packUniforms(
     shadowSize: shadows.size,
     shadowChannel: [0, 0, 0],
     shadowChannelStep: shadows.channelStep,
+    studioRight: studio.right,
+    studioUp: studio.up,
+    studioBack: studio.back,
     environmentStrength: sky?.intensity ?? (rig ? 1 : DIM_STUDIO),
     skyTurn: [Math.cos(turn), Math.sin(turn)],
     skyWidth: skyMap?.width ?? 0,

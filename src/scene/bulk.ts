@@ -1,8 +1,8 @@
 // The bulk of a subject: all of it but strays, such as a scanner's false points or a corner with a corrupt coordinate.
-import { type Bounds, centerOf, radiusOf } from './bounds.ts';
+import { type Bounds, centerOf, cornersOf, radiusOf } from './bounds.ts';
 import type { Vector3 } from './checks.ts';
 import { type Matrix4, transformPoint } from './matrix.ts';
-import { type MeshNode, meshMatrix, meshNodes, placedPoints } from './measure.ts';
+import { hasMesh, type MeshNode, meshMatrix, meshNodes, placedPoints } from './measure.ts';
 import { CORNERS } from './mesh.ts';
 import type { Node } from './node.ts';
 import { areaVector, cornersOfPrimitive, type SampledPrimitive, samplePrimitives } from './samples.ts';
@@ -45,6 +45,18 @@ export function bulkOf(subject: Node, whole = false): Bulk {
 /** The box around what framing shows, in world space: without strays, or nodes that a scale of 0 hides. */
 export function bulkBounds(subject: Node): Bounds | undefined {
   return boundsOfParts(bulkOf(subject).parts);
+}
+
+/** The box around some nodes without their strays, where they have any. `whole` is around all of them. */
+export function boundsWithoutStrays(nodes: readonly MeshNode[], whole: Bounds): Bounds | undefined {
+  const core = coreOf(samplePrimitives(nodes));
+  if (!core) return undefined;
+  const furthest = Math.max(...cornersOf(whole).map((corner) => lengthOf(minus(corner, core.middle))));
+  if (nodes.every((node) => furthest <= reachFor(node, core))) return undefined;
+  const seen = nodes.filter((node) => hasMesh(node) && !isScaledAway(node));
+  const parts = seen.map(placedPoints);
+  const kept = withoutStrays(seen, parts, core);
+  return kept?.some(({ points }, i) => points !== parts[i].points) ? boundsOfParts(kept) : undefined;
 }
 
 /** Triangles need two axes to have an area. */

@@ -46,6 +46,8 @@ export class RenderSettings extends Tracked {
   declare shadows: boolean;
   /** Adds a ground under the scene that shows only the shadows on it. */
   declare ground: boolean;
+  /** Keeps the rig and the studio where they are for the default view, so that they do not follow the camera. */
+  declare fixedLighting: boolean;
   declare pipeline: Pipeline;
   declare view: View;
   /** The terms of the lighting equation that the lit view adds up. */
@@ -84,6 +86,7 @@ track(RenderSettings, {
   antialias: [true, flag],
   shadows: [true, flag],
   ground: [false, flag],
+  fixedLighting: [false, flag],
   pipeline: ['forward', oneOf(PIPELINES)],
   view: ['lit', oneOf(VIEWS)],
   terms: [TERMS, terms],

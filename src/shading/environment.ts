@@ -11,7 +11,7 @@ export type TermLight = Readonly<Record<Lobe['term'], Vec3>>;
 
 const UNLIT_MODELS: readonly unknown[] = ['unlit', 'shadow-catcher'];
 
-/** The studio's soft boxes, along the camera's axes. */
+/** The studio's soft boxes, along its own axes. */
 const SOFT_BOXES = [
   { toward: [-0.55, 0.6, 0.58], radius: 0.3, radiance: 3 },
   { toward: [0.9, 0.3, 0.32], radius: 0.25, radiance: 1.6 },
@@ -44,9 +44,9 @@ function mirrored(shader: Shader, { axis, alpha }: Cone): Vec3 {
     : skyRadiance(shader, axis, blur);
 }
 
-/** A grey room with a dark floor, which turns with the camera. It keeps metal from being black where there is no sky. */
+/** A grey room with a dark floor, which turns with the rig. It keeps metal from being black where there is no sky. */
 function studioRadiance(frame: FrameFields, direction: Vec3, blur: Float): Float {
-  const seen = toViewSpace(frame, direction);
+  const seen = toViewSpace({ right: frame.studioRight, up: frame.studioUp, back: frame.studioBack }, direction);
   const horizonWidth = add(0.25, blur);
   // The floor is lighter close by, which keeps an outline on what mirrors it.
   const floor = mix(0.09, 0.3, square(direction[1]));

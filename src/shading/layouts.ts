@@ -38,6 +38,10 @@ export const FRAME = new Layout({
   boundsSize: 3,
   depthRange: 2,
   shadowSize: 1,
+  /** The axes that the studio stands along. */
+  studioRight: 3,
+  studioUp: 3,
+  studioBack: 3,
   /** Of the sky, or of the studio where there is no sky. */
   environmentStrength: 1,
   /** The cosine and sine of the sky's rotation. */

@@ -1,9 +1,7 @@
-import { rigLights } from '../frame/rigs.ts';
 import { type Bounds, centerOf, radiusOf } from '../scene/bounds.ts';
 import { finite, vector3 } from '../scene/checks.ts';
 import { Light, type LightOptions } from '../scene/light.ts';
-import type { Scene } from '../scene/scene.ts';
-import { orbitAxes, THREE_QUARTER_VIEW } from '../scene/side.ts';
+import { orbitAxes } from '../scene/side.ts';
 import { lengthOf, minus, plus, times } from '../scene/vector.ts';
 
 /** A light's options, with a place that may be given by angles around the subject. */
@@ -38,20 +36,4 @@ export function placeLight({ azimuth = 0, elevation = 45, ...options }: LightPla
     light.intensity = constant + linear * reach + quadratic * reach ** 2;
   }
   return light;
-}
-
-/** Gives a scene the lights of its rig as its own, placed for the default view. They then do not follow the camera. */
-export function fixRig(scene: Scene): void {
-  const { ambient, lights } = rigLights(scene.rig);
-  const { right, up, back } = orbitAxes(THREE_QUARTER_VIEW);
-  scene.ambient ??= [ambient, ambient, ambient];
-  for (const {
-    name,
-    values,
-    castShadow,
-    direction: [x, y, z],
-  } of lights) {
-    const direction = plus(plus(times(right, x), times(up, y)), times(back, z));
-    scene.add(new Light({ ...values, name, castShadow, direction }));
-  }
 }

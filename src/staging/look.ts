@@ -8,7 +8,7 @@ import type { Rig, Scene } from '../scene/scene.ts';
 import { grid as gridMesh } from '../scene/shapes/guides.ts';
 import { Sky } from '../scene/sky.ts';
 import { addEdges } from './edges.ts';
-import { fixRig, type LightPlacement, placeLight } from './lights.ts';
+import { type LightPlacement, placeLight } from './lights.ts';
 import { type MaterialOverrides, overrideMaterials } from './material-overrides.ts';
 
 /** How to show a scene, without a scene file. What is left out stays as the scene has it. */
@@ -25,8 +25,6 @@ export interface Look extends MaterialOverrides {
   skyLightsClassic?: boolean;
   /** A lighting preset. It switches off the scene's own lights. */
   lighting?: Rig;
-  /** Keeps the preset's lights where they are for the default view, so that they do not follow the camera. */
-  fixedLighting?: boolean;
   /** They take the place of the preset, or join the scene's own lights. */
   lights?: readonly LightPlacement[];
   ambient?: Color;
@@ -102,7 +100,7 @@ function applySky(scene: Scene, look: Look): void {
   if (look.background !== undefined) sky.visible = false;
 }
 
-function applyLighting(scene: Scene, { lighting, fixedLighting, lights = [], ambient }: Look, bounds: Bounds): void {
+function applyLighting(scene: Scene, { lighting, lights = [], ambient }: Look, bounds: Bounds): void {
   if (lighting !== undefined) {
     scene.rig = lighting;
     // The scene's ambient light and exposure were chosen for its own lights.
@@ -114,7 +112,6 @@ function applyLighting(scene: Scene, { lighting, fixedLighting, lights = [], amb
     for (const placement of lights) scene.add(placeLight(placement, bounds));
   }
   if (ambient !== undefined) scene.ambient = ambient;
-  if (fixedLighting && scene.lights.length === 0) fixRig(scene);
 }
 
 function floorGrid(bounds: Bounds): Node {

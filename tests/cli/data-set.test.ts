@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { expectPicture } from '../render/support/pictures.ts';
 import { boxFile, workshop } from '../support/command.ts';
 
 const BOX = { 'box.obj': boxFile() };
@@ -19,6 +20,13 @@ test.each(['studio', 'dramatic'])(
     }
   },
 );
+
+test('with --data, a ggx model is as bright as without', async () => {
+  const shop = workshop(BOX);
+  await shop.catchlight('render box.obj -o plain.png -s 64 --model ggx');
+  await shop.catchlight('render box.obj -o set.png -s 64 --model ggx --data depth');
+  await expectPicture(await shop.picture('set.png'), await shop.picture('plain.png'), { tolerance: 1, share: 0 });
+});
 
 test('edges and the grid are in the pictures, and not in the data', async () => {
   const shop = workshop({

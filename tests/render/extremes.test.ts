@@ -5,7 +5,8 @@ import { runInNewContext } from 'node:vm';
 import { Worker } from 'node:worker_threads';
 import { afterEach, expect, it, onTestFinished, vi } from 'vitest';
 import { Heap } from '../../src/cpu/heap.ts';
-import { createRenderer, Mesh, Node, plane, Scene, Sky, sphere, Texture } from '../../src/node/index.ts';
+import { finiteIndices } from '../../src/gpu/finite-indices.ts';
+import { box, createRenderer, Mesh, Node, plane, Scene, Sky, sphere, Texture } from '../../src/node/index.ts';
 import { cpu, onEachBackend } from './support/backends.ts';
 import { colorsIn, expectPicture, expectSameBytes, paint, pixelAt, pixelsApart } from './support/pictures.ts';
 import { rayCaster } from './support/ray-caster.ts';
@@ -28,6 +29,49 @@ onEachBackend(({ name, render, edges }) => {
     await expectPicture(await render(sized(scale)), rayCaster(sized(1)).picture(), { edges });
   });
 
+  it.each([
+    // This one is near enough for the shadow maps to take it in, which gives them other texels.
+    [100, 'perspective', 24],
+    [1e4, 'orthographic', 3],
+    [1e10, 'perspective', 3],
+    [1e30, 'perspective', 3],
+    [1e30, 'orthographic', 3],
+  ])(
+    'lights, shadows and grounds a model that has a stray corner %d below it (%s)',
+    async (distance, projection, tolerance) => {
+      const options = { camera: { projection, height: 3 }, settings: { shadows: true, ground: true } };
+      const withCorners = (...corners) => {
+        const { positions, indices, vertexCount: next } = ball();
+        const mesh = new Mesh({
+          positions: [...positions, ...corners.flat()],
+          indices: [...indices, ...corners.map((_, i) => next + i)],
+        });
+        return stage([shown(mesh, GLOSSY), sun()], options);
+      };
+      const expected = await render(withCorners());
+      expect(pixelsApart(expected, await render(withCorners(), { ground: false }), 8).length).toBeGreaterThan(50);
+      const stray = [distance, -distance, 0];
+      await expectPicture(await render(withCorners(stray, stray, stray)), expected, { tolerance, edges });
+    },
+  );
+
+  it('still shows a stray that the camera looks at', async () => {
+    const moon = shown(box({ size: 0.5 }), unlit([1, 0, 0]), { position: [0, 0, 5000] });
+    const dense = shown(sphere({ segments: 64 }));
+    for (const projection of ['perspective', 'orthographic']) {
+      for (const z of [4997, 5003]) {
+        const camera = { projection, position: [0, 0, z], target: moon.position };
+        expect(pixelAt(await render(stage([dense, moon], { camera })), 32, 24)).toEqual([255, 0, 0, 255]);
+      }
+    }
+  });
+
+  it.each([Number.NaN, Infinity, -Infinity])('leaves out just the triangles with a corner at %d', async (value) => {
+    const positions = [...square().positions, value, 0, 1];
+    const drawn = (indices) => render(stage([shown(new Mesh({ positions, indices }), unlit([1, 0, 0]))]));
+    await expectSameBytes(await drawn([0, 1, 4, 0, 2, 3, 4, 1, 2]), await drawn([0, 2, 3]));
+  });
+
   it('shows what stands close by on a ground a million units wide', async () => {
     const ground = shown(plane({ size: 2e6 }), unlit([0, 1, 0]), { position: [0, -0.8, 0] });
     const picture = await render(stage([ground, shown(ball(), unlit([1, 0, 0]))]));
@@ -35,6 +79,15 @@ onEachBackend(({ name, render, edges }) => {
     // A GPU's own clipping may lose the nearest part of so large a triangle.
     if (name === 'cpu') expect(pixelAt(picture, 3, 46)).toEqual([0, 255, 0, 255]);
   });
+});
+
+it.each([
+  ['triangles', [0, 1, 2, 0, 1, 3, 4, 0, 1, 2, 1, 0], [0, 1, 2, 2, 1, 0]],
+  ['lines', [0, 3, 0, 1, 4, 2, 1, 2], [0, 1, 1, 2]],
+  ['points', [4, 0, 3, 2], [0, 2]],
+])('sends no %s with a corner that is not finite to a GPU', (topology, indices, kept) => {
+  const positions = [0, 0, 0, 1, 0, 0, 0, 1, 0, 0, Number.NaN, 0, 0, 0, -Infinity];
+  expect([...finiteIndices(new Mesh({ topology, positions, indices }))]).toEqual(kept);
 });
 
 it('lays the ground against a tilted model, and not against its box', async () => {

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { blinnPhong, box, Camera, Light, Node, plane, Sky, shader, Texture } from '../../src/node/index.ts';
-import { backendsAgree, drawsAsRayCast, onEachBackend } from './support/backends.ts';
+import { backendsAgree, cpu, drawsAsRayCast, onEachBackend } from './support/backends.ts';
 import { expectNear, expectPicture, paint, pixelAt, pixelsOf } from './support/pictures.ts';
 import { MODELS, rayCaster } from './support/ray-caster.ts';
 import { ball, GLOSSY, HEAD_ON, lamp, shown, square, stage, stillLife, sun, unlit } from './support/scenes.ts';
@@ -255,4 +255,20 @@ onEachBackend(({ render }) => {
       },
     );
   });
+});
+
+it('keeps the studio that a metal mirrors still under fixedLighting, as the camera rolls', async () => {
+  const mirrored = async (roll, fixedLighting) => {
+    const camera = { ...HEAD_ON, position: [3, 3, 4], up: [0, roll, 0] };
+    const metal = shown(ball(), { model: 'ggx', metallic: 1, roughness: 0.3 });
+    const { data } = await cpu.render(stage([metal], { camera }), { size: [48, 48], fixedLighting });
+    const reds = data.filter((_, i) => i % 4 === 0);
+    return roll > 0 ? reds : reds.reverse();
+  };
+  const changeByRolling = async (fixed) => {
+    const [upright, rolled] = [await mirrored(1, fixed), await mirrored(-1, fixed)];
+    return upright.filter((red, i) => Math.abs(red - rolled[i]) > 4).length;
+  };
+  expect(await changeByRolling(false)).toBeGreaterThan(100);
+  expect(await changeByRolling(true)).toBe(0);
 });

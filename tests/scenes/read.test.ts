@@ -44,8 +44,10 @@ describe('version 1', () => {
     });
     const { keyframes, ...spot } = json.lights[1];
     expect(scene.find('spot')).toMatchObject({ ...spot, color: [0.5, 0.5, 0.5] });
-    const plain = Object.entries(json.materials.classic).filter(([key]) => !/^map$|Map$/.test(key));
-    expect(materials.get('classic')).toMatchObject(Object.fromEntries(plain));
+    for (const name of ['classic', 'layered']) {
+      const plain = Object.entries(json.materials[name]).filter(([key]) => !/^map$|Map$/.test(key));
+      expect(materials.get(name)).toMatchObject(Object.fromEntries(plain));
+    }
     expect(materials.get('classic').map).toBe(textures.get('stripes'));
     expect(textures.get('stripes')).toMatchObject({
       name: 'red and blue',

@@ -209,6 +209,7 @@ const settingsEntries = {
   antialias: flag,
   shadows: flag,
   ground: about('Adds a ground that shows only the shadows on it.', flag),
+  fixedLighting: about('Keeps the rig and the studio still in the world, wherever the camera goes.', flag),
   pipeline: oneOf(PIPELINES),
   view: oneOf(VIEWS),
   terms: about('The terms of the lighting equation that are added up.', list(oneOf(TERMS))),

@@ -38,7 +38,8 @@ export async function stageScene(
   scene.settings.set(given);
   const shots = shotsOf(scene, shotOptions);
   const times = [...new Set(shots.map(({ time }) => time))];
-  const guides = applyLook(scene, { fixedLighting: data.length > 0, ...look, sky }, times);
+  if (data.length > 0) scene.settings.fixedLighting = true;
+  const guides = applyLook(scene, { ...look, sky }, times);
   // A lighting preset resets the exposure, unless one was asked for.
   scene.settings.set(given);
   return { scene, shots, guides };
