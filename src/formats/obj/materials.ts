@@ -7,7 +7,7 @@ import { decodeColors } from '../geometry/colors.ts';
 import { unescapeName } from '../name-bytes.ts';
 import { stemOf } from '../names.ts';
 import { orWarn, PictureCache } from '../pictures/cache.ts';
-import { parseColor, parseMap, parseMtl, parseNumbers, type Statements, toNumber } from './mtl.ts';
+import { type MtlStatements, parseColor, parseMap, parseMtl, parseNumbers, toNumber } from './mtl.ts';
 import { PHYSICAL_KEYWORDS, readPhysical, share } from './physical.ts';
 import { BROADEST_HIGHLIGHT, DerivedMaps, MIRROR_SHININESS, type TextureChannel } from './roughness.ts';
 
@@ -29,7 +29,7 @@ export interface MaterialRequest {
 
 interface Definition {
   readonly library: SourceFile;
-  readonly statements: Statements;
+  readonly statements: MtlStatements;
   /** Blender writes its roughness picture as `map_Ns`. */
   readonly isFromBlender: boolean;
 }
