@@ -100,6 +100,35 @@ describe('lights', () => {
     expect(JSON.parse(await saveScene(scene, { folder: path('.') })).nodes).toEqual(nodes);
   });
 
+  test('a bulb around a light casts no shadow, and the meter reads the other lights', async () => {
+    const file = new GltfFile();
+    const lights = [
+      { type: 'point', intensity: 5000 },
+      { type: 'directional', intensity: 200 },
+    ];
+    file.json.extensions = { KHR_lights_punctual: { lights } };
+    const mesh = file.mesh({}, [-1, -1, -1, 1, 1, -1, 0, 0, 1]);
+    file.node({ name: 'floor', mesh: file.mesh({}, [-9, -1, -9, 0, -1, 9, 9, -1, -9]) });
+    file.node({ name: 'room', mesh, scale: [6, 0.5, 6] });
+    file.node({ name: 'bulb', mesh, scale: [0.1, 0.1, 0.1] });
+    file.node({ name: 'pebble', mesh, scale: [0.1, 0.1, 0.1], translation: [1, 0, 0] });
+    for (const light of [0, 1]) file.node({ rotation: LOOKING_DOWN, extensions: { KHR_lights_punctual: { light } } });
+    const scene = await file.scene();
+    expect(drawn(scene).flatMap(({ name, castShadow }) => (castShadow === false ? [name] : []))).toEqual(['bulb']);
+    expect(rounded(scene.lights.map(({ intensity }) => intensity))).toEqual([25, 1]);
+  });
+
+  test.each([
+    [0.9, 1],
+    [0.4, 2],
+    [0.01, 4],
+  ])('a base colour of %d is given %d lux', async (grey, lux) => {
+    const file = new GltfFile().painted({ pbrMetallicRoughness: { baseColorFactor: [grey, grey, 0, 1] } });
+    file.json.extensions = { KHR_lights_punctual: { lights: [{ type: 'directional', intensity: 500 }] } };
+    file.node({ extensions: { KHR_lights_punctual: { light: 0 } } });
+    expect((await file.scene()).lights[0].intensity).toBeCloseTo(lux);
+  });
+
   test('lights keep their balance', async () => {
     const { lights } = await lit(
       [300, 100].map((intensity) => ({ type: 'directional', intensity })),

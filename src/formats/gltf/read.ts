@@ -9,6 +9,7 @@ import { readCamera } from './attachments.ts';
 import { countNodes } from './costs.ts';
 import { exposeLights } from './exposure.ts';
 import { faultAt, within } from './faults.ts';
+import { openFixtures } from './fixtures.ts';
 import { addTo, Hierarchy, type Pieces } from './hierarchy.ts';
 import { type MaterialBinding, type MaterialBindings, readMaterials } from './materials.ts';
 import { type Piece, readPrimitive } from './primitives.ts';
@@ -45,7 +46,8 @@ async function convert(asset: Asset): Promise<Model> {
     modelVariants.set(root, new MaterialVariants({ names, loaded: new Set(variants.values()), choices }));
   }
   const cameras = addCameras(asset, hierarchy);
-  const lightScale = asset.context.physicalLights ? 1 : exposeLights(root);
+  const housed = openFixtures(root);
+  const lightScale = asset.context.physicalLights ? 1 : exposeLights(root, housed);
   const animations = await readAnimations(asset, { hierarchy, materials, cameras, lightScale });
   return { root, up: 'y', deformers, animations };
 }
