@@ -52,8 +52,13 @@ inChromium((site) => {
     await site.evaluate(grantAtMost, 300 * 2 ** 20);
     expect(await drawExample(site)).toBe('CPU, 2 threads');
     const outcomes = await site.evaluate(async () => {
-      const widthAt = (side) => renderer.render(new library.Scene(), { size: [side, side] }).then(({ width }) => width);
-      return [await widthAt(9000).catch((error) => error.code), await widthAt(8)];
+      const { box, Material, Node, Scene, Texture } = library;
+      const withMapOf = async (side) => {
+        const map = new Texture({ width: side, height: side, data: new Uint8Array(4 * side * side) });
+        const scene = new Scene({ children: [new Node({ mesh: box(), material: new Material({ map }) })] });
+        return (await renderer.render(scene, { size: [8, 8] })).width;
+      };
+      return [await withMapOf(8192).catch((error) => error.code), await withMapOf(4)];
     });
     expect(outcomes).toEqual(['limit', 8]);
   });
