@@ -8,7 +8,7 @@ const MOST_THREADS = 16;
 
 export function createCpuBackend({ threads, blocking = false }: RendererOptions): Backend {
   // WebKit can be cross-origin isolated and still have no shared memory to send to a worker.
-  const canShare = crossOriginIsolated && 'SharedArrayBuffer' in globalThis;
+  const canShare = globalThis.crossOriginIsolated && 'SharedArrayBuffer' in globalThis;
   const count = canShare ? (threads ?? Math.min(navigator.hardwareConcurrency, MOST_THREADS)) : 1;
   return new CpuBackend({ threads: count, blocking, sharesMemory: canShare || blocking, startThread });
 }

@@ -12,7 +12,10 @@ import { checkLimit } from '../scene/limits.ts';
 
 const WEB_ADDRESS = /^https?:\/\//i;
 
-function toUrl(address: string | URL, base: string | URL = globalThis.document?.baseURI ?? location.href): URL {
+function toUrl(
+  address: string | URL,
+  base: string | URL = globalThis.document?.baseURI ?? globalThis.location?.href,
+): URL {
   try {
     return new URL(address, base);
   } catch {

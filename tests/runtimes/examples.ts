@@ -10,7 +10,7 @@ const FOLDER = join(PROJECT, 'examples');
 
 export const EXAMPLES = readdirSync(FOLDER).filter((name) => name.endsWith('.json'));
 export const examplePath = (name) => join(FOLDER, name);
-export const OPTIONS = { size: [240, 135], time: 1.3 };
+export const OPTIONS = { size: [400, 225], time: 1.3 };
 
 /** A GPU snaps vertices and filters textures in its own way. */
 const LIMITS = { cpu: { tolerance: 1, share: 0 }, gpu: { tolerance: 6, edges: 0.1, share: 0.005 } };

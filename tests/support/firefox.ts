@@ -8,10 +8,15 @@ import { describeIf, findProgram } from './needs.ts';
 const FIREFOX = process.env.FIREFOX ?? findProgram('firefox-esr', 'firefox');
 
 const VULKAN_DRIVERS = '/usr/share/vulkan/icd.d';
-const LAVAPIPE = existsSync(VULKAN_DRIVERS) && readdirSync(VULKAN_DRIVERS).filter((name) => name.startsWith('lvp_'));
+
+/** The VK_ICD_FILENAMES for Mesa's software adapter. It is empty where that is not installed. */
+export const LAVAPIPE = (existsSync(VULKAN_DRIVERS) ? readdirSync(VULKAN_DRIVERS) : [])
+  .filter((name) => name.startsWith('lvp_'))
+  .map((name) => join(VULKAN_DRIVERS, name))
+  .join(':');
 
 export const describeFirefox = describeIf(
-  FIREFOX && LAVAPIPE?.length,
+  FIREFOX && LAVAPIPE,
   'run: sudo apt-get install firefox-esr mesa-vulkan-drivers',
 );
 
@@ -49,9 +54,8 @@ export function launchFirefox({ url, port }) {
     ([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`,
   );
   writeFileSync(join(profile, 'user.js'), lines.join(''));
-  const drivers = LAVAPIPE.map((name) => join(VULKAN_DRIVERS, name)).join(':');
   const child = spawn(FIREFOX, ['--headless', '--no-remote', '--profile', profile, url], {
-    env: { ...process.env, HOME: profile, VK_ICD_FILENAMES: drivers },
+    env: { ...process.env, HOME: profile, VK_ICD_FILENAMES: LAVAPIPE },
     stdio: 'ignore',
   });
   const ended = once(child, 'exit');
