@@ -53,7 +53,10 @@ export class Recorder {
     if (last?.key !== key || !this.#updatesInPlace(draws)) {
       this.#recordings.clear();
       this.#uploads.keepFor(frame);
-      this.#images.keepOnly(imagesOf(frame));
+      const images = imagesOf(frame);
+      this.#images.keepOnly(images);
+      // They are made now, so that the frame bakes the new ones before any pass reads them.
+      for (const image of images) this.#images.get(image);
       this.#uploaded = draws.map((draw) => this.#upload(draw));
     }
     this.#followed = { draws, key };
