@@ -26,6 +26,7 @@ export interface Summary {
   variants: string[];
 }
 
+/** What `catchlight info` prints: a scene's counts and bounds, and the names that options can choose among. */
 export function summarize(scene: Scene): Summary {
   const { bounds, ...counts } = measure(scene);
   const nodes = meshNodes(scene);

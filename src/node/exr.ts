@@ -26,7 +26,12 @@ const EXTRA_BIAS = 112 << 23;
 const scratch = new Float32Array(1);
 const scratchBits = new Int32Array(scratch.buffer);
 
-/** RGBA in half floats. Colours are multiplied by alpha, as the format requires. `software` is metadata. */
+/**
+ * RGBA in half floats. Colours are multiplied by alpha, as the format requires. `software` is metadata.
+ *
+ * @example
+ * await writeFile('light.exr', await encodeExr(await renderer.renderHdr(scene)));
+ */
 export async function encodeExr(picture: HdrPicture, { software }: { software?: string } = {}): Promise<Uint8Array> {
   const { height } = checkPicture(picture, 'the picture');
   const packing: Promise<Buffer>[] = [];
