@@ -20,7 +20,7 @@ import {
   where,
   xyz,
 } from '../language/index.ts';
-import type { PassFeatures } from './shader.ts';
+import type { ToneMapping } from '../scene/index.ts';
 import { TONE_CURVES } from './tone-mapping.ts';
 
 /** The largest value of a 16-bit float, which is what the GPU's samples are. */
@@ -39,7 +39,15 @@ export function toneMap({ toneMapping }: PresentFeatures, sample: Vec4): Vec4 {
   return [...(toneMapping && toneMapping !== 'none' ? TONE_CURVES[toneMapping](light) : light), sample[3]];
 }
 
-export type PresentFeatures = Pick<PassFeatures, 'encodes' | 'toneMapping' | 'transparent' | 'addsLight'>;
+export interface PresentFeatures {
+  /** Whether the picture is encoded in sRGB. */
+  readonly encodes: boolean;
+  /** `undefined` keeps the light as it is, however bright. */
+  readonly toneMapping: ToneMapping | undefined;
+  readonly transparent: boolean;
+  /** Whether a transparent picture has pixels that add more light than they cover, as glass and bloom do. */
+  readonly addsLight: boolean;
+}
 
 /** Equal for features that `present` treats alike. */
 export function presentKey({ encodes, toneMapping, transparent, addsLight }: PresentFeatures): string {

@@ -1,9 +1,11 @@
 // What a shader is specialised by, and what a backend hands to the shading functions.
+
 import type { Float, Index, Vec2, Vec3, Vec4 } from '../language/index.ts';
 import type { Fields } from '../language/layout.ts';
-import type { MapSlot, ModelName, Shading, Term, ToneMapping, Topology, View, Wrap } from '../scene/index.ts';
+import type { MapSlot, ModelName, Shading, Term, Topology, View, Wrap } from '../scene/index.ts';
 import type { Layer } from '../scene/material-parameters.ts';
 import type { Attribute } from '../scene/mesh.ts';
+import type { PresentFeatures } from './color.ts';
 import type { FRAME, INSTANCE, LIGHT, MATERIAL, PLACEMENT, SHADOW_VIEW } from './layouts.ts';
 import type { ReflectionModel } from './models/incidence.ts';
 import type { PassInput } from './pass-inputs.ts';
@@ -51,18 +53,11 @@ export interface LightKind {
 export type GlassRole = 'none' | 'alone' | 'hidden' | 'peeled' | 'shown' | 'casting';
 
 /** The choices that hold for every surface in a raster pass. */
-export interface PassFeatures {
+export interface PassFeatures extends PresentFeatures {
   /** `'data'` gives exact numbers in place of colours. */
   readonly view: Exclude<View, 'highlights' | 'wireframe'> | 'data';
   readonly terms: readonly Term[];
   readonly infiniteViewer: boolean;
-  /** Whether the picture is encoded in sRGB. */
-  readonly encodes: boolean;
-  /** `undefined` keeps the light as it is, however bright. */
-  readonly toneMapping: ToneMapping | undefined;
-  readonly transparent: boolean;
-  /** Whether a transparent picture has pixels that add more light than they cover, as glass and bloom do. */
-  readonly addsLight: boolean;
   readonly glass: GlassRole;
   /** Whether each shadow view has a map for each of red, green and blue. */
   readonly tintsShadows: boolean;

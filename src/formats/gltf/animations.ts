@@ -2,7 +2,7 @@ import { Keyframes, type Track } from '../../scene/keyframes.ts';
 import type { Asset } from './asset.ts';
 import { nodeDrives, readTrack } from './curves.ts';
 import { refuse, within } from './faults.ts';
-import type { Targets } from './pointers.ts';
+import type { Targets } from './pointer-scope.ts';
 import { type AnimationJson, type AnimationSamplerJson, type ChannelJson, nameOf } from './schema.ts';
 
 type Pointers = typeof import('./pointers.ts');

@@ -2,7 +2,7 @@
 import { ATTRIBUTES } from '../../scene/mesh.ts';
 import type { Asset } from './asset.ts';
 import { countInstances } from './attachments.ts';
-import type { Piece } from './primitives.ts';
+import type { Piece } from './piece.ts';
 import type { SkinJson } from './schema.ts';
 
 /** For each of a morph's targets, each of a skin's joints, and each vertex's set of four joints. */

@@ -4,7 +4,7 @@ import { ATTRIBUTE_SIZES, ATTRIBUTES, type MeshArrays } from '../../scene/mesh.t
 import type { LoadContext } from '../context.ts';
 import { gather } from '../geometry/gather.ts';
 import { mikkTangents, type SplitVertices, tangentWork } from '../geometry/mikktspace.ts';
-import type { Piece } from './primitives.ts';
+import type { Piece } from './piece.ts';
 
 /**
  * The most `tangentWork` for one file: some 300,000 triangles, which take about a second. Coarse meshes go first,

@@ -8,8 +8,8 @@ import type { Asset } from './asset.ts';
 import { readInstances, readLight } from './attachments.ts';
 import { morphBytes, skinBytes } from './costs.ts';
 import { within } from './faults.ts';
+import type { Piece } from './piece.ts';
 import { place } from './placement.ts';
-import type { Piece } from './primitives.ts';
 import { type LightJson, type NodeJson, nameOf, type SkinJson } from './schema.ts';
 
 /** The primitives of each mesh that the scene shows, by the mesh's index. */

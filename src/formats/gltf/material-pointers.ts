@@ -4,14 +4,14 @@ import { MAP_SLOTS, type MapSlot, type Material } from '../../scene/material.ts'
 import type { Texture } from '../../scene/texture.ts';
 import { type Drive, readTrack } from './curves.ts';
 import { EMISSIVE_STRENGTH, PARAMETERS, type ParameterSource, UNLIT_PARAMETERS } from './material-parameters.ts';
-import type { Scope } from './pointers.ts';
+import type { PointerScope } from './pointer-scope.ts';
 import { anything, Cursor, type JsonObject, memberAt, type Rule } from './rules.ts';
 import { specularGlossinessOf } from './specular-glossiness.ts';
 import { flipped } from './textures.ts';
 
 /** One material that is in use. */
 interface Subject {
-  readonly scope: Scope;
+  readonly scope: PointerScope;
   readonly index: number;
   readonly material: Material;
   readonly source: JsonObject;
@@ -29,7 +29,7 @@ const ROWS = Object.entries<ParameterSource<unknown>>(PARAMETERS)
   .filter(([name]) => !IMMUTABLE.includes(name))
   .map(([name, [path, rule]]) => ({ name, path, rule, isMap: MAP_SLOTS.includes(name as MapSlot) }));
 
-export function materialDrives(scope: Scope, index: number, member: string): Drive[] | undefined {
+export function materialDrives(scope: PointerScope, index: number, member: string): Drive[] | undefined {
   const given = member.replaceAll('/', '.');
   const [, texturePath, part] = TRANSFORM_MEMBER.exec(given) ?? [];
   const path = texturePath ?? (given === EMISSIVE_STRENGTH ? EMISSIVE_FACTOR : given);

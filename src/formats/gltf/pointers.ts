@@ -1,35 +1,14 @@
-// KHR_animation_pointer: what each JSON pointer of glTF's Asset Object Model drives. Loaded only for a file that has one.
-import type { Camera } from '../../scene/camera.ts';
 import type { Light } from '../../scene/light.ts';
 import { RADIANS_PER_DEGREE } from '../../scene/matrix.ts';
 import { quote } from '../faults.ts';
-import type { Asset } from './asset.ts';
 import { WIDEST_CONE } from './attachments.ts';
 import { type Drive, nodeDrives } from './curves.ts';
 import { warnLeftOut } from './extensions.ts';
-import type { Hierarchy } from './hierarchy.ts';
 import { materialDrives } from './material-pointers.ts';
-import type { MaterialBindings } from './materials.ts';
-import type { AnimationSamplerJson } from './schema.ts';
-
-/** What has been made of a file's objects. */
-export interface Targets {
-  readonly hierarchy: Hierarchy;
-  readonly materials: MaterialBindings;
-  readonly cameras: ReadonlyMap<number, readonly Camera[]>;
-  /** What the file's candela and lux have been multiplied by. */
-  readonly lightScale: number;
-}
-
-/** All that the pointers of one animation can reach. */
-export interface Scope extends Targets {
-  readonly asset: Asset;
-  /** That of the animation's channel with this pointer, if it has one. */
-  samplerAt(pointer: string): AnimationSamplerJson | undefined;
-}
+import type { PointerScope } from './pointer-scope.ts';
 
 /** What a `member` of an object drives. That is nothing where the object is not drawn, and `undefined` is unsupported. */
-type Resolver = (scope: Scope, index: number, member: string) => Drive[] | undefined;
+type Resolver = (scope: PointerScope, index: number, member: string) => Drive[] | undefined;
 
 type Conversion = Omit<Drive, 'target'>;
 
@@ -46,7 +25,7 @@ const RESOLVERS: Record<string, Resolver> = {
   lights: lightDrives,
 };
 
-export function drivesOf(pointer: string, scope: Scope): Drive[] {
+export function drivesOf(pointer: string, scope: PointerScope): Drive[] {
   // What `extras` mean is up to each application.
   if (pointer.split('/').includes('extras')) return [];
   const drives = resolve(pointer, scope);
@@ -54,13 +33,13 @@ export function drivesOf(pointer: string, scope: Scope): Drive[] {
   return drives ?? [];
 }
 
-function resolve(pointer: string, scope: Scope): Drive[] | undefined {
+function resolve(pointer: string, scope: PointerScope): Drive[] | undefined {
   const [, path, index, member] = POINTER.exec(pointer) ?? [];
   const list = path?.slice(path.lastIndexOf('/') + 1);
   return Number(index) < scope.asset.lengths[list] ? RESOLVERS[list](scope, Number(index), member) : undefined;
 }
 
-function nodeMemberDrives({ hierarchy }: Scope, node: number, member: string): Drive[] | undefined {
+function nodeMemberDrives({ hierarchy }: PointerScope, node: number, member: string): Drive[] | undefined {
   if (['translation', 'rotation', 'scale', 'weights'].includes(member)) return nodeDrives(hierarchy, node, member);
   if (member === 'extensions/KHR_node_visibility/visible') {
     return [{ target: hierarchy.outerNodes[node], property: 'visible', size: 1, convert: ([shown]) => shown !== 0 }];
@@ -90,14 +69,14 @@ const CAMERA_MEMBERS = new Map([
   ['orthographic/zfar', scalar('far', 1, LEAST_POSITIVE)],
 ]);
 
-function cameraDrives({ cameras }: Scope, index: number, member: string): Drive[] | undefined {
+function cameraDrives({ cameras }: PointerScope, index: number, member: string): Drive[] | undefined {
   // The picture's size sets the width of the view.
   if (member === 'perspective/aspectRatio' || member === 'orthographic/xmag') return [];
   const conversion = CAMERA_MEMBERS.get(member);
   return conversion && (cameras.get(index) ?? []).map((target) => ({ target, ...conversion }));
 }
 
-function lightDrives({ hierarchy, lightScale }: Scope, index: number, member: string): Drive[] | undefined {
+function lightDrives({ hierarchy, lightScale }: PointerScope, index: number, member: string): Drive[] | undefined {
   const conversion = new Map<string, Conversion>([
     ['color', { property: 'color', size: 3, convert: (color) => color.map((part) => Math.max(part, 0)) }],
     ['intensity', scalar('intensity', lightScale, 0)],

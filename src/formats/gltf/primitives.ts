@@ -1,9 +1,7 @@
 import type { LoadBudget } from '../../scene/budget.ts';
-import type { Material } from '../../scene/material.ts';
 import { Mesh, type MeshArrays, UV_SETS } from '../../scene/mesh.ts';
 import type { MorphTarget } from '../../scene/morph.ts';
 import type { Influences } from '../../scene/skin.ts';
-import type { MaterialChoices } from '../../scene/variants.ts';
 import { gather } from '../geometry/gather.ts';
 import { type Accessor, FLOAT_BYTES } from './accessors.ts';
 import type { Asset } from './asset.ts';
@@ -11,17 +9,9 @@ import { warnLeftOut } from './extensions.ts';
 import { refuse } from './faults.ts';
 import { readConnectivity, TRIANGLES } from './indices.ts';
 import type { MaterialBinding } from './materials.ts';
+import type { Piece } from './piece.ts';
 import type { AttributesJson, DracoMeshJson, PrimitiveJson } from './schema.ts';
 import { readsTangents } from './tangents.ts';
-
-/** A primitive at rest, with what may deform it. */
-export interface Piece {
-  readonly mesh: Mesh;
-  readonly material: Material;
-  readonly choices?: MaterialChoices;
-  readonly targets: readonly MorphTarget[];
-  readonly influences: Influences[];
-}
 
 /** What takes the place of a compressed primitive's accessors. It is always separate triangles. */
 export interface UnpackedPrimitive {

@@ -3,7 +3,7 @@ import type { Material } from '../../scene/material.ts';
 import { UV_SETS } from '../../scene/mesh.ts';
 import type { Texture } from '../../scene/texture.ts';
 import type { LoadContext } from '../context.ts';
-import type { Piece } from './primitives.ts';
+import type { Piece } from './piece.ts';
 
 function tangentSpaceMaps({ normalMap, clearcoatNormalMap, anisotropyMap }: Material): Texture[] {
   return [normalMap, clearcoatNormalMap, anisotropyMap].filter((map) => map !== undefined);
