@@ -31,9 +31,6 @@ const GAUSSIANS = [
   { halvings: 2, deviation: 2 },
 ];
 
-/** The variance, in square texels, that halving and bilinear reading add to a Gaussian. */
-const OTHER_VARIANCE = 0.42;
-
 /** For the alphas 1/32 and 1/16, the weights of the Gaussians and of the lobe of 1/8. Each is within 5% of its lobe. */
 const NARROW_LOBES = [
   [0.17885, 0.51232, 0.2186, 0.0349, 0.05533],
@@ -68,8 +65,8 @@ function filterPasses(image: Image, source: Image | Float32Array): ImagePass[] {
   const wide = WIDE_LOBES.map(({ alpha, width }) => run(CONVOLVE_GGX, width, [quarter], [alpha]));
   const gaussians = GAUSSIANS.map(({ halvings, deviation }) => {
     const sharp = [full, half, quarter][halvings];
-    const rest = [Math.sqrt(deviation ** 2 - OTHER_VARIANCE)];
-    return run(BLUR_SKY_DOWN, sizeOf(sharp).width, [run(BLUR_SKY_ACROSS, sizeOf(sharp).width, [sharp], rest)], rest);
+    const { width } = sizeOf(sharp);
+    return run(BLUR_SKY_DOWN, width, [run(BLUR_SKY_ACROSS, width, [sharp], [deviation])], [deviation]);
   });
   const mixtures = [
     ...NARROW_LOBES.map((weights) => ({ inputs: [...gaussians, wide[0]], weights })),

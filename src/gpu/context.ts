@@ -1,7 +1,7 @@
 import type { Frame } from '../frame/frame.ts';
 import type { Image } from '../frame/images.ts';
 import type { InstancesCopy } from '../frame/instances.ts';
-import type { Drawing, PassInputs } from '../frame/passes.ts';
+import { type Drawing, type PassInputs, rasterPassesOf } from '../frame/passes.ts';
 import { FRAME } from '../shading/layouts.ts';
 import { PASS_INPUT_NAMES, PASS_INPUTS } from '../shading/pass-inputs.ts';
 import { FRAME_BINDINGS, LIGHTING } from './bindings.ts';
@@ -91,6 +91,8 @@ export class Context {
     const { scratch } = this;
     const { shadows } = frame;
     this.recorder.follow(frame);
+    // The new ones are then due to be baked before any pass.
+    for (const { inputs } of rasterPassesOf(frame)) for (const image of Object.values(inputs)) this.images.get(image);
     const grid = buildLightGrid(frame);
     const shadowMaps = this.#depths(
       'a shadow map',

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { blinnPhong, box, Camera, Light, Node, plane, Sky, shader, Texture } from '../../src/node/index.ts';
+import { specularAlbedo } from '../shading/specification.ts';
 import { backendsAgree, cpu, drawsAsRayCast, onEachBackend } from './support/backends.ts';
 import { expectNear, expectPicture, paint, pixelAt, pixelsOf } from './support/pictures.ts';
 import { MODELS, rayCaster } from './support/ray-caster.ts';
@@ -117,14 +118,38 @@ drawsAsRayCast(
   },
 );
 
-/** Pi times the BRDF of glTF's appendix B, with the exact visibility term, over a Lambertian base. */
+/** What GGX loses between its facets, and what a dielectric's facets leave for its inside, by brute force. */
+function lossesAt(roughness) {
+  const cosines = Array.from({ length: 21 }, (_, i) => Math.max(i / 20, 0.01));
+  const [lost, inside] = [1, 0.04].map((f0) => cosines.map((cosine) => 1 - specularAlbedo(cosine, roughness, f0)));
+  const meanOf = (table) => table.reduce((sum, value, i) => sum + (value * (i === 20 ? 10 : i)) / 200, 0);
+  const between = (table) => (cosine) => {
+    const i = Math.min(Math.floor(cosine * 20), 19);
+    return table[i] + (table[i + 1] - table[i]) * (cosine * 20 - i);
+  };
+  return { lost: between(lost), inside: between(inside), meanLost: meanOf(lost), meanInside: meanOf(inside) };
+}
+
+const losses = new Map();
+
+/** Pi times the BRDF of glTF's appendix B, with Kulla and Conty's terms for the light that it leaves out. */
 function microfacets({ normal, diffuse, roughness, metallic }, toLight, toEye) {
   const halfway = unit(add(toLight, toEye));
   const [nl, nv, a2] = [Math.max(dot(normal, toLight), 0), Math.abs(dot(normal, toEye)), roughness ** 4];
   const distribution = a2 / (dot(normal, halfway) ** 2 * (a2 - 1) + 1) ** 2;
   const visibility = 0.5 / (nv * Math.sqrt(a2 + (1 - a2) * nl ** 2) + nl * Math.sqrt(a2 + (1 - a2) * nv ** 2));
   const fresnel = mix(mix(grey(0.04), diffuse, metallic), grey(1), (1 - dot(toEye, halfway)) ** 5);
-  return { diffuse: mul(diffuse, (1 - metallic) * nl), specular: mul(fresnel, distribution * visibility * nl) };
+  const step = Math.round(roughness * 50) / 50;
+  if (!losses.has(step)) losses.set(step, lossesAt(step));
+  const { lost, inside, meanLost, meanInside } = losses.get(step);
+  const bounced = diffuse.map((f0) => (20 * f0 + 1) / 21).map((f) => (f * f * (1 - meanLost)) / (1 - f * meanLost));
+  return {
+    diffuse: mul(diffuse, ((1 - metallic) * nl * inside(nl) * inside(nv)) / meanInside),
+    specular: add(
+      mul(fresnel, distribution * visibility * nl),
+      mul(bounced, (metallic * nl * lost(nl) * lost(nv)) / meanLost),
+    ),
+  };
 }
 
 const finishes = paint(2, 2, (x, y) => [0, x ? 255 : 110, y ? 255 : 0]);

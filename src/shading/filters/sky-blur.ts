@@ -17,6 +17,7 @@ import {
   negate,
   pow,
   sin,
+  sqrt,
   square,
   sub,
   sum,
@@ -36,6 +37,8 @@ import type { ImageKernel, ImageReader, KernelInputs } from './kernel.ts';
 const TENT = [1 / 8, 3 / 8, 3 / 8, 1 / 8];
 /** A Gaussian is cut off at this many standard deviations. */
 const GAUSSIAN_REACH = 3;
+/** The variance, in square texels, that halving and bilinear reading add to a Gaussian. */
+const OTHER_VARIANCE = 0.42;
 const NOTHING: Vec4 = [0, 0, 0, 0];
 
 /** A map goes all the way round, and ends at the poles. */
@@ -70,7 +73,8 @@ export const HALVE_SKY: ImageKernel = {
 };
 
 /** The mean of `load` at whole offsets, weighted by a Gaussian and then by what `load` holds as its alpha. */
-function gaussianMean(deviation: Float, farthest: Float, load: (offset: Float) => Vec4): Vec4 {
+function gaussianMean(wanted: Float, farthest: Float, load: (offset: Float) => Vec4): Vec4 {
+  const deviation = sqrt(sub(square(wanted), OTHER_VARIANCE));
   const reach = min(floor(add(mul(deviation, GAUSSIAN_REACH), 0.5)), farthest);
   const sharpness = div(-0.5, square(deviation));
   const [, ...total] = loopWhile(

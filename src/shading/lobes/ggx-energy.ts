@@ -17,18 +17,18 @@ const LOST = [
 ];
 /** grazing = (1 - mu)^5 (1 + the first) + the second. The coefficients of u to u^3, each a polynomial in the roughness. */
 const GRAZING_FACTOR = [
-  [-0.58364, -0.49123, -8.34308],
-  [3.16204, -13.04943, 23.02199],
-  [-4.52923, 10.93884, -12.27327],
+  [-0.10631, -4.5878, -0.72624],
+  [-1.2615, 5.59586, 2.77532],
+  [-0.2928, -1.04413, -1.67284],
 ];
 const GRAZING_REST = [
-  [0.58284, -2.30034, 2.77253, 0.89592],
-  [-4.10663, 18.403, -32.65288, 11.38413],
-  [5.78591, -17.73723, 32.44337, -14.28717],
+  [0.1862, -1.28602, 2.51261, -0.85162],
+  [0.84919, -1.85986, -2.52436, 1.50257],
+  [0.87121, -0.53619, 3.60672, -2.10874],
 ];
 /** Their cosine-weighted means, in the roughness. The first is alpha^2 over this. */
 const MEAN_LOST = [0.03265, 1.31988, -1.34459, 0.96531, 0.74231];
-const MEAN_GRAZING = [0.04892, 0.07405, -0.53283, 0.70704, -0.29811];
+const MEAN_GRAZING = [0.04551, 0.06893, -0.51457, 0.67675, -0.2744];
 
 export interface GgxEnergy {
   /** What the facets do not mirror at the first bounce, where Fresnel's curve runs between two greys. */

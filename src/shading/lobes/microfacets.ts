@@ -94,7 +94,9 @@ export function facetsWith(outgoing: Outgoing, slopes: Slopes): Pick<Facets, 'ev
 /** A rough surface gathers its light from nearer the normal than a mirror does (Lagarde and de Rousiers 2014). */
 export function reflectionCone(toEye: Vec3, normal: Vec3, roughness: Float): Cone {
   const alpha = square(roughness);
-  return { axis: normalize(mix(mirror(toEye, normal), normal, alpha)), alpha };
+  const smoothness = sub(1, alpha);
+  const likeMirror = mul(smoothness, add(sqrt(smoothness), alpha));
+  return { axis: normalize(mix(normal, mirror(toEye, normal), likeMirror)), alpha };
 }
 
 /** GGX that is equally rough every way (Walter et al. 2007). */
