@@ -16,7 +16,7 @@ export const BLOCK_PIXELS = 16;
 /** The most packets, of four fragments each, that one call of a kernel works on. They should fit the L1 cache. */
 export const BATCH_PACKETS = 64;
 /** The most bytes of a ShadeRecord or a Setup, with all that follows it. */
-export const MOST_RECORD_BYTES = 4096;
+export const MOST_RECORD_BYTES = 16_384;
 /** Each instance's primitives get ids from a multiple of 2^this on, so that a small table tells an id's owner. */
 export const ID_GROUP_SHIFT = 5;
 /** Bins are chains of chunks, and threads take the chunks from the pool a page at a time. */

@@ -197,7 +197,7 @@ function lightingFeatures(
     !layers.includes('transmission');
   const brushed = layers.includes('anisotropy');
   const wanted: Partial<Record<Attribute, boolean>> = {
-    uvs: brushed && triangles && !mesh.tangents,
+    uvs: brushed && triangles && !normals,
     ...Object.fromEntries(Array.from(textures.values(), ({ uvSet }) => [UV_SETS[uvSet], true])),
     positions: true,
     normals,

@@ -33,7 +33,7 @@ const BUMP_HEIGHT = 0.01;
 /** How a map lies that is neither moved nor turned. */
 const UPRIGHT = { x: [1, 0, 0], y: [0, -1, 1] } as const;
 /** It leans a little, so that a level face has a tangent too. */
-const NEARLY_UP: Vec3 = [0, 1, 1e-3];
+const NEARLY_UP: Vec3 = [0, 1, 0.02];
 /** The variance, in square pixels and for both axes, of the filter that a pixel's normals are taken to be averaged by. */
 const PIXEL_VARIANCE = 0.3;
 /** The most that is added to alpha^2. At an outline the derivatives grow without bound (Tokuyoshi and Kaplanyan 2019). */
@@ -89,12 +89,12 @@ function anisotropyDirection(
 ): Vec3 {
   const angle = mul(anisotropyRotation, RADIANS_PER_DEGREE);
   const [x, y] = map ? sub(mul(xyz(map.texel), 2), 1) : [1, 0];
-  const [tangent, bitangent] = basisOfSurface(point, normal, map?.uvs ?? point.uvs[0]);
+  const [tangent, bitangent] = basisOfSurface(point, normal, map?.uvs ?? (point.normal ? undefined : point.uvs[0]));
   const turned = [sub(mul(x, cos(angle)), mul(y, sin(angle))), add(mul(x, sin(angle)), mul(y, cos(angle)))];
   return add(mul(tangent, turned[0]), mul(bitangent, turned[1]));
 }
 
-/** With neither tangents nor UVs, the tangent runs around the vertical, as on a lathe. */
+/** Without stored tangents, those of UVs would show a smooth mesh's triangles. So they run around the vertical, as on a lathe. */
 function basisOfSurface({ tangent }: SurfacePoint, normal: Vec3, uvs?: TexturePoint): Basis {
   if (tangent) return basisOfTangent(tangent, normal);
   if (uvs) return basisOfPicture(uvs, UPRIGHT, normal);

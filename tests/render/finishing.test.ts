@@ -1,6 +1,7 @@
 // Filtering at a slant, specular anti-aliasing, tone curves and bloom.
 import { expect, it } from 'vitest';
 import { Light, plane, Sky, sphere, Texture } from '../../src/node/index.ts';
+import { MAP_SLOTS } from '../../src/scene/material.ts';
 import { backendsAgree, onEachBackend } from './support/backends.ts';
 import { expectNear, expectSameBytes, paint, pixelAt, pixelsOf } from './support/pictures.ts';
 import { ball, HEAD_ON, lamp, shown, square, stage, sun, unlit } from './support/scenes.ts';
@@ -103,6 +104,7 @@ onEachBackend(({ render, renderHdr }) => {
 
 const noise = (seed) =>
   new Texture(paint(8, 8, (x, y) => [0, 1, 2, 3].map((part) => 120 + ((x * 37 + y * 91 + part * 53 + seed) % 110))));
+const NOISES = [20, 30, 40].map(noise);
 const LAYERS = {
   clearcoat: {
     clearcoat: 1,
@@ -126,3 +128,10 @@ for (const [name, layer] of Object.entries(LAYERS)) {
   const children = () => [shown(ball(1.3), { model: 'ggx', doubleSided: false, ...layer }), ...lights()];
   backendsAgree(name, () => stage(children(), { sky: new Sky({ clouds: 0 }) }));
 }
+
+backendsAgree('every layer and map at once', () => {
+  const maps = Object.fromEntries(MAP_SLOTS.map((slot, i) => [slot, new Texture(NOISES[i % 3].picture, { anisotropic: true })]));
+  const glass = { transmission: 0.7, thickness: 0.5, dispersion: 2, attenuationColor: [1, 0.5, 0.5], attenuationDistance: 1 };
+  const material = Object.assign({ model: 'ggx', alphaMode: 'opaque', doubleSided: false }, ...Object.values(LAYERS), glass, maps);
+  return stage([shown(ball(1.3), material), sun(), lamp()], { sky: new Sky({ clouds: 0 }), settings: { shadows: true } });
+});
