@@ -118,17 +118,6 @@ describe('lights', () => {
     expect(rounded(scene.lights.map(({ intensity }) => intensity))).toEqual([25, 1]);
   });
 
-  test.each([
-    [0.9, 1],
-    [0.4, 2],
-    [0.01, 4],
-  ])('a base colour of %d is given %d lux', async (grey, lux) => {
-    const file = new GltfFile().painted({ pbrMetallicRoughness: { baseColorFactor: [grey, grey, 0, 1] } });
-    file.json.extensions = { KHR_lights_punctual: { lights: [{ type: 'directional', intensity: 500 }] } };
-    file.node({ extensions: { KHR_lights_punctual: { light: 0 } } });
-    expect((await file.scene()).lights[0].intensity).toBeCloseTo(lux);
-  });
-
   test('lights keep their balance', async () => {
     const { lights } = await lit(
       [300, 100].map((intensity) => ({ type: 'directional', intensity })),

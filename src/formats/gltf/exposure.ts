@@ -1,8 +1,7 @@
 // A file's lights are in candela and lux, anywhere from a candle to the sun. This is the light meter.
 import type { Vector3 } from '../../scene/checks.ts';
-import { colorToRgb, srgbToLinear } from '../../scene/color.ts';
+import { colorToRgb } from '../../scene/color.ts';
 import { Light } from '../../scene/light.ts';
-import type { Material } from '../../scene/material.ts';
 import { RADIANS_PER_DEGREE, transformDirection, transformPoint } from '../../scene/matrix.ts';
 import { type MeshNode, meshMatrix, meshNodes } from '../../scene/measure.ts';
 import type { Node } from '../../scene/node.ts';
@@ -13,8 +12,6 @@ const READINGS = 16_384;
 const POINTS = { least: 64, most: 1024 };
 /** The share of the lit area that is exposed to at most white. The rest is left to the tone mapping. */
 const UNCLIPPED_SHARE = 0.9;
-/** A base colour from `white` up is exposed as white is. A darker one takes more light, down to `least`. */
-const ALBEDO = { white: 0.8, least: 0.2, texels: 64 };
 /** Steps that spread points evenly over a square (Roberts 2018). */
 const SPREAD = [0.7548776662, 0.569840291];
 
@@ -23,14 +20,12 @@ interface SurfaceSample {
   readonly position: Vector3;
   readonly normal: Vector3;
   readonly area: number;
-  /** What it reflects, as a share of what white does. */
-  readonly lightness: number;
 }
 
 type Beam = (point: Vector3) => { readonly toLight: Vector3; readonly illuminance: number };
 
 /**
- * Scales a model's lights, all by one factor, so that the brightest parts of the model come out near white.
+ * Scales a model's lights, all by one factor, so that a white surface comes out white where it is brightly lit.
  * The scene's own exposure would also scale the sky, emissive colours and whatever else shares the scene.
  * The `housed` lights would have their own bulbs and shades metered, so they count only where there are no others.
  * Gives the factor.
@@ -49,13 +44,13 @@ function meterExposure(root: Node, lights: readonly Light[]): number | undefined
   const beams = lights.map(beamOf);
   const count = Math.min(Math.max(Math.ceil(READINGS / lights.length), POINTS.least), POINTS.most);
   const readings = samplePatches(root, count)
-    .map((patch) => ({ area: patch.area, brightness: patch.lightness * illuminanceAt(patch, beams) }))
-    .filter(({ area, brightness }) => brightness > 0 && Number.isFinite(area * brightness + 1 / brightness))
-    .sort((a, b) => a.brightness - b.brightness);
+    .map((patch) => ({ area: patch.area, illuminance: illuminanceAt(patch, beams) }))
+    .filter(({ area, illuminance }) => illuminance > 0 && Number.isFinite(area * illuminance + 1 / illuminance))
+    .sort((a, b) => a.illuminance - b.illuminance);
   let remaining = UNCLIPPED_SHARE * readings.reduce((sum, { area }) => sum + area, 0);
-  for (const { area, brightness } of readings) {
+  for (const { area, illuminance } of readings) {
     remaining -= area;
-    if (remaining <= 0) return 1 / brightness;
+    if (remaining <= 0) return 1 / illuminance;
   }
   return undefined;
 }
@@ -98,7 +93,6 @@ function samplePatches(root: Node, count: number): SurfaceSample[] {
 function patchesOf(node: MeshNode, count: number): SurfaceSample[] {
   const { positions, indices, primitiveCount } = node.mesh;
   const matrix = meshMatrix(node);
-  const lightness = node.material ? lightnessOf(node.material) : 1;
   return Array.from({ length: count }, (_, i) => {
     const triangle = Math.floor(((i + 0.5) / count) * primitiveCount);
     const [a, b, c] = [0, 1, 2].map((corner) => {
@@ -111,18 +105,6 @@ function patchesOf(node: MeshNode, count: number): SurfaceSample[] {
     // The square's far half is folded back onto the triangle.
     const [u, v] = s + t > 1 ? [1 - s, 1 - t] : [s, t];
     const position = plus(a, plus(times(ab, u), times(ac, v)));
-    return { position, normal: unit(across), lightness, area: ((lengthOf(across) / 2) * primitiveCount) / count };
+    return { position, normal: unit(across), area: ((lengthOf(across) / 2) * primitiveCount) / count };
   });
-}
-
-/** By the brightest channel, which is the first to clip. */
-function lightnessOf({ diffuse, map }: Material): number {
-  const factor = colorToRgb(diffuse);
-  const data = map?.picture.data ?? [255, 255, 255, 255];
-  let sum = 0;
-  for (let i = 0; i < ALBEDO.texels; i++) {
-    const at = 4 * Math.floor((((i * SPREAD[0]) % 1) * data.length) / 4);
-    sum += Math.max(...factor.map((part, channel) => part * srgbToLinear(data[at + channel] / 255)));
-  }
-  return Math.min(Math.max(sum / ALBEDO.texels, ALBEDO.least) / ALBEDO.white, 1);
 }
