@@ -81,12 +81,11 @@ export function mipmapPasses(image: Image, test?: CoverageTest, cutoff = 0): Ima
   });
 }
 
-export function packPlacement({ offset, scale, rotation, picture, mipmaps }: Texture): Float32Array {
+export function packPlacement({ offset, scale, rotation, picture }: Texture): Float32Array {
   const [cos, sin] = [Math.cos(rotation * RADIANS_PER_DEGREE), Math.sin(rotation * RADIANS_PER_DEGREE)];
   return PLACEMENT.pack({
     x: [cos * scale[0], -sin * scale[1], offset[0]],
     y: [-sin * scale[0], -cos * scale[1], 1 - offset[1]],
     size: [picture.width, picture.height],
-    mipmaps: Number(mipmaps),
   });
 }

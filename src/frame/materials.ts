@@ -175,7 +175,16 @@ function samplingOf(texture: Texture, use: MapUse, isPhysicalColor: boolean): Om
   const { isSrgb, premultiplied, alphaTest } = use;
   const nearest = filter === 'nearest';
   const anisotropic = mipmaps && (texture.anisotropic ?? isPhysicalColor);
-  return { uvSet, wrap: [wrapU, wrapV], nearest, anisotropic, isSrgb, premultiplied, holdsCoverage: !!alphaTest };
+  return {
+    uvSet,
+    wrap: [wrapU, wrapV],
+    nearest,
+    mipmaps,
+    anisotropic,
+    isSrgb,
+    premultiplied,
+    holdsCoverage: !!alphaTest,
+  };
 }
 
 function lightingFeatures(

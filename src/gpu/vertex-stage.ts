@@ -1,9 +1,9 @@
 // A material's vertex shader, and the varyings through which it reaches the fragment shader.
 import { type Float, mix, mul, project, type Vec4 } from '../language/index.ts';
 import { WgslBody, wgsl } from '../language/wgsl.ts';
-import { ATTRIBUTE_SIZES, ATTRIBUTES, type Attribute, CORNERS } from '../scene/mesh.ts';
+import { ATTRIBUTE_SIZES, ATTRIBUTES, type Attribute, CORNERS, UV_SETS } from '../scene/mesh.ts';
 import { INSTANCE } from '../shading/layouts.ts';
-import type { Fragment, WithDerivatives } from '../shading/raster-point.ts';
+import { type Fragment, readsAtlas, type WithDerivatives } from '../shading/raster-point.ts';
 import { type InstanceFields, type MaterialFeatures, type Shader, vertexLightCount } from '../shading/shader.ts';
 import { placeVertex, unpackInstance, type Varying, type Vertex } from '../shading/vertex.ts';
 import { finishVertex, vertexLighting } from '../shading/vertex-lighting.ts';
@@ -42,6 +42,8 @@ interface Member {
   readonly varying: Varying;
   readonly start: number;
   readonly size: number;
+  /** Set on a second copy, since derivatives need the first. */
+  readonly centroid?: boolean;
 }
 
 function membersOf(features: MaterialFeatures): Member[] {
@@ -49,9 +51,13 @@ function membersOf(features: MaterialFeatures): Member[] {
     { length: vertexLightCount(features) / 3 },
     (_, i): Member => ({ name: `light${i}`, varying: 'light', start: i * 3, size: 3 }),
   );
+  const centroids = UV_SETS.filter((set) => readsAtlas(features) && features.attributes.includes(set)).map(
+    (set): Member => ({ name: `${set}Centroid`, varying: set, start: 0, size: 2, centroid: true }),
+  );
   return [
     ...features.attributes.map((name) => ({ name, varying: name, start: 0, size: ATTRIBUTE_SIZES[name] })),
     ...light,
+    ...centroids,
   ];
 }
 
@@ -112,7 +118,12 @@ export function vertexStage(shader: Shader): string {
     ...INSTANCE_ROWS.map((row) => `row${row}: vec4f`),
     ...vertexAttributes(features).map((name) => `${name}: vec${ATTRIBUTE_SIZES[name]}f`),
   ];
-  const outputs = [...members.map(({ name, size }) => `${name}: vec${size}f`), '@interpolate(flat) instance: vec2f'];
+  const outputs = [
+    ...members.map(
+      ({ name, size, centroid }) => `${centroid ? '@interpolate(perspective, centroid) ' : ''}${name}: vec${size}f`,
+    ),
+    '@interpolate(flat) instance: vec2f',
+  ];
   return `
 struct Vertex { @builtin(vertex_index) index: u32, ${located(inputs)} }
 struct Varyings { @builtin(position) pixel: vec4f, ${located(outputs)} }
@@ -125,7 +136,11 @@ return ${result};
 /** What a fragment shader with the parameters `in` and `front` is given. */
 export function fragmentOf(features: MaterialFeatures): Fragment {
   const varyings: Partial<Record<Varying, WithDerivatives>> = {};
-  for (const { name, varying, size } of membersOf(features)) {
+  for (const { name, varying, size, centroid } of membersOf(features)) {
+    if (centroid) {
+      varyings[varying] = { ...(varyings[varying] as WithDerivatives), centroid: parts(`in.${name}`, size) };
+      continue;
+    }
     const [dx, dy] = ['x', 'y'].map((axis) => parts(wgsl('opaque', `dpd${axis}Fine(in.${name})`), size));
     varyings[varying] = { value: [...(varyings[varying]?.value ?? []), ...parts(`in.${name}`, size)], dx, dy };
   }

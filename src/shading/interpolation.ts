@@ -7,6 +7,7 @@ import {
   dot,
   type Float,
   greater,
+  max,
   mul,
   negate,
   saturate,
@@ -84,6 +85,12 @@ function pointPlanes(): Planes {
   return { weights: [], total: [0, 0, 1], facing: 1 };
 }
 
+/** The weights of a point on the primitive that is close to the given one. */
+function pulledInside(weights: readonly Float[]): readonly Float[] {
+  const kept = max(weights, 0);
+  return div(kept, add(max(sub(1, ...weights), 0), ...kept));
+}
+
 /** The primitive at `pixel`. Outside a triangle the point lies on the triangle's plane, as it does on a GPU. */
 export function interpolate(setup: Setup, pixel: Vec2, { id, scale }: Pick<Fragment, 'id' | 'scale'>): Fragment {
   const { first, steps, total } = setup;
@@ -95,11 +102,17 @@ export function interpolate(setup: Setup, pixel: Vec2, { id, scale }: Pick<Fragm
   const [perColumn, perRow] = [0, 1].map((axis) =>
     setup.weights.map((plane, i) => mul(sub(plane[axis], mul(weights[i], total[axis])), inverseTotal)),
   );
+  const inside = pulledInside(weights);
   const varyings = eachVarying(first, (atFirst, name): WithDerivatives => {
     const blend = (from: readonly Float[], by: readonly Float[]): readonly Float[] =>
       add(from, ...steps.map((step, i) => mul(step[name] as readonly Float[], by[i])));
     const zero = atFirst.map(() => 0);
-    return { value: blend(atFirst, weights), dx: blend(zero, perColumn), dy: blend(zero, perRow) };
+    return {
+      value: blend(atFirst, weights),
+      centroid: blend(atFirst, inside),
+      dx: blend(zero, perColumn),
+      dy: blend(zero, perRow),
+    };
   });
   return { varyings, front: greater(setup.facing, 0), id, scale };
 }

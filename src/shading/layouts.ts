@@ -70,8 +70,6 @@ export const PLACEMENT = new Layout({
   x: 3,
   y: 3,
   size: 2,
-  /** 1, or 0 where only the full picture is read. */
-  mipmaps: 1,
 });
 
 /** A field for each row of the table of parameters. In a material's record, a PLACEMENT for each of its maps follows. */

@@ -61,7 +61,7 @@ function sampleMap(shader: Shader, slot: MapSlot, map: MapFeatures, point: Surfa
   const uvs = point.uvs[map.uvSet] as TexturePoint;
   const at = onPicture(placement, uvs.uv, 1);
   const sides = uvs.footprint.map((side) => mul(onPicture(placement, side, 0), placement.size));
-  const { level, ...line } = map.anisotropic ? stretchedFootprint(placement, sides) : roundFootprint(placement, sides);
+  const { level, ...line } = map.anisotropic ? stretchedFootprint(placement, sides) : roundFootprint(map, sides);
   const center = map.nearest ? snapped(placement, at, level) : at;
   const stored = meanAlong(line, (offset) => shader.fetchMap(slot, add(center, offset), level));
   return { texel: map.premultiplied ? withStraightAlpha(stored) : stored, at, level, placement, uvs };
@@ -80,13 +80,13 @@ interface Footprint {
   readonly step: Vec2;
 }
 
-function levelOf({ mipmaps }: PlacementFields, texelsSquared: Float): Float {
-  return mul(log2(max(texelsSquared, 1)), mul(mipmaps, 0.5));
+function levelOf(texelsSquared: Float): Float {
+  return mul(log2(max(texelsSquared, 1)), 0.5);
 }
 
 /** As OpenGL does: one sample, as wide as the longer of the footprint's sides, which are in texels. */
-function roundFootprint(placement: PlacementFields, [across, down]: readonly Vec2[]): Footprint {
-  return { level: levelOf(placement, max(dot(across, across), dot(down, down))), samples: 1, step: [0, 0] };
+function roundFootprint({ mipmaps }: MapFeatures, [across, down]: readonly Vec2[]): Footprint {
+  return { level: mipmaps ? levelOf(max(dot(across, across), dot(down, down))) : 0, samples: 1, step: [0, 0] };
 }
 
 /** Anisotropic filtering: samples as wide as the footprint's ellipse, along its longer axis (McCormack et al. 1999). */
@@ -102,7 +102,7 @@ function stretchedFootprint(placement: PlacementFields, [[ux, vx], [uy, vy]]: re
   const axis = where(greater(lean, 0), [add(apart, lean), uv], [uv, sub(apart, lean)]);
   // The line and the samples' own width together spread as far as the footprint does.
   const stride = div(sqrt(div(max(sub(major, minor), 0), add(dot(axis, axis), TINY))), samples);
-  return { level: levelOf(placement, minor), samples, step: div(mul(axis, stride), placement.size) };
+  return { level: levelOf(minor), samples, step: div(mul(axis, stride), placement.size) };
 }
 
 function meanAlong({ samples, step }: Omit<Footprint, 'level'>, sample: (offset: Vec2) => Vec4): Vec4 {

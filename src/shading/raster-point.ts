@@ -16,7 +16,7 @@ import {
 import { UV_SETS } from '../scene/mesh.ts';
 import type { SurfacePoint, TexturePoint } from './geometry.ts';
 import { axisOfView } from './glass.ts';
-import type { FrameShader, Shader } from './shader.ts';
+import type { FrameShader, MaterialFeatures, Shader } from './shader.ts';
 import type { Varying } from './vertex.ts';
 
 /** A value, and how much it changes from one pixel to the next on the right and to the next below. */
@@ -24,6 +24,8 @@ export interface WithDerivatives<T = readonly Float[]> {
   readonly value: T;
   readonly dx: T;
   readonly dy: T;
+  /** The value at a point of the pixel that is inside the primitive, which its centre need not be. */
+  readonly centroid?: T;
 }
 
 /** A primitive at one pixel. */
@@ -52,7 +54,7 @@ export function pointOfFragment(shader: Shader, { varyings, front, id, scale }: 
     normal: normals?.value as Vec3 | undefined,
     normalChange: normals && add(dot(normals.dx, normals.dx), dot(normals.dy, normals.dy)),
     tangent: varyings.tangents?.value as Vec4 | undefined,
-    uvs: UV_SETS.map((set) => varyings[set] && texturePoint(position, varyings[set] as WithDerivatives<Vec2>)),
+    uvs: UV_SETS.map((set) => varyings[set] && texturePoint(shader, position, varyings[set] as WithDerivatives<Vec2>)),
     color: varyings.colors?.value as Vec4 | undefined,
     vertexLight: varyings.light?.value,
     id,
@@ -60,11 +62,17 @@ export function pointOfFragment(shader: Shader, { varyings, front, id, scale }: 
   };
 }
 
+/** A map without mip levels is taken for an atlas, where UVs from just outside a triangle would read another part. */
+export function readsAtlas({ maps }: MaterialFeatures): boolean {
+  return Object.values(maps).some(({ mipmaps }) => !mipmaps);
+}
+
 /** Inverts the UVs' derivatives, by the adjugate and the determinant's sign. */
-function texturePoint(position: WithDerivatives<Vec3>, { value, dx, dy }: WithDerivatives<Vec2>): TexturePoint {
+function texturePoint({ features }: Shader, position: WithDerivatives<Vec3>, uvs: WithDerivatives<Vec2>): TexturePoint {
+  const { value, centroid = value, dx, dy } = uvs;
   const orientation = signOf(sub(mul(dx[0], dy[1]), mul(dx[1], dy[0])));
   return {
-    uv: value,
+    uv: readsAtlas(features) ? centroid : value,
     footprint: [dx, dy],
     alongU: mul(sub(mul(position.dx, dy[1]), mul(position.dy, dx[1])), orientation),
     alongV: mul(sub(mul(position.dy, dx[0]), mul(position.dx, dy[0])), orientation),

@@ -73,6 +73,7 @@ export interface MapFeatures {
   readonly uvSet: number;
   readonly wrap: readonly [Wrap, Wrap];
   readonly nearest: boolean;
+  readonly mipmaps: boolean;
   readonly anisotropic: boolean;
   readonly isSrgb: boolean;
   /** Stored times its alpha, so that the colour of its holes does not seep into their rims. */

@@ -28,6 +28,17 @@ onEachBackend(({ render, renderHdr }) => {
     expectNear(row(await floor((_, y) => y & 4)), Array(64).fill(0.5), 0.12);
   });
 
+  it("reads an atlas only inside a triangle's own part of it, also at its anti-aliased edges", async () => {
+    const atlas = paint(512, 512, (x, y) => grey(x > 250 && x < 390 && y > 120 && y < 262 ? 255 : 0));
+    const chart = square({ uvs: [0.5, 0.5, 0.75, 0.5, 0.75, 0.75, 0.5, 0.75] });
+    const tile = shown(chart, unlit(grey(1), { map: new Texture(atlas, { mipmaps: false }) }), {
+      scale: 0.1,
+      rotation: [0, 0, 20],
+    });
+    const picture = await render(stage([tile], { camera: HEAD_ON, background: grey(1) }), { antialias: true });
+    expect(Math.min(...picture.data)).toBe(255);
+  });
+
   it('keeps the highlight of a small polished ball steady as it moves', async () => {
     const totals = [];
     for (const x of [0, 0.013, 0.027, 0.04, 0.052]) {
@@ -130,8 +141,24 @@ for (const [name, layer] of Object.entries(LAYERS)) {
 }
 
 backendsAgree('every layer and map at once', () => {
-  const maps = Object.fromEntries(MAP_SLOTS.map((slot, i) => [slot, new Texture(NOISES[i % 3].picture, { anisotropic: true })]));
-  const glass = { transmission: 0.7, thickness: 0.5, dispersion: 2, attenuationColor: [1, 0.5, 0.5], attenuationDistance: 1 };
-  const material = Object.assign({ model: 'ggx', alphaMode: 'opaque', doubleSided: false }, ...Object.values(LAYERS), glass, maps);
-  return stage([shown(ball(1.3), material), sun(), lamp()], { sky: new Sky({ clouds: 0 }), settings: { shadows: true } });
+  const maps = Object.fromEntries(
+    MAP_SLOTS.map((slot, i) => [slot, new Texture(NOISES[i % 3].picture, { anisotropic: true })]),
+  );
+  const glass = {
+    transmission: 0.7,
+    thickness: 0.5,
+    dispersion: 2,
+    attenuationColor: [1, 0.5, 0.5],
+    attenuationDistance: 1,
+  };
+  const material = Object.assign(
+    { model: 'ggx', alphaMode: 'opaque', doubleSided: false },
+    ...Object.values(LAYERS),
+    glass,
+    maps,
+  );
+  return stage([shown(ball(1.3), material), sun(), lamp()], {
+    sky: new Sky({ clouds: 0 }),
+    settings: { shadows: true },
+  });
 });

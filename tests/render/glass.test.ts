@@ -122,7 +122,9 @@ function underStainedGlass() {
   return scene([floor, glass, light], { camera, settings: { size: [SIDE, SIDE], shadows: true } });
 }
 
-const glassBall = (changes) => shown(ball(0.7), namedMaterial('glass', changes), { position: [0, 0, 1.5] });
+/** It has no inside, for the same reason as the still life's box. */
+const glassBall = (changes) =>
+  shown(ball(0.7), namedMaterial('glass', { ...changes, doubleSided: false }), { position: [0, 0, 1.5] });
 const lit = (changes) => stage([...stillLife(), glassBall(changes), sun()], { sky: new Sky({ clouds: 0 }) });
 backendsAgree('a clear ball', () => lit({}), { tolerance: 6 });
 backendsAgree('a frosted ball', () => lit({ roughness: 0.5, diffuse: [1, 0.7, 0.5], dispersion: 3 }), { tolerance: 6 });
