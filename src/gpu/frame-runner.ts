@@ -1,7 +1,6 @@
 // One frame on the GPU: compile what its passes need, and then submit them all without waiting.
 import type { Pass } from '../frame/passes.ts';
 import type { Context, Encode, Loaded } from './context.ts';
-import { prepareImagePass } from './image-passes.ts';
 import { prepareRasterPass } from './raster-pass.ts';
 import { type Output, prepareCopy } from './resolve.ts';
 import { prepareShadowMaps } from './shadows.ts';
@@ -24,7 +23,7 @@ export async function submitFrame(context: Context, loaded: Loaded, canvas?: Out
 
 /** It is async so that a failure here cannot leave the passes before it unwatched. */
 async function preparePass(context: Context, loaded: Loaded, pass: Pass, canvas?: Output): Promise<Submit> {
-  if (pass.kind === 'image') return prepareImagePass(context, pass);
+  if (pass.kind === 'image') return (await import('./image-passes.ts')).prepareImagePass(context, pass);
   if (pass.kind === 'shadows') return submitting(context, prepareShadowMaps(context, loaded));
   const { output } = pass;
   const image: Output = {

@@ -1,13 +1,10 @@
 // From a pass's samples to its output.
-import type { RasterPass } from '../frame/passes.ts';
 import { each, mul, sum, type Vec4, when, xyz } from '../language/index.ts';
 import { wgsl } from '../language/wgsl.ts';
-import { decodeSrgb, encodeSrgb, present, toneMap } from '../shading/color.ts';
-import { composite } from '../shading/transparency.ts';
+import { decodeSrgb, encodeSrgb } from '../shading/color.ts';
 import { type Binding, FRAME_BINDINGS, loadedTexture } from './bindings.ts';
 import type { Bound, Context, Encode } from './context.ts';
-import { frameShader, parts } from './fetches.ts';
-import { FRAGMENT_STRUCT, fragmentList, LIST_BINDINGS } from './fragment-lists.ts';
+import { parts } from './fetches.ts';
 import { fillTarget, fullScreenShader } from './full-screen.ts';
 import type { PipelineDescriptor } from './pipelines.ts';
 
@@ -21,15 +18,22 @@ export interface Output {
 }
 
 const sourceBindings = (samples: number): Binding[] => [loadedTexture('source', 'f32', samples > 1)];
-const loadSample = (sample: number): ReturnType<typeof wgsl> =>
+export const loadSample = (sample: number): ReturnType<typeof wgsl> =>
   wgsl('opaque', `textureLoad(source, vec2u(in.pixel.xy), ${sample})`);
 
-function describe(output: Output, samples: number, color: Vec4, hasLists = false): PipelineDescriptor {
+/** The see-through fragments, as a shader binds them. */
+export interface Lists {
+  readonly group: GPUBindGroup;
+  readonly bindings: readonly Binding[];
+  readonly declarations: string;
+}
+
+function describe(output: Output, samples: number, color: Vec4, lists?: Lists): PipelineDescriptor {
   return {
-    groups: [FRAME_BINDINGS, sourceBindings(samples), ...(hasLists ? [LIST_BINDINGS] : [])],
+    groups: [FRAME_BINDINGS, sourceBindings(samples), ...(lists ? [lists.bindings] : [])],
     code: fullScreenShader(
       output.premultiplied ? [...mul(xyz(color), color[3]), color[3]] : color,
-      hasLists ? FRAGMENT_STRUCT : '',
+      lists?.declarations,
     ),
     targets: [output.format],
   };
@@ -39,11 +43,11 @@ interface Resolve {
   readonly key: string;
   readonly source: GPUTextureView;
   readonly samples: number;
-  readonly lists?: GPUBindGroup;
+  readonly lists?: Lists;
   color(): Vec4;
 }
 
-async function prepare(
+export async function prepareResolve(
   { pipelines, scratch }: Context,
   { frameGroup }: Bound,
   output: Output,
@@ -51,29 +55,11 @@ async function prepare(
 ): Promise<Encode> {
   const { key, source, samples, lists, color } = resolve;
   const fullKey = `${key} ${[samples, output.format, output.premultiplied, !!lists]}`;
-  const pipeline = await pipelines.render(fullKey, () => describe(output, samples, color(), !!lists));
+  const pipeline = await pipelines.render(fullKey, () => describe(output, samples, color(), lists));
   return (encoder) => {
     const group = scratch.group('resolve', pipelines.layout(sourceBindings(samples)), [source]);
-    fillTarget(encoder, output.view(), pipeline, lists ? [frameGroup, group, lists] : [frameGroup, group]);
+    fillTarget(encoder, output.view(), pipeline, lists ? [frameGroup, group, lists.group] : [frameGroup, group]);
   };
-}
-
-/** Composites the see-through fragments over samples of linear light, tone-maps each sample, and averages them. */
-export function prepareResolve(
-  context: Context,
-  bound: Bound,
-  { features, presents, key }: RasterPass,
-  { source, lists, output }: Pick<Resolve, 'source' | 'lists'> & { output: Output },
-): Promise<Encode> {
-  const { samples } = bound;
-  const color = (): Vec4 => {
-    const opaque = Array.from({ length: samples }, (_, sample) => parts(loadSample(sample), 4));
-    const head = wgsl('index', 'i32(heads[1 + u32(in.pixel.y) * textureDimensions(source).x + u32(in.pixel.x)])');
-    const blended = lists ? composite(fragmentList(head, samples), opaque) : opaque;
-    const average = mul(sum(blended.map((sample) => toneMap(features, sample))), 1 / samples);
-    return presents ? present(features, frameShader(features).frame.background, average) : average;
-  };
-  return prepare(context, bound, output, { key: `resolve${key}`, source, samples, lists, color });
 }
 
 /** Averages four finished samples in linear light. Hardware would average them encoded, which darkens edges. */
@@ -95,10 +81,15 @@ export function prepareAverage(
     );
     return [...average, 1];
   };
-  return prepare(context, bound, output, { key: 'average', source, samples: 4, color });
+  return prepareResolve(context, bound, output, { key: 'average', source, samples: 4, color });
 }
 
 /** Copies a finished image. */
 export function prepareCopy(context: Context, bound: Bound, source: GPUTextureView, output: Output): Promise<Encode> {
-  return prepare(context, bound, output, { key: 'copy', source, samples: 1, color: () => parts(loadSample(0), 4) });
+  return prepareResolve(context, bound, output, {
+    key: 'copy',
+    source,
+    samples: 1,
+    color: () => parts(loadSample(0), 4),
+  });
 }

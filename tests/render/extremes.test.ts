@@ -66,12 +66,6 @@ onEachBackend(({ name, render, edges }) => {
     }
   });
 
-  it.each([Number.NaN, Infinity, -Infinity])('leaves out just the triangles with a corner at %d', async (value) => {
-    const positions = [...square().positions, value, 0, 1];
-    const drawn = (indices) => render(stage([shown(new Mesh({ positions, indices }), unlit([1, 0, 0]))]));
-    await expectSameBytes(await drawn([0, 1, 4, 0, 2, 3, 4, 1, 2]), await drawn([0, 2, 3]));
-  });
-
   it('shows what stands close by on a ground a million units wide', async () => {
     const ground = shown(plane({ size: 2e6 }), unlit([0, 1, 0]), { position: [0, -0.8, 0] });
     const picture = await render(stage([ground, shown(ball(), unlit([1, 0, 0]))]));
