@@ -28,16 +28,21 @@ class BrowserRenderer extends BaseRenderer implements CanvasRenderer {
 
   draw(scene: Scene, canvas: Canvas, options: RenderOptions = {}): Promise<void> {
     this.#mend({ redrawn: canvas });
-    return this.enqueue(options.signal, () => this.#draw(scene, canvas, options));
+    return this.enqueue(options.signal, () => this.#drawWithCode(scene, canvas, options));
   }
 
   protected override takeTurn<T>(
+    scene: Scene,
     signal: AbortSignal | undefined,
     prepare: () => Frame,
     job: (frame: Frame) => Promise<T>,
   ): Promise<T> {
     this.#mend();
-    return super.takeTurn(signal, prepare, job);
+    return super.takeTurn(scene, signal, prepare, job);
+  }
+
+  #drawWithCode(scene: Scene, canvas: Canvas, options: RenderOptions): Promise<void> {
+    return this.withCode(scene, options.signal, () => this.#draw(scene, canvas, options));
   }
 
   async #draw(scene: Scene, canvas: Canvas, options: RenderOptions): Promise<void> {
@@ -51,7 +56,7 @@ class BrowserRenderer extends BaseRenderer implements CanvasRenderer {
     } catch (error) {
       if (fits(frame, canvas) || !isGpuFault(error)) throw error;
       // The page resized its canvas while the frame's pipelines were compiled.
-      await this.#draw(scene, canvas, options);
+      await this.#drawWithCode(scene, canvas, options);
     }
   }
 

@@ -1,6 +1,7 @@
 import { isEmpty } from '../scene/bounds.ts';
 import { type Bounds, type Camera, cameraFraming, type Rig, type Scene } from '../scene/index.ts';
 import { FRAME } from '../shading/layouts.ts';
+import type { PhysicalModel } from '../shading/shader.ts';
 import { CameraView } from './camera-view.ts';
 import { chooseCasting, type Floors, floorsOf } from './casters.ts';
 import { DrawList } from './draw-list.ts';
@@ -16,7 +17,7 @@ import type { PassInputs } from './passes.ts';
 import { type Request, rasterSize } from './request.ts';
 import { type RigLights, rigAxes, rigLights } from './rigs.ts';
 import { fitShadows, NO_SHADOWS } from './shadows.ts';
-import { Skies } from './skies.ts';
+import type { Skies } from './skies.ts';
 import { packUniforms } from './uniforms.ts';
 
 const UNIT_BOX: Bounds = { min: [-1, -1, -1], max: [1, 1, 1] };
@@ -26,7 +27,8 @@ export class FrameBuilder {
   readonly #lists = new Memo<Scene, DrawList>();
   readonly #draws = new Draws();
   readonly #rigs = new Map<Rig, RigLights>();
-  readonly #skies = new Skies();
+  #skies: Skies | undefined;
+  #physical: PhysicalModel | undefined;
   readonly #needs = new Memo<readonly Draw[], Needs>();
   // A draw list has new bounds whenever anything moves, so what these hold lasts until then.
   readonly #framings = new Memo<Bounds, Camera>();
@@ -38,6 +40,23 @@ export class FrameBuilder {
     const list = this.#lists.get(scene, 0, () => new DrawList(scene));
     list.update();
     return list;
+  }
+
+  /** Skies and the physical model are fetched for the first scene that has them. `build` needs this to give nothing. */
+  missingCode(scene: Scene): Promise<unknown> | undefined {
+    const lacksModel = !this.#physical && this.listOf(scene).batches.some(({ material }) => material.model === 'ggx');
+    const lacksSkies = !this.#skies && scene.sky;
+    if (!lacksModel && !lacksSkies) return undefined;
+    return Promise.all([
+      lacksModel &&
+        import('../shading/models/physical.ts').then((code) => {
+          this.#physical = code.PHYSICAL_MODEL;
+        }),
+      lacksSkies &&
+        import('./skies.ts').then((code) => {
+          this.#skies ??= new code.Skies();
+        }),
+    ]);
   }
 
   build(request: Request): Frame {
@@ -59,7 +78,14 @@ export class FrameBuilder {
     const placed = placeLights(list, rig, cameraView, request);
     const floors = (): Floors => this.#floors.get(list.bounds, 0, () => floorsOf(list));
     const casting = shadowed ? chooseCasting(placed, list.bounds, floors, cameraView) : undefined;
-    const draws = this.#draws.of(list, { colorSpace, lit, wireframe, ground, floors: casting?.floors });
+    const draws = this.#draws.of(list, {
+      colorSpace,
+      lit,
+      wireframe,
+      ground,
+      floors: casting?.floors,
+      physical: this.#physical,
+    });
     const needs = this.#needs.get(draws, 0, () => needsOf(draws));
     const shadows =
       casting && draws.some((draw) => draw.castsShadow)
@@ -112,9 +138,10 @@ export class FrameBuilder {
 
   #skyImages({ scene: { sky }, settings: { colorSpace } }: Request, needs: Needs): PassInputs {
     if (!sky) return {};
-    const map = this.#skies.mapOf(sky, colorSpace);
+    const skies = this.#skies as Skies;
+    const map = skies.mapOf(sky, colorSpace);
     const givesLight = needs.skyLight || sky.lightsClassic;
-    return { ...(map && { sky: map }), ...(givesLight && { skyLight: this.#skies.lightOf(sky, colorSpace) }) };
+    return { ...(map && { sky: map }), ...(givesLight && { skyLight: skies.lightOf(sky, colorSpace) }) };
   }
 }
 

@@ -12,7 +12,7 @@ import { holdsColor, type Layer, PARAMETER_ROWS, type ParameterRow } from '../sc
 import { ATTRIBUTES, type Attribute, UV_SETS } from '../scene/mesh.ts';
 import { pictureVersion } from '../scene/texture.ts';
 import { MATERIAL, PLACEMENT } from '../shading/layouts.ts';
-import type { MapFeatures, MaterialFeatures } from '../shading/shader.ts';
+import type { MapFeatures, MaterialFeatures, PhysicalModel } from '../shading/shader.ts';
 import type { Image } from './images.ts';
 import {
   ALPHA_CHANNEL,
@@ -43,6 +43,8 @@ export interface MaterialContext {
   readonly colorSpace: ColorSpace;
   /** False in the views that show a quantity, where a blend would mean nothing. */
   readonly lit: boolean;
+  /** Set where any material is `ggx`. */
+  readonly physical: PhysicalModel | undefined;
 }
 
 /** Where surfaces do not blend, those that are clearer than this are left out. */
@@ -77,7 +79,11 @@ export class Materials {
     return this.#packed.get(material, materialVersion(material), pack, use);
   }
 
-  #pack(material: Material, mesh: Mesh, { colorSpace, lit }: MaterialContext): Omit<PackedMaterial, 'identity'> {
+  #pack(
+    material: Material,
+    mesh: Mesh,
+    { colorSpace, lit, physical }: MaterialContext,
+  ): Omit<PackedMaterial, 'identity'> {
     const layers = layersOf(material);
     const textures = usableTextures(material, mesh, layers);
     const alpha = this.#alphaOf(material, mesh, textures);
@@ -97,6 +103,7 @@ export class Materials {
     });
     const features: MaterialFeatures = {
       ...lightingFeatures(material, mesh, textures, layers, lit),
+      physical: material.model === 'ggx' ? physical : undefined,
       alpha: alpha === 'blend' && !lit ? 'mask' : alpha,
       maps: Object.fromEntries(maps),
       opacityChannel: this.#alphaChannel('opacityMap', textures.get('opacityMap')),

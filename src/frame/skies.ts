@@ -1,7 +1,7 @@
-import { type ColorSpace, colorToRgb, type Sky } from '../scene/index.ts';
+import type { ColorSpace, Sky } from '../scene/index.ts';
 import { pictureVersion } from '../scene/texture.ts';
-import { unit } from '../scene/vector.ts';
 import { DAYLIGHT } from '../shading/layouts.ts';
+import { daylightOf } from './daylight.ts';
 import type { Image } from './images.ts';
 import { Memo } from './memo.ts';
 import { skyLightOf } from './sky-light.ts';
@@ -30,12 +30,4 @@ export class Skies {
     if (this.#daylight?.key !== key) this.#daylight = { key, image: skyLightOf(`daylight ${++this.#count}`, record) };
     return this.#daylight.image;
   }
-}
-
-/** The fields of a DAYLIGHT record. */
-export function daylightOf(sky: Sky | undefined, space: ColorSpace): Parameters<typeof DAYLIGHT.pack>[0] {
-  const [skyZenith, skyHorizon, skyGround] = [sky?.zenith, sky?.horizon, sky?.ground].map((color) =>
-    colorToRgb(color ?? [0, 0, 0], space),
-  );
-  return { skyZenith, skyHorizon, skyGround, skySun: unit(sky?.sun ?? [0, 1, 0]), skyClouds: sky?.clouds ?? 0 };
 }

@@ -3,12 +3,12 @@ import { RADIANS_PER_DEGREE } from '../scene/matrix.ts';
 import { minus } from '../scene/vector.ts';
 import { FRAME } from '../shading/layouts.ts';
 import type { PassFeatures } from '../shading/shader.ts';
+import { daylightOf } from './daylight.ts';
 import type { Frame } from './frame.ts';
 import { depthPerPixel, depthRange, viewProjection } from './frustum.ts';
 import type { Image } from './images.ts';
 import { type Request, rasterSize } from './request.ts';
 import { type RigLights, rigAxes } from './rigs.ts';
-import { daylightOf } from './skies.ts';
 
 /** How far towards the eye a line or a point is moved, in its own widths. */
 const LINE_LIFT = 1.5;

@@ -5,7 +5,7 @@ import { WgslBody, wgsl } from '../language/wgsl.ts';
 import { BRIGHTEST } from '../shading/color.ts';
 import { addLight, type Sum, unlitColor } from '../shading/lighting.ts';
 import { lobesOf } from '../shading/models/index.ts';
-import { widened } from '../shading/models/physical.ts';
+import { PHYSICAL_MODEL, widened } from '../shading/models/physical.ts';
 import { materialOf } from '../shading/parameters.ts';
 import { directionToEye } from '../shading/raster-point.ts';
 import type { MaterialFeatures, PassFeatures } from '../shading/shader.ts';
@@ -81,7 +81,7 @@ function lightSample(pass: PassFeatures, models: readonly DeferredModel[], persp
   const kept = { diffuse, specular, shininess: gloss, metallic: specular[0], roughness: gloss };
   const lamps = models.reduce(
     (others: Sum, model) => {
-      const shader = shaderFor(pass, { model, layers: [] } as unknown as MaterialFeatures);
+      const shader = shaderFor(pass, { model, physical: PHYSICAL_MODEL, layers: [] } as unknown as MaterialFeatures);
       const parameters = { ...materialOf(shader), ...kept };
       return when(models.length === 1 || equalInt(stored.model, MODELS.indexOf(model) + 1), others, () => {
         const surface = { ...geometry, ambient: stored.ambient, lobes: lobesOf(shader, geometry, parameters) };

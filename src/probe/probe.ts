@@ -2,7 +2,7 @@ import { LocalImages } from '../cpu/local-images.ts';
 import { FrameBuilder } from '../frame/builder.ts';
 import { imagesOf } from '../frame/frame.ts';
 import { type RasterPass, rasterPassesOf } from '../frame/passes.ts';
-import { frameFor } from '../renderer/request.ts';
+import { frameFor, withCodeFor } from '../renderer/request.ts';
 import type { RenderOptions } from '../renderer/types.ts';
 import { invalid } from '../scene/errors.ts';
 import type { Scene } from '../scene/index.ts';
@@ -17,9 +17,11 @@ import type { Probe } from './types.ts';
 /** What a renderer would keep from one frame of a scene to the next. It goes when the scene does. */
 const kept = new WeakMap<Scene, { builder: FrameBuilder; images: LocalImages }>();
 
-function probedFrame(scene: Scene, options: RenderOptions): ProbedFrame {
+async function probedFrame(scene: Scene, options: RenderOptions): Promise<ProbedFrame> {
   const { builder, images } = kept.get(scene) ?? { builder: new FrameBuilder(), images: new LocalImages() };
-  const frame = frameFor(builder, scene, { ...options, view: 'lit', supersample: 1 }, 'picture');
+  const frame = await withCodeFor(builder, scene, () =>
+    frameFor(builder, scene, { ...options, view: 'lit', supersample: 1 }, 'picture'),
+  );
   kept.set(scene, { builder, images });
   images.keepOnly(imagesOf(frame));
   const { features, inputs } = rasterPassesOf(frame).at(-1) as RasterPass;
@@ -32,7 +34,7 @@ export async function probePixel(
   y: number,
   options: RenderOptions,
 ): Promise<Probe | undefined> {
-  const frame = probedFrame(scene, options);
+  const frame = await probedFrame(scene, options);
   if (!(x >= 0 && y >= 0 && x < frame.width && y < frame.height)) {
     invalid('the pixel', `inside the picture of ${frame.width}x${frame.height}`, [x, y]);
   }

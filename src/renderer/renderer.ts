@@ -3,7 +3,7 @@ import { FrameBuilder } from '../frame/builder.ts';
 import type { Frame } from '../frame/frame.ts';
 import { invalid } from '../scene/errors.ts';
 import { CatchlightError, type HdrPicture, type Picture, type Scene } from '../scene/index.ts';
-import { frameFor } from './request.ts';
+import { frameFor, withCodeFor } from './request.ts';
 import type { DataUnpacker } from './scene-data.ts';
 import type { BackendName, Renderer, RenderOptions, SceneData } from './types.ts';
 
@@ -31,7 +31,7 @@ export class BaseRenderer implements Renderer {
 
   render(scene: Scene, options: RenderOptions = {}): Promise<Picture<Uint8Array>> {
     const prepare = (): Frame => frameFor(this.builder, scene, options, 'picture');
-    return this.takeTurn(options.signal, prepare, async (frame) => {
+    return this.takeTurn(scene, options.signal, prepare, async (frame) => {
       const { width, height } = frame.output;
       const length = width * height * CHANNELS;
       const data = options.into ?? new Uint8Array(length);
@@ -43,12 +43,12 @@ export class BaseRenderer implements Renderer {
 
   renderHdr(scene: Scene, options: RenderOptions = {}): Promise<HdrPicture> {
     const prepare = (): Frame => frameFor(this.builder, scene, options, 'light');
-    return this.takeTurn(options.signal, prepare, (frame) => this.#drawFloats(frame, options.signal));
+    return this.takeTurn(scene, options.signal, prepare, (frame) => this.#drawFloats(frame, options.signal));
   }
 
   renderData(scene: Scene, options: RenderOptions = {}): Promise<SceneData> {
     const prepare = (): Frame => frameFor(this.builder, scene, options, 'data');
-    return this.takeTurn(options.signal, prepare, async (frame) => {
+    return this.takeTurn(scene, options.signal, prepare, async (frame) => {
       const { data } = await this.#drawFloats(frame, options.signal);
       this.#unpacker ??= new (await import('./scene-data.ts')).DataUnpacker();
       return this.#unpacker.unpack(frame, data);
@@ -69,21 +69,27 @@ export class BaseRenderer implements Renderer {
 
   /** Makes a frame and draws it, after the calls before it. */
   protected takeTurn<T>(
+    scene: Scene,
     signal: AbortSignal | undefined,
     prepare: () => Frame,
     job: (frame: Frame) => Promise<T>,
   ): Promise<T> {
-    return this.enqueue(signal, () => job(prepare()));
+    return this.enqueue(signal, () => this.withCode(scene, signal, () => job(prepare())));
+  }
+
+  protected withCode<T>(scene: Scene, signal: AbortSignal | undefined, job: () => Promise<T>): Promise<T> {
+    return withCodeFor(this.builder, scene, () => this.#ifWanted(signal, job));
+  }
+
+  async #ifWanted<T>(signal: AbortSignal | undefined, job: () => Promise<T>): Promise<T> {
+    signal?.throwIfAborted();
+    if (this.#disposed) throw new CatchlightError('disposed', 'the renderer has been disposed');
+    return job();
   }
 
   /** Runs `job` after the calls before it. An aborted call rejects at once, wherever it is in the queue. */
   protected enqueue<T>(signal: AbortSignal | undefined, job: () => Promise<T>): Promise<T> {
-    const attempt = async (): Promise<T> => {
-      signal?.throwIfAborted();
-      if (this.#disposed) throw new CatchlightError('disposed', 'the renderer has been disposed');
-      return job();
-    };
-    const turn = this.#lastTurn.then(attempt);
+    const turn = this.#lastTurn.then(() => this.#ifWanted(signal, job));
     const forget = (): void => {};
     this.#lastTurn = turn.then(forget, forget);
     if (!signal) return turn;

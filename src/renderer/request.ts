@@ -23,6 +23,19 @@ export function frameFor(builder: FrameBuilder, scene: Scene, options: RenderOpt
   return builder.build(request);
 }
 
+/** Calls `job` at a moment when the builder has the code for all that the scene holds: at once, unless some is new. */
+export async function withCodeFor<T>(builder: FrameBuilder, scene: Scene, job: () => T | Promise<T>): Promise<T> {
+  checkScene(scene);
+  for (let missing = builder.missingCode(scene); missing; missing = builder.missingCode(scene)) await missing;
+  return job();
+}
+
+function checkScene(scene: Scene): void {
+  instanceOf(Scene, 'a Scene')(scene, 'the scene');
+  if (scene.scene !== scene)
+    throw new CatchlightError('invalid-argument', 'the scene is inside another: draw that one');
+}
+
 export function checkSupersample(factor: number, name = 'supersample'): number {
   const usable = Number.isInteger(factor) && factor >= 1 && factor <= MOST_SUPERSAMPLE;
   return usable ? factor : invalid(name, `a whole number from 1 to ${MOST_SUPERSAMPLE}`, factor);
@@ -30,9 +43,6 @@ export function checkSupersample(factor: number, name = 'supersample'): number {
 
 /** Lays a call's options over the scene's own settings. */
 function requestFor(scene: Scene, options: RenderOptions, product: Product): Request {
-  instanceOf(Scene, 'a Scene')(scene, 'the scene');
-  if (scene.scene !== scene)
-    throw new CatchlightError('invalid-argument', 'the scene is inside another: draw that one');
   const {
     width,
     height,

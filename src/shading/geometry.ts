@@ -12,7 +12,6 @@ import {
   where,
 } from '../language/index.ts';
 import type { Outgoing } from './lobes/lobe.ts';
-import type { MaterialFeatures } from './shader.ts';
 
 /** One set of UVs at a point. */
 export interface TexturePoint {
@@ -71,11 +70,11 @@ export interface Geometry extends Orientation {
 /** What a material's maps make of the front side's unit normal. */
 export type Tilt = (normal: Vec3) => { base: FilteredNormal } & Pick<Orientation, 'coat' | 'tangent'>;
 
-export function geometryAt(features: MaterialFeatures, point: SurfacePoint, tilt: Tilt): Geometry {
+export function geometryAt(doubleSided: boolean, point: SurfacePoint, tilt: Tilt): Geometry {
   const { position, toEye, faceNormal, front } = point;
   const given = point.normal && normalize(point.normal);
   const seenSide = front === undefined ? signOf(dot(given ?? toEye, toEye)) : where(front, 1, -1);
-  const side = features.doubleSided ? seenSide : 1;
+  const side = doubleSided ? seenSide : 1;
   const { base, coat, tangent } = tilt(given ?? mul(faceNormal ?? toEye, side));
   const normal = mul(base.normal, side);
   return {

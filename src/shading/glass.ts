@@ -16,6 +16,7 @@ import {
   negate,
   normalize,
   project,
+  saturate,
   sqrt,
   square,
   sub,
@@ -28,7 +29,6 @@ import {
 import { tent } from './filters/tent.ts';
 import type { Geometry } from './geometry.ts';
 import { BLACK, type Lobe, WHITE } from './lobes/lobe.ts';
-import { frosting, refractiveIndex } from './models/physical.ts';
 import { type FrameFields, type FrameShader, isGlass, type MaterialFields, type Shader } from './shader.ts';
 
 /** The width of the blur, as a share of the picture's height, for each unit of alpha. The backdrop's distance is not known. */
@@ -43,6 +43,8 @@ const SAME_DEPTH = 2e-3;
 const LEAST_SHARE = 1e-3;
 /** The steepest slope, as a tangent, that a surface is believed to keep across a pixel. */
 const STEEPEST = 8;
+/** An index of refraction that is as good as infinite. */
+const DENSEST = 1000;
 
 /** What comes through a point's glass towards the eye. */
 export interface Transmitted {
@@ -50,6 +52,16 @@ export interface Transmitted {
   readonly light: Vec3;
   /** The share of the background colour, which is added after tone mapping. */
   readonly background: Vec3;
+}
+
+/** The roughness that shows in what is seen through glass. With an index of 1, facets bend nothing. */
+export function frosting({ roughness, ior }: MaterialFields): Float {
+  return mul(roughness, saturate(mul(sub(refractiveIndex(ior), 1), 2)));
+}
+
+/** glTF lets 0 stand for an infinite index. */
+function refractiveIndex(ior: Float): Float {
+  return where(greater(ior, 0), ior, DENSEST);
 }
 
 /** From 0 to 1, top down. */

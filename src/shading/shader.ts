@@ -6,7 +6,9 @@ import type { MapSlot, ModelName, Shading, Term, Topology, View, Wrap } from '..
 import type { Layer } from '../scene/material-parameters.ts';
 import type { Attribute } from '../scene/mesh.ts';
 import type { PresentFeatures } from './color.ts';
+import type { Orientation } from './geometry.ts';
 import type { FRAME, INSTANCE, LIGHT, MATERIAL, PLACEMENT, SHADOW_VIEW } from './layouts.ts';
+import type { Lobe } from './lobes/lobe.ts';
 import type { ReflectionModel } from './models/incidence.ts';
 import type { PassInput } from './pass-inputs.ts';
 
@@ -82,10 +84,19 @@ export interface MapFeatures {
   readonly holdsCoverage: boolean;
 }
 
+/** The code of the `ggx` model. It is large, so it comes with the materials that use it, and a page may never fetch it. */
+export interface PhysicalModel {
+  lobes(at: Orientation, parameters: MaterialFields, layers: readonly Layer[]): Lobe[];
+  /** The emitted light that leaves through the layers. */
+  emission(at: Orientation, parameters: MaterialFields): Vec3;
+}
+
 /** The choices that come from a material and the mesh that it is on. */
 export interface MaterialFeatures {
   readonly topology: Topology;
   readonly model: ModelName | ReflectionModel;
+  /** Set where the model is `ggx`. */
+  readonly physical?: PhysicalModel;
   readonly layers: readonly Layer[];
   readonly shading: Shading;
   readonly alpha: 'opaque' | 'mask' | 'blend';

@@ -7,7 +7,6 @@ import { drawnShare, transmitted } from './glass.ts';
 import { BLACK, type Lobe, WHITE } from './lobes/lobe.ts';
 import { sampleMaps } from './maps.ts';
 import { lobesOf } from './models/index.ts';
-import { clearcoatAt } from './models/physical.ts';
 import { tiltByMaps } from './normal-maps.ts';
 import { type Parameters, parametersAt } from './parameters.ts';
 import type { FrameShader, Shader } from './shader.ts';
@@ -48,7 +47,7 @@ export function surfaceAt(shader: Shader, point: SurfacePoint): Surface {
   const { features, frame } = shader;
   const maps = sampleMaps(shader, point);
   const parameters = parametersAt(shader, maps, point);
-  const geometry = geometryAt(features, point, tiltByMaps(shader, parameters, maps, point));
+  const geometry = geometryAt(features.doubleSided, point, tiltByMaps(shader, parameters, maps, point));
   const scatters = features.model === 'ggx' ? mul(sub(1, parameters.metallic), sub(1, parameters.transmission)) : 1;
   const ambient = mul(parameters.ambient, scatters);
   const lit = { ...geometry, ambient, lobes: lobesOf(shader, geometry, parameters) };
@@ -60,8 +59,7 @@ export function surfaceAt(shader: Shader, point: SurfacePoint): Surface {
   const refracts = glass && (shader.pass.glass === 'shown' || shader.pass.glass === 'peeled');
   const through = refracts ? transmitted(shader, geometry, parameters, glass) : undefined;
   const drawn = drawnShare(shader, geometry, glass);
-  const uncoated = geometry.coat ? clearcoatAt(geometry, parameters).passage.toEye : 1;
-  const glow = shown(shader, 'emissive', mul(parameters.emissive, uncoated));
+  const glow = shown(shader, 'emissive', features.physical?.emission(geometry, parameters) ?? parameters.emissive);
   const unlit = features.model === 'unlit';
   return {
     ...lit,

@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { eachParameter, PARAMETER_ROWS } from '../../src/scene/material-parameters.ts';
 import { incomingFrom, reflected } from '../../src/shading/lobes/lobe.ts';
 import { lobesOf } from '../../src/shading/models/index.ts';
+import { PHYSICAL_MODEL } from '../../src/shading/models/physical.ts';
 import { add, dot, grey, seeded, unit } from '../render/support/vectors.ts';
 import { direction, iridescentFresnel, overHemisphere, schlick, sheenBrdf, specularBrdf } from './specification.ts';
 
@@ -12,7 +13,7 @@ function pointOf({ model = 'ggx', ...given }, v) {
   const parameters = eachParameter(({ name, initial }) => given[name] ?? initial ?? 0);
   const layers = PARAMETER_ROWS.filter(({ name, layer }) => layer && name in given).map(({ layer }) => layer);
   const at = { normal: [0, 0, 1], tangent: [1, 0, 0], toEye: v, cosEye: v[2] };
-  const lobes = lobesOf({ features: { model, layers } }, at, parameters);
+  const lobes = lobesOf({ features: { model, physical: PHYSICAL_MODEL, layers } }, at, parameters);
   const brdf = (l, some = lobes) =>
     some
       .map((lobe) => reflected(lobe, incomingFrom(at, l)))

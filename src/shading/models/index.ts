@@ -1,7 +1,6 @@
 // Each reflection model, as the lobes that it has at a point.
 import { mul } from '../../language/index.ts';
 import type { ModelName } from '../../scene/index.ts';
-import type { Layer } from '../../scene/material-parameters.ts';
 import type { Orientation } from '../geometry.ts';
 import { blinnLobe } from '../lobes/blinn.ts';
 import { goochLobe } from '../lobes/gooch.ts';
@@ -9,12 +8,11 @@ import { lambertLobe } from '../lobes/lambert.ts';
 import { type Lobe, type Outgoing, WHITE } from '../lobes/lobe.ts';
 import { phongLobe } from '../lobes/phong.ts';
 import { toonBandsLobe, toonHighlightLobe } from '../lobes/toon.ts';
-import type { MaterialFields, Shader } from '../shader.ts';
+import type { MaterialFields, PhysicalModel, Shader } from '../shader.ts';
 import { recordingOf } from './custom.ts';
 import type { ReflectionModel } from './incidence.ts';
-import { physicalLobes } from './physical.ts';
 
-type Model = (at: Orientation, parameters: MaterialFields, layers: readonly Layer[]) => Lobe[];
+type Model = (at: Orientation, parameters: MaterialFields) => Lobe[];
 
 const blinnPhong = (outgoing: Outgoing, { diffuse, specular, shininess }: MaterialFields): Lobe[] => [
   lambertLobe(outgoing, diffuse),
@@ -27,14 +25,13 @@ const lambert: Model = (outgoing, parameters) => {
   return [matt, { ...glossy, evaluate: () => 0, albedo: () => mul(WHITE, 0) }];
 };
 
-const MODELS: Readonly<Record<ModelName, Model>> = {
+const MODELS: Readonly<Record<Exclude<ModelName, 'ggx'>, Model>> = {
   'blinn-phong': blinnPhong,
   phong: (outgoing, { diffuse, specular, shininess }) => [
     lambertLobe(outgoing, diffuse),
     phongLobe(outgoing, specular, shininess),
   ],
   lambert,
-  ggx: physicalLobes,
   toon: (outgoing, { diffuse, specular, shininess }) => [
     toonBandsLobe(outgoing, diffuse),
     toonHighlightLobe(outgoing, specular, shininess),
@@ -58,6 +55,8 @@ function customModel(model: ReflectionModel): Model {
     }));
 }
 
-export function lobesOf({ features: { model, layers } }: Shader, at: Orientation, parameters: MaterialFields): Lobe[] {
-  return (typeof model === 'function' ? customModel(model) : MODELS[model])(at, parameters, layers);
+export function lobesOf({ features }: Shader, at: Orientation, parameters: MaterialFields): Lobe[] {
+  const { model, physical, layers } = features;
+  if (model === 'ggx') return (physical as PhysicalModel).lobes(at, parameters, layers);
+  return (typeof model === 'function' ? customModel(model) : MODELS[model])(at, parameters);
 }

@@ -11,7 +11,6 @@ import {
   mix,
   mul,
   powOfFraction,
-  saturate,
   sqrt,
   square,
   sub,
@@ -21,6 +20,7 @@ import {
 } from '../../language/index.ts';
 import type { Layer } from '../../scene/material-parameters.ts';
 import type { Orientation } from '../geometry.ts';
+import { frosting } from '../glass.ts';
 import { anisotropicFacets } from '../lobes/anisotropy.ts';
 import { clearcoat } from '../lobes/clearcoat.ts';
 import { type Fresnel, fresnelSchlick, reflectanceBetween } from '../lobes/fresnel.ts';
@@ -33,12 +33,10 @@ import { type Lobe, WHITE } from '../lobes/lobe.ts';
 import { cosineToEye, type Facets, isotropicFacets } from '../lobes/microfacets.ts';
 import { sheen } from '../lobes/sheen.ts';
 import { glassLobe, turnedInward } from '../lobes/transmission.ts';
-import type { MaterialFields } from '../shader.ts';
+import type { MaterialFields, PhysicalModel } from '../shader.ts';
 
 /** Light from all around arrives at this cosine on average. */
 const MEAN_COSINE = 2 / 3;
-/** An index of refraction that is as good as infinite. */
-const DENSEST = 1000;
 
 /** A point of a physical material. */
 interface Site {
@@ -47,7 +45,9 @@ interface Site {
   readonly layers: readonly Layer[];
 }
 
-export function physicalLobes(at: Orientation, parameters: MaterialFields, layers: readonly Layer[]): Lobe[] {
+export const PHYSICAL_MODEL: PhysicalModel = { lobes: physicalLobes, emission };
+
+function physicalLobes(at: Orientation, parameters: MaterialFields, layers: readonly Layer[]): Lobe[] {
   const site = { at, parameters, layers };
   const coatings = [
     ...(layers.includes('sheen') ? [sheen(at, parameters.sheenColor, parameters.sheenRoughness)] : []),
@@ -59,7 +59,11 @@ export function physicalLobes(at: Orientation, parameters: MaterialFields, layer
   );
 }
 
-export function clearcoatAt({ toEye, normal, normalVariance, coat }: Orientation, parameters: MaterialFields): Coating {
+function emission(at: Orientation, parameters: MaterialFields): Vec3 {
+  return mul(parameters.emissive, at.coat ? clearcoatAt(at, parameters).passage.toEye : 1);
+}
+
+function clearcoatAt({ toEye, normal, normalVariance, coat }: Orientation, parameters: MaterialFields): Coating {
   const roughness = widened(parameters.clearcoatRoughness, coat?.variance ?? normalVariance);
   return clearcoat(toEye, coat?.normal ?? normal, parameters.clearcoat, roughness);
 }
@@ -67,16 +71,6 @@ export function clearcoatAt({ toEye, normal, normalVariance, coat }: Orientation
 /** Specular anti-aliasing: normals that differ within a pixel are more facets (Kaplanyan et al. 2016). */
 export function widened(roughness: Float, variance: Float = 0): Float {
   return variance === 0 ? roughness : sqrt(sqrt(min(add(square(square(roughness)), variance), 1)));
-}
-
-/** The roughness that shows in what is seen through glass. With an index of 1, facets bend nothing. */
-export function frosting({ roughness, ior }: MaterialFields): Float {
-  return mul(roughness, saturate(mul(sub(refractiveIndex(ior), 1), 2)));
-}
-
-/** glTF lets 0 stand for an infinite index. */
-export function refractiveIndex(ior: Float): Float {
-  return where(greater(ior, 0), ior, DENSEST);
 }
 
 /** Beer and Lambert's law over the thickness. A distance of 0 stands for none. */
