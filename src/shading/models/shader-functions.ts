@@ -1,8 +1,14 @@
 // The language as users see it.
 import type { State } from '../../language/control.ts';
 import type { Value } from '../../language/expression.ts';
-import type { Componentwise, Float, Shaped } from '../../language/index.ts';
-import * as language from '../../language/index.ts';
+// biome-ignore format: a namespace import would be shorter, but would keep all of these in every page's bundle
+import {
+  abs, acos, add, addInt, and, andBits, asin, atan, atan2, atLeast, atMost, type Componentwise, clamp, cos, cross,
+  div, dot, each, equal, equalInt, exp, exp2, type Float, floor, fract, greater, type Int, inverseSqrt, length,
+  less, lessInt, log, log2, loop, loopWhile, max, min, mirror, mix, mul, mulInt, negate, normalize, not, or, orBits,
+  polynomial, pow, type Shaped, saturate, shiftLeft, shiftRight, shiftRightUnsigned, sin, smoothstep, sqrt, square,
+  sub, subInt, tan, toFloat, toInt, when, where, whereInt, xorBits,
+} from '../../language/index.ts';
 
 export type { Float, Int, Vec3 } from '../../language/index.ts';
 
@@ -26,14 +32,14 @@ interface Conditions {
   equal: Comparison<Float>;
   atLeast: Comparison<Float>;
   greater: Comparison<Float>;
-  lessInt: Comparison<language.Int>;
-  equalInt: Comparison<language.Int>;
+  lessInt: Comparison<Int>;
+  equalInt: Comparison<Int>;
   and(a: Condition, b: Condition): Mask;
   or(a: Condition, b: Condition): Mask;
   not(a: Condition): Mask;
   /** `a` where the condition holds, and `b` elsewhere. Both are computed. */
   where<const T extends Float | readonly Float[]>(condition: Condition, a: T, b: Shaped<T> | Float): Shaped<T>;
-  whereInt(condition: Condition, a: language.Int, b: language.Int): language.Int;
+  whereInt(condition: Condition, a: Int, b: Int): Int;
   /** `compute()` where the condition holds, and `otherwise` elsewhere. It skips the work where it can. */
   when<const T extends readonly Value[]>(condition: Condition, otherwise: T, compute: () => State<T>): State<T>;
   /** Applies `step` to a state for as long as `goesOn` holds for it. Each pixel stops on its own. */
@@ -55,15 +61,6 @@ function fitForReduce(operation: Componentwise): Componentwise {
 
 // biome-ignore format: a line to a group
 function shaderFunctions() {
-  const {
-    add, sub, mul, div, min, max, mix, clamp, saturate,
-    abs, negate, floor, fract, square, sqrt, inverseSqrt, smoothstep, polynomial,
-    pow, exp, log, exp2, log2, sin, cos, tan, asin, acos, atan, atan2,
-    dot, cross, length, normalize, mirror, each,
-    less, atMost, equal, atLeast, greater, and, or, not, where, when, loop, loopWhile,
-    toInt, toFloat, addInt, subInt, mulInt, andBits, orBits, xorBits, shiftLeft, shiftRight, shiftRightUnsigned,
-    lessInt, equalInt, whereInt,
-  } = language;
   const conditions = { less, atMost, equal, atLeast, greater, lessInt, equalInt, and, or, not, where, whereInt, when, loopWhile };
   return {
     add: fitForReduce(add), sub: fitForReduce(sub), mul: fitForReduce(mul), div: fitForReduce(div),
