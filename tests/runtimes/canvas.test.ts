@@ -180,6 +180,17 @@ inEachBrowser((site) => {
       expect(await site.evaluate(() => gpu.requests)).toEqual([{ powerPreference: 'high-performance' }]);
     });
 
+    it("asks for all the room for fragments that the adapter has, since WebGPU's default ends at three layers of 1080p", async () => {
+      await open('auto');
+      const [granted, offered] = await site.evaluate(async () =>
+        [gpu.devices[0], await navigator.gpu.requestAdapter()].map(({ limits }) => [
+          limits.maxStorageBufferBindingSize,
+          limits.maxBufferSize,
+        ]),
+      );
+      expect(granted).toEqual(offered);
+    });
+
     it('takes the CPU where the adapter gives no device', async () => {
       await site.evaluate(() => intercept(GPUAdapter.prototype, 'requestDevice', () => Promise.reject(new Error())));
       expect(await open('auto')).toBe('cpu');
