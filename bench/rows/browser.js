@@ -49,8 +49,8 @@ export const browserGpu = {
   async *lines(run) {
     const { gpu, label } = await bestAdapter();
     run.note(label);
-    const targets = { 'lights-4': 1, 'lights-256': 2, 'lights-1024': 2, dense: 1, shadows: 1, transparency: 1 };
-    for (const sceneName of Object.keys(targets).filter(run.wants)) {
+    const targets = { 'lights-4': 1, 'lights-256': 2, 'lights-1024': 2, dense: 1 };
+    for (const sceneName of [...Object.keys(targets), 'shadows', 'transparency'].filter(run.wants)) {
       const job = { sceneName, size: HD, effort: run.effort };
       const ours = () => measure(gpu, catchlight('gpu'), job);
       yield contest(run, { name: sceneName, target: targets[sceneName], ours, peers: playing(gpu, ON_WEBGPU, job) });

@@ -53,8 +53,7 @@ export const firstFrame = {
       ['without a GPU', timing('none'), ON_WEBGL],
     ];
     for (const [name, time, apps] of cases) {
-      if (run.wants(name))
-        yield contest(run, { name, target: 2, ours: time('catchlight'), peers: mapValues(apps, time) });
+      if (run.wants(name)) yield contest(run, { name, ours: time('catchlight'), peers: mapValues(apps, time) });
     }
   },
 };
