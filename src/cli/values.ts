@@ -83,7 +83,9 @@ export function listOf<T extends string>(choices: readonly T[]): (text: string, 
 
 const LIGHT_VALUES = new Map<string, (text: string) => unknown>([
   ...['azimuth', 'elevation', 'intensity', 'lumens', 'range'].map((key) => [key, number] as const),
-  ...['angle', 'innerAngle', 'exponent'].map((key) => [key, number] as const),
+  ...['angle', 'innerAngle', 'exponent', 'angularRadius', 'radius', 'width', 'height'].map(
+    (key) => [key, number] as const,
+  ),
   ...['position', 'direction', 'attenuation'].map((key) => [key, vector] as const),
   ...['color', 'specular', 'ambient'].map((key) => [key, color] as const),
 ]);

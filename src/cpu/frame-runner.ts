@@ -186,7 +186,7 @@ export class FrameRunner {
   }
 
   async #runImagePasses(passes: readonly ImagePass[]): Promise<void> {
-    for (const { address, kernels } of this.#images.batchesOf(passes)) {
+    for (const { address, kernels } of this.#images.batchesOf(passes, this.#state.shadowMaps as number)) {
       await this.#run('runImageSpan', kernels.length, { items: address });
     }
   }

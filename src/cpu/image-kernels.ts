@@ -10,7 +10,6 @@ import {
   floor,
   fromIndex,
   type Index,
-  type Int,
   min,
   mul,
   shiftLeft,
@@ -20,11 +19,11 @@ import {
 import { forEach, store, wasmFunction } from '../language/wasm.ts';
 import type { FunctionBody } from '../language/wasm-encoding.ts';
 import { gather, laneNumbers, loadIndex, loadUniform, mulIndex } from '../language/wasm-memory.ts';
-import type { ImageReader } from '../shading/filters/kernel.ts';
-import { type TexelFormat, texelBytes } from '../shading/texel-formats.ts';
+import { texelBytes } from '../shading/texel-formats.ts';
+import { shadowDepthsAt } from './fetches.ts';
 import { LANES, VECTOR_BYTES } from './struct.ts';
 import { ImageArguments, ImageSpan, MipLevel } from './structs.ts';
-import { codecOf, packLanes, unscaledLevel } from './texels.ts';
+import { packLanes, readerAt } from './texels.ts';
 
 export function imageKernelKey({ kernel, inputs, output }: ImagePass): string {
   return `${kernel.key} ${[...inputs, output].map(({ image }) => image.format)}`;
@@ -43,6 +42,8 @@ export function compileImageKernel({ kernel, inputs, output }: ImagePass): Funct
     images: inputs.map(({ image }, i) => readerAt(args, ImageArguments.at.inputs + i * MipLevel.bytes, image.format)),
     uniforms: Array.from({ length: MOST_UNIFORMS }, (_, i) => float(ImageArguments.at.uniforms + i * 4)),
     word: (index) => gather('int', addInt(buffer, shiftLeft(index, 2))),
+    shadowDepths: (side, layer, corner) =>
+      shadowDepthsAt(loadUniform('int', args, ImageArguments.at.shadowMaps), side, layer, corner),
   });
   const { format } = output.image;
   const address = addIndex(loadIndex(span, ImageSpan.at.target), mulIndex(texel, texelBytes(format)));
@@ -57,10 +58,4 @@ function pixelOf(span: Index, texel: Index, width: Float): Vec2 {
   const along = add(min(add(fromIndex(texel), laneNumbers()), last), loadUniform('float', span, ImageSpan.at.column));
   const rowsDown = floor(mul(add(along, 0.5), div(1, width)));
   return [sub(along, mul(rowsDown, width)), add(rowsDown, loadUniform('float', span, ImageSpan.at.row))];
-}
-
-function readerAt(args: Index, offset: number, format: TexelFormat): ImageReader {
-  const field = (name: keyof typeof MipLevel.at): Int => loadUniform('int', args, offset + MipLevel.at[name]);
-  const { size, load } = unscaledLevel(format, field('texels'), field('width'), field('height'));
-  return { size, load: (texel) => mul(load(texel), codecOf(format).scale) };
 }

@@ -48,12 +48,12 @@ export class CpuImages extends ImageStore<ImageCopy> {
   }
 
   /** Writes each batch's spans when it is asked for, which is once the batch before it has run. */
-  *batchesOf(passes: readonly ImagePass[]): Generator<SpanBatch> {
+  *batchesOf(passes: readonly ImagePass[], shadowMaps = 0): Generator<SpanBatch> {
     const kernels = new Map(
       passes.map((pass) => [pass, this.#kernels.once(imageKernelKey(pass), () => compileImageKernel(pass))]),
     );
     this.#kernels.install();
-    for (const batch of independentBatches(passes)) yield this.#writeBatch(batch, kernels);
+    for (const batch of independentBatches(passes)) yield this.#writeBatch(batch, kernels, shadowMaps);
     if (passes.some(({ buffer }) => buffer)) this.#heap.reserve('image buffers', 0);
   }
 
@@ -72,7 +72,7 @@ export class CpuImages extends ImageStore<ImageCopy> {
     return { copy: { ...block, levels }, passes: picture && isSrgb ? picturePasses(picture, image, { isSrgb }) : [] };
   }
 
-  #writeBatch(passes: readonly ImagePass[], kernels: ReadonlyMap<ImagePass, number>): SpanBatch {
+  #writeBatch(passes: readonly ImagePass[], kernels: ReadonlyMap<ImagePass, number>, shadowMaps: number): SpanBatch {
     const heap = this.#heap;
     const total = passes.reduce((sum, pass) => sum + bufferBytes(pass), 0);
     let end = total && heap.reserve('image buffers', total);
@@ -83,7 +83,7 @@ export class CpuImages extends ImageStore<ImageCopy> {
         end += part.byteLength;
       }
       const levels = inputs.map((input) => ({ ...sizeOf(input), texels: this.texelsOf(input) }));
-      return { ...sizeOf(output), buffer, uniforms, inputs: MipLevel.pack(levels) };
+      return { ...sizeOf(output), buffer, shadowMaps, uniforms, inputs: MipLevel.pack(levels) };
     });
     const first = heap.put('image arguments', ImageArguments.pack(records));
     const spans = passes.flatMap((pass, i) =>

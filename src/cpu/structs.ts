@@ -26,7 +26,7 @@ export const PAGE_BYTES = 4096;
 export const STAGED_TRIANGLES = 1 << ID_GROUP_SHIFT;
 /** A stack of see-through fragments is sorted in pieces of at most this many, which are then merged. */
 export const MOST_RANKED = 64;
-export const MOST_LIGHT_GROUPS = 5;
+export const MOST_LIGHT_GROUPS = 11;
 export const MOST_MIP_LEVELS = 15;
 /** Vertex shading hands out this many vertices at a time. */
 export const VERTEX_RUN = 256;
@@ -178,6 +178,7 @@ export const ImageArguments = new Struct({
   inputs: MOST_INPUTS * MipLevel.bytes,
   uniforms: MOST_UNIFORMS * 4,
   buffer: ADDRESS,
+  shadowMaps: ADDRESS,
   width: 'f32',
   height: 'f32',
 });

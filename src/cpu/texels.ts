@@ -90,3 +90,10 @@ export function packLanes(format: TexelFormat, texel: Vec4): readonly Value[] {
   if (words.length === 1) return words;
   return words.length === 2 ? interleave('int', words[0], words[1]) : transpose('int', words);
 }
+
+/** The MipLevel at an offset from an address. */
+export function readerAt(address: Index, offset: number, format: TexelFormat): ImageReader {
+  const field = (name: keyof typeof MipLevel.at): Int => loadUniform('int', address, offset + MipLevel.at[name]);
+  const { size, load } = unscaledLevel(format, field('texels'), field('width'), field('height'));
+  return { size, load: (texel) => mul(load(texel), codecOf(format).scale) };
+}

@@ -108,7 +108,7 @@ export class FrameBuilder {
     const background = [...uniforms.subarray(FRAME.at.background, FRAME.at.background + 3)];
     return {
       ...parts,
-      ...passesFor(request, { drawing, needs, hasShadows: shadows.count > 0, background }),
+      ...passesFor(request, { drawing, needs, shadows, background }),
       width,
       height,
       pipeline: settings.pipeline,

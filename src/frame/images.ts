@@ -36,7 +36,7 @@ export interface ImagePass {
   /** The parts of the kernel's buffer, one after the other. */
   readonly buffer?: readonly ArrayBufferView[];
   readonly output: ImageLevel;
-  /** The output's rows, where it does not make all. The first is a multiple of four. */
+  /** The output's rows, where it does not make all. Those before them hold a multiple of four texels. */
   readonly rows?: readonly [first: number, end: number];
 }
 

@@ -1,6 +1,6 @@
 import { type ColorSpace, colorToRgb, type Light, type Matrix4, type Vector3 } from '../scene/index.ts';
 import { RADIANS_PER_DEGREE, transformDirection } from '../scene/matrix.ts';
-import { times, unit } from '../scene/vector.ts';
+import { axesFrom, crossProduct, times, unit } from '../scene/vector.ts';
 import { LIGHT } from '../shading/layouts.ts';
 import type { LightKind } from '../shading/shader.ts';
 import type { CameraView } from './camera-view.ts';
@@ -16,6 +16,10 @@ export interface PlacedLight {
   readonly position: Vector3;
   /** Against the way that the light travels. */
   readonly backward: Vector3;
+  /** Of a bulb, or the sine of a sun's angular radius. A rectangle has that of the disc with the same area. */
+  readonly radius: number;
+  /** From a rectangle's middle to the middles of two of its sides. */
+  readonly halfSides?: readonly [Vector3, Vector3];
   /** Its shadow maps, where it has any. */
   shadows?: { readonly first: number; readonly count: number };
 }
@@ -36,22 +40,38 @@ export interface PackedLights {
 }
 
 export function placeLight(light: Light, cameraView: CameraView, world: Readonly<Matrix4>): PlacedLight {
-  return {
-    light,
-    position: cameraView.point([world[12], world[13], world[14]]),
-    backward: light.type === 'point' ? [0, 0, 1] : times(unit(transformDirection(world, light.direction)), -1),
-  };
+  const { type } = light;
+  const { scale } = cameraView;
+  const position = cameraView.point([world[12], world[13], world[14]]);
+  const backward: Vector3 = type === 'point' ? [0, 0, 1] : times(unit(transformDirection(world, light.direction)), -1);
+  if (type === 'directional')
+    return { light, position, backward, radius: Math.sin(light.angularRadius * RADIANS_PER_DEGREE) };
+  if (type !== 'rectangle') return { light, position, backward, radius: light.radius * scale };
+  const [width, height] = [light.width * scale, light.height * scale];
+  const right = unit(transformDirection(world, axesFrom(times(light.direction, -1)).right));
+  const up = unit(crossProduct(backward, right));
+  const halfSides = [times(crossProduct(up, backward), width / 2), times(up, height / 2)] as const;
+  return { light, position, backward, radius: Math.sqrt((width * height) / Math.PI), halfSides };
 }
 
-const GROUP = { directional: 0, local: 1, shadowedDirectional: 2, shadowedLocal: 3, culled: 4 } as const;
+const SHAPES = ['point', 'round', 'rectangle'] as const;
 
-function groupOf({ light, shadows }: PlacedLight): number {
-  if (light.type === 'directional') return shadows ? GROUP.shadowedDirectional : GROUP.directional;
-  return shadows ? GROUP.shadowedLocal : light.range ? GROUP.culled : GROUP.local;
+function shapeOf({ radius, halfSides }: PlacedLight): LightKind['shape'] {
+  return halfSides ? 'rectangle' : radius > 0 ? 'round' : 'point';
+}
+
+/** Lights are grouped by their shape, by whether they cast, and by whether they have a position. These come last. */
+const CULLED = SHAPES.length * 4;
+
+function groupOf(placed: PlacedLight): number {
+  const { light, shadows, halfSides } = placed;
+  const local = light.type !== 'directional';
+  if (local && light.range && !shadows && !halfSides) return CULLED;
+  return SHAPES.indexOf(shapeOf(placed)) * 4 + (shadows ? 2 : 0) + Number(local);
 }
 
 export function packLights(lights: readonly PlacedLight[], scale: number, space: ColorSpace): PackedLights {
-  const members = Object.values(GROUP).map((): PlacedLight[] => []);
+  const members = Array.from({ length: CULLED + 1 }, (): PlacedLight[] => []);
   for (const placed of lights) members[groupOf(placed)].push(placed);
 
   const data = new Float32Array(lights.length * LIGHT.floats);
@@ -62,8 +82,9 @@ export function packLights(lights: readonly PlacedLight[], scale: number, space:
     const directional = group[0].light.type === 'directional';
     const kind: LightKind = {
       directional,
+      shape: shapeOf(group.find(({ radius }) => radius > 0) ?? group[0]),
       shadowed: !!group[0].shadows,
-      culled: index === GROUP.culled,
+      culled: index === CULLED,
       falloff: falloffOf(group),
       ranged: !directional && group.some(({ light }) => light.range),
       spot: group.some(({ light }) => light.type === 'spot'),
@@ -98,6 +119,11 @@ function writeLight(data: Float32Array, record: number, placed: PlacedLight, sca
   data[record + at.inverseRangeSquared] = range ? 1 / (range * scale) ** 2 : 0;
   data[record + at.firstShadowView] = shadows?.first ?? 0;
   data[record + at.shadowViewCount] = shadows?.count ?? 0;
+  data[record + at.radius] = placed.radius;
+  if (placed.halfSides) {
+    writeScaled(data, record + at.halfWidth, placed.halfSides[0], 1);
+    writeScaled(data, record + at.halfHeight, placed.halfSides[1], 1);
+  }
 
   const spot = light.type === 'spot';
   const edge = spot ? Math.cos(light.angle * RADIANS_PER_DEGREE) : NO_EDGE;

@@ -3,30 +3,39 @@ import { bloomKernel } from '../shading/filters/bloom.ts';
 import { downsampleKernel } from '../shading/filters/downsample.ts';
 import type { TexelFormat } from '../shading/texel-formats.ts';
 import { backdropPasses } from './backdrop.ts';
+import { blockerPasses } from './blockers.ts';
 import { glowPasses } from './bloom.ts';
 import { type Image, levelOf, namedImage } from './images.ts';
 import type { Needs } from './needs.ts';
 import { type Drawing, inLinearLight, type Pass, type PassList, rasterPass } from './passes.ts';
 import { type Product, type Request, rasterSize } from './request.ts';
+import type { ShadowMaps } from './shadows.ts';
 
 export interface PassContext {
   readonly drawing: Drawing;
   readonly needs: Needs;
-  readonly hasShadows: boolean;
+  readonly shadows: ShadowMaps;
   readonly background: readonly number[];
 }
 
 const FORMATS: Record<Product, TexelFormat> = { picture: 'rgba8unorm', light: 'rgba32float', data: 'rgba32float' };
 
 export function passesFor(request: Request, context: PassContext): PassList {
-  const { drawing, needs, hasShadows } = context;
-  const passes: Pass[] = hasShadows ? [{ kind: 'shadows' }] : [];
+  const { needs, shadows } = context;
+  const { passes, drawing } = shadowPasses(shadows, context.drawing);
   const behind =
     drawing.features.glass === 'shown' && backdropPasses(drawing, rasterSize(request), needs.blurredBackdrop);
   const inputs = behind ? { ...drawing.inputs, backdrop: behind.output } : drawing.inputs;
   const output = namedImage('the picture', request.settings.size, FORMATS[request.product]);
   const finishing = picturePasses(request, { ...context, drawing: { ...drawing, inputs } }, output);
   return { output, passes: [...passes, ...(behind ? behind.passes : []), ...finishing] };
+}
+
+/** Also gives the drawing that reads what they make. */
+function shadowPasses(shadows: ShadowMaps, drawing: Drawing): { passes: Pass[]; drawing: Drawing } {
+  if (!shadows.pyramids) return { passes: shadows.count > 0 ? [{ kind: 'shadows' }] : [], drawing };
+  const { passes, output: blockers } = blockerPasses(shadows.pyramids, shadows);
+  return { passes: [{ kind: 'shadows' }, ...passes], drawing: { ...drawing, inputs: { ...drawing.inputs, blockers } } };
 }
 
 function picturePasses(request: Request, context: PassContext, output: Image): Pass[] {

@@ -2,7 +2,7 @@
 
 import { Layout } from '../language/layout.ts';
 import { FRAME, MATERIAL, PLACEMENT } from '../shading/layouts.ts';
-import { PASS_INPUT_NAMES } from '../shading/pass-inputs.ts';
+import { PASS_INPUT_NAMES, PASS_INPUTS, type PassInput } from '../shading/pass-inputs.ts';
 import type { MapFeatures, MaterialFeatures } from '../shading/shader.ts';
 import { STAGE } from './usage.ts';
 
@@ -18,7 +18,7 @@ export const GRID_PLANES = 3;
 /** What this backend adds to the FRAME record. */
 export const LIGHTING = new Layout({
   /** Each light group's first record and count. */
-  groups: 12,
+  groups: 24,
   /** The culled lights' grid: see LightGrid. */
   planes: GRID_PLANES * 4,
   maskWords: 1,
@@ -54,16 +54,23 @@ export function loadedTexture(
   return visibleTo(visibility, ` ${name}: ${type}`, { texture: { sampleType, multisampled } });
 }
 
+export const shadowMaps = (visibility: number): Binding =>
+  visibleTo(visibility, ' shadowMaps: texture_depth_2d_array', {
+    texture: { sampleType: 'depth', viewDimension: '2d-array' },
+  });
+
+/** Not every adapter can filter 32-bit floats. */
+const passInput = (name: PassInput): Binding =>
+  PASS_INPUTS[name].format === 'rgba32float' ? loadedTexture(name, 'f32', false, STAGE.both) : filteredTexture(name);
+
 export const FRAME_BINDINGS: readonly Binding[] = [
   uniform('frame', FRAME.floats + LIGHTING.floats),
   storage('lights', 'vec4f'),
   storage('lightMasks', 'i32', STAGE.fragment),
   storage('shadowViews', 'vec4f'),
-  visibleTo(STAGE.both, ' shadowMaps: texture_depth_2d_array', {
-    texture: { sampleType: 'depth', viewDimension: '2d-array' },
-  }),
+  shadowMaps(STAGE.both),
   visibleTo(STAGE.both, ' shadowSampler: sampler', { sampler: { type: 'non-filtering' } }),
-  ...PASS_INPUT_NAMES.flatMap((name) => [filteredTexture(name), sampler(`${name}Sampler`)]),
+  ...PASS_INPUT_NAMES.flatMap((name) => [passInput(name), sampler(`${name}Sampler`)]),
 ];
 
 export function samplerName([across, down]: MapFeatures['wrap']): string {

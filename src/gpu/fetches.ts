@@ -12,7 +12,7 @@ import type {
   PassFeatures,
   Shader,
 } from '../shading/shader.ts';
-import { SHADOW_TAPS } from '../shading/shadow.ts';
+import { SHADOW_TAPS } from '../shading/shadow-filter.ts';
 import { samplerName } from './bindings.ts';
 
 const PARTS = 'xyzw';
@@ -48,6 +48,21 @@ function sample(texture: string, sampler: string, [x, y]: Vec2, level: Float): V
   return parts(wgsl('opaque', template, ['float', x], ['float', y], ['float', level]), 4);
 }
 
+export function loadTexel(texture: string, [column, row]: Vec2): Vec4 {
+  return parts(
+    wgsl('opaque', `textureLoad(${texture}, vec2i(vec2f($0, $1)), 0)`, ['float', column], ['float', row]),
+    4,
+  );
+}
+
+/** `Fetches.shadowDepths`, for a shader that has no sampler. */
+export function loadShadowDepths(layer: Float, [x, y]: Vec2): Float[] {
+  return Array.from({ length: SHADOW_TAPS ** 2 }, (_, tap) => {
+    const texel = `vec2i(vec2f($0, $1)) + vec2i(${tap % SHADOW_TAPS}, ${Math.floor(tap / SHADOW_TAPS)})`;
+    return wgsl('float', `textureLoad(shadowMaps, ${texel}, i32($2), 0)`, ['float', x], ['float', y], ['float', layer]);
+  });
+}
+
 function shadowDepths(frame: FrameFields, layer: Float, corner: Vec2): Float[] {
   const gather = (right: number, down: number): Vec4 => {
     const [x, y] = div(add(corner, [right, down]), frame.shadowSize);
@@ -66,6 +81,7 @@ export function frameShader(pass: PassFeatures): FrameShader {
   const frame = FRAME.read((offset) => floatIn('frame', offset));
   const fetch: FrameShader['fetch'] = {
     image: (name, at, level) => sample(name, `${name}Sampler`, at, level),
+    texel: loadTexel,
     shadowView: (index) => recordIn('shadowViews', SHADOW_VIEW, index),
     shadowDepths: (layer, corner) => shadowDepths(frame, layer, corner),
   };

@@ -23,7 +23,7 @@ export async function submitFrame(context: Context, loaded: Loaded, canvas?: Out
 
 /** It is async so that a failure here cannot leave the passes before it unwatched. */
 async function preparePass(context: Context, loaded: Loaded, pass: Pass, canvas?: Output): Promise<Submit> {
-  if (pass.kind === 'image') return (await import('./image-passes.ts')).prepareImagePass(context, pass);
+  if (pass.kind === 'image') return (await import('./image-passes.ts')).prepareImagePass(context, loaded, pass);
   if (pass.kind === 'shadows') return submitting(context, prepareShadowMaps(context, loaded));
   const { output } = pass;
   const image: Output = {

@@ -6,10 +6,10 @@ import { Layout } from '../language/layout.ts';
 import { WgslBody, wgsl } from '../language/wgsl.ts';
 import type { ImageReader } from '../shading/filters/kernel.ts';
 import { TEXEL_CODECS, texelBytes } from '../shading/texel-formats.ts';
-import { type Binding, loadedTexture, storage, uniform, visibleTo } from './bindings.ts';
-import type { Context } from './context.ts';
+import { type Binding, loadedTexture, shadowMaps, storage, uniform, visibleTo } from './bindings.ts';
+import type { Context, Loaded } from './context.ts';
 import { createGroup } from './device.ts';
-import { floatIn, parts } from './fetches.ts';
+import { floatIn, loadShadowDepths, loadTexel, parts } from './fetches.ts';
 import { alignedRowBytes, BUFFER, STAGE } from './usage.ts';
 
 /** Each way. */
@@ -19,20 +19,20 @@ const BAND_BYTES = 32 * 2 ** 20;
 
 const BAND = new Layout({ uniforms: MOST_UNIFORMS, size: 2, firstRow: 1, rows: 1, rowWords: 1 });
 
-function bindingsOf({ inputs }: ImagePass): Binding[] {
+function bindingsOf({ inputs, kernel }: ImagePass): Binding[] {
   return [
     uniform('band', BAND.floats, STAGE.compute),
     storage('words', 'i32', STAGE.compute),
     visibleTo(STAGE.compute, '<storage, read_write> texels: array<i32>', { buffer: { type: 'storage' } }),
     ...inputs.map((_, i) => loadedTexture(`input${i}`, 'f32', false, STAGE.compute)),
+    ...(kernel.readsShadowMaps ? [shadowMaps(STAGE.compute)] : []),
   ];
 }
 
 function readerOf(name: string): ImageReader {
-  const template = `textureLoad(${name}, vec2i(vec2f($0, $1)), 0)`;
   return {
     size: parts(wgsl('opaque', `vec2f(textureDimensions(${name}))`), 2),
-    load: ([column, row]) => parts(wgsl('opaque', template, ['float', column], ['float', row]), 4),
+    load: (texel) => loadTexel(name, texel),
   };
 }
 
@@ -48,6 +48,7 @@ function computeShader({ kernel, inputs, output }: ImagePass): string {
     images,
     uniforms,
     word: (index) => wgsl('int', 'words[$0]', ['int', index]),
+    shadowDepths: (_, layer, corner) => loadShadowDepths(layer, corner),
   });
   const words = TEXEL_CODECS[output.image.format].pack(texel);
   body.emitInOrder(words);
@@ -60,7 +61,7 @@ ${body.text()}
 }
 
 /** Compiles a pass's pipeline, and gives the function that submits the pass. */
-export async function prepareImagePass(context: Context, pass: ImagePass): Promise<() => void> {
+export async function prepareImagePass(context: Context, loaded: Loaded, pass: ImagePass): Promise<() => void> {
   const { kernel, inputs, output } = pass;
   const key = `${kernel.key} ${inputs.length} ${output.image.format}`;
   const pipeline = await context.pipelines.compute(key, () => ({
@@ -73,8 +74,9 @@ export async function prepareImagePass(context: Context, pass: ImagePass): Promi
     const bytesPerRow = alignedRowBytes(width * texelBytes(output.image.format));
     const step = Math.ceil(BAND_BYTES / bytesPerRow);
     const words = uploadBuffer(context, pass);
+    const maps = kernel.readsShadowMaps ? [loaded.shadowMaps.view] : [];
     for (let row = first; row < end; row += step) {
-      submitBand(context, pass, { pipeline, words, bytesPerRow, firstRow: row, rows: Math.min(step, end - row) });
+      submitBand(context, pass, { pipeline, words, maps, bytesPerRow, firstRow: row, rows: Math.min(step, end - row) });
     }
   };
 }
@@ -92,12 +94,15 @@ function uploadBuffer({ device, scratch }: Context, pass: ImagePass): GPUBuffer 
 interface Band {
   readonly pipeline: GPUComputePipeline;
   readonly words: GPUBuffer;
+  /** The shadow maps, where the kernel reads them. */
+  readonly maps: readonly GPUTextureView[];
   readonly bytesPerRow: number;
   readonly firstRow: number;
   readonly rows: number;
 }
 
-function submitBand(context: Context, pass: ImagePass, { pipeline, words, bytesPerRow, firstRow, rows }: Band): void {
+function submitBand(context: Context, pass: ImagePass, band: Band): void {
+  const { pipeline, words, maps, bytesPerRow, firstRow, rows } = band;
   const { device, scratch, images, pipelines } = context;
   const { inputs, uniforms = [], output } = pass;
   const { width, height } = sizeOf(output);
@@ -106,7 +111,7 @@ function submitBand(context: Context, pass: ImagePass, { pipeline, words, bytesP
   const views = inputs.map(({ image, level }) =>
     images.get(image).texture.createView({ baseMipLevel: level, mipLevelCount: 1 }),
   );
-  const resources = [scratch.upload('an image pass', record, BUFFER.uniform), words, buffer, ...views];
+  const resources = [scratch.upload('an image pass', record, BUFFER.uniform), words, buffer, ...views, ...maps];
 
   const encoder = device.createCommandEncoder();
   const compute = encoder.beginComputePass();

@@ -43,6 +43,11 @@ export function numericShader(
     fetch: {
       image: (name, at, level) =>
         sampleTrilinear(images.mipmapOf(frame.inputs[name] as Image), PASS_INPUTS[name].wrap, at, level),
+      texel: (name, texel) =>
+        images
+          .mipmapOf(frame.inputs[name] as Image)
+          .level(0)
+          .load(texel),
       shadowView: (index) => recordAt(SHADOW_VIEW, frame.shadows.views, index as number),
       shadowDepths,
     },

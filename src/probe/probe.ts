@@ -1,7 +1,7 @@
 import { LocalImages } from '../cpu/local-images.ts';
 import { FrameBuilder } from '../frame/builder.ts';
 import { imagesOf } from '../frame/frame.ts';
-import { type RasterPass, rasterPassesOf } from '../frame/passes.ts';
+import { type PassInputs, type RasterPass, rasterPassesOf } from '../frame/passes.ts';
 import { frameFor, withCodeFor } from '../renderer/request.ts';
 import type { RenderOptions } from '../renderer/types.ts';
 import { invalid } from '../scene/errors.ts';
@@ -10,7 +10,7 @@ import { FRAME } from '../shading/layouts.ts';
 import { isGlass } from '../shading/shader.ts';
 import { explain } from './explain.ts';
 import { type ProbedFrame, recordAt } from './numbers.ts';
-import { pick } from './pick.ts';
+import { type Hit, pick } from './pick.ts';
 import { isThere } from './shader.ts';
 import type { Probe } from './types.ts';
 
@@ -45,8 +45,18 @@ export async function probePixel(
     accepts: (found, pixel) =>
       (found.draw.packed.features.doubleSided || !!found.fragment.front) && isThere(frame, found, pixel),
   });
+  return hit && explain({ ...frame, inputs: await withDrawnInputs(frame, hit) }, hit);
+}
+
+/** The images that earlier passes draw for the picture, where the point reads them. */
+async function withDrawnInputs(frame: ProbedFrame, { draw }: Hit): Promise<PassInputs> {
   const { inputs } = frame;
-  if (!hit || !inputs.backdrop || !isGlass(hit.draw.packed.features)) return hit && explain(frame, hit);
-  const { drawBackdrop } = await import('./backdrop.ts');
-  return explain({ ...frame, inputs: { ...inputs, backdrop: await drawBackdrop(frame, inputs.backdrop) } }, hit);
+  const backdrop = isGlass(draw.packed.features) && inputs.backdrop;
+  if (!backdrop && !inputs.blockers) return inputs;
+  const { drawBackdrop, drawBlockers } = await import('./backdrop.ts');
+  return {
+    ...inputs,
+    ...(backdrop && { backdrop: await drawBackdrop(frame, backdrop) }),
+    ...(inputs.blockers && { blockers: await drawBlockers(frame, inputs.blockers) }),
+  };
 }

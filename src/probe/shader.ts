@@ -12,7 +12,7 @@ import {
   type Shader,
   variantIn,
 } from '../shading/shader.ts';
-import { SHADOW_TAPS } from '../shading/shadow.ts';
+import { SHADOW_TAPS } from '../shading/shadow-filter.ts';
 import { type Surface, surfaceAt } from '../shading/surface.ts';
 import { numericShader, type ProbedFrame, recordAt } from './numbers.ts';
 import { type Hit, pick } from './pick.ts';

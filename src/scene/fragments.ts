@@ -49,7 +49,7 @@ function coordinatesOf(samples: readonly SampledPrimitive[]): number[] {
 }
 
 function mapsOf({ type }: Light): number {
-  return type === 'point' ? CUBE_FACES : 1;
+  return type === 'point' || type === 'rectangle' ? CUBE_FACES : 1;
 }
 
 function magnificationOf(camera: Camera, height: number): Magnification {

@@ -5,8 +5,11 @@ import { RADIANS_PER_DEGREE } from './matrix.ts';
 import { Node, type NodeOptions } from './node.ts';
 import { track } from './tracked.ts';
 
-export const LIGHT_TYPES = ['directional', 'point', 'spot'] as const;
+export const LIGHT_TYPES = ['directional', 'point', 'spot', 'rectangle'] as const;
 export type LightType = (typeof LIGHT_TYPES)[number];
+
+/** In degrees. Light from further around is a sky. */
+export const WIDEST_SUN = 45;
 
 export type LightOptions = NodeOptions & Partial<Omit<Light, keyof Node | 'luminousIntensity'>>;
 
@@ -23,9 +26,9 @@ export class Light extends Node {
   /** The colour of its highlights. Follows `color` until it is set. */
   declare specular: Color | undefined;
   declare ambient: Color;
-  /** Candela for point and spot lights, and lux for directional ones. */
+  /** Lux for a directional light, and candela for the others: for a rectangle, straight ahead. Size does not change it. */
   declare intensity: number;
-  /** The total flux of a point or spot light. When set, it takes the place of `intensity`. */
+  /** The total flux of a light that has a position. When set, it takes the place of `intensity`. */
   declare lumens: number | undefined;
   /** The way that the light travels. */
   declare direction: Vector3;
@@ -39,6 +42,13 @@ export class Light extends Node {
   declare innerAngle: number | undefined;
   /** Concentrates a spot light on its axis, as cos^exponent. */
   declare exponent: number;
+  /** Degrees from the middle of a directional light's disc to its edge. The sun's is 0.27. */
+  declare angularRadius: number;
+  /** Of the ball that a point or spot light shines from. Like `range`, it is not scaled by the nodes above. */
+  declare radius: number;
+  /** Of a rectangle, which shines from the side that `direction` points to. Its width stays level until its node turns. */
+  declare width: number;
+  declare height: number;
 
   constructor(options: LightOptions = {}) {
     super(options);
@@ -49,6 +59,7 @@ export class Light extends Node {
     const { lumens, type } = this;
     if (lumens === undefined || type === 'directional') return this.intensity;
     if (type === 'point') return lumens / (4 * Math.PI);
+    if (type === 'rectangle') return lumens / Math.PI;
     // The integral of cos^exponent over the cone.
     const power = this.exponent + 1;
     const edge = Math.cos(this.angle * RADIANS_PER_DEGREE);
@@ -75,4 +86,8 @@ track(Light, {
   angle: [45, (value, name) => between(0, 90)(positive(value, name), name)],
   innerAngle: [undefined, between(0, 90)],
   exponent: [0, between(0)],
+  angularRadius: [0, between(0, WIDEST_SUN)],
+  radius: [0, between(0)],
+  width: [1, positive],
+  height: [1, positive],
 });

@@ -38,6 +38,10 @@ export const FRAME = new Layout({
   boundsSize: 3,
   depthRange: 2,
   shadowSize: 1,
+  /** Of the blocker pyramids: the first level's side, how many levels there are, and the rows from one channel to the next. */
+  blockerSide: 1,
+  blockerLevels: 1,
+  blockerShelf: 1,
   /** The axes that the studio stands along. */
   studioRight: 3,
   studioUp: 3,
@@ -93,6 +97,11 @@ export const LIGHT = new Layout({
   firstShadowView: 1,
   ambient: 3,
   shadowViewCount: 1,
+  /** From a rectangle's middle to the middles of two of its sides. Their cross product points `backward`. */
+  halfWidth: 3,
+  /** Of a bulb, or the sine of a sun's angular radius. */
+  radius: 1,
+  halfHeight: 3,
 });
 
 /** One shadow map: a cascade, a cube's face or a spot light's cone. */
@@ -109,4 +118,16 @@ export const SHADOW_VIEW = new Layout({
   texelSize: 1,
   /** Clip-space z is the first of these plus the second times the distance along the axis. */
   depth: 2,
+  /** For a light with a size: the part of the window whose points this view serves, which may reach past the map. */
+  servedCenter: 2,
+  servedSpread: 2,
+  /** The penumbra's radius in texels: for each unit of depth behind a blocker, and at most. */
+  penumbraGrowth: 1,
+  widestPenumbra: 1,
+  /** No caster has a greater depth. */
+  frontDepth: 1,
+  /** The change of level ground's depth for each texel right and down. */
+  shear: 2,
+  /** The column at which its blocker pyramid starts. */
+  pyramidLeft: 1,
 });

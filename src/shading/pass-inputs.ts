@@ -21,6 +21,8 @@ export const PASS_INPUTS = {
   backdrop: { format: 'rgba16float', wrap: CLAMPED },
   /** The data view of the glass alone. */
   nearestGlass: { format: 'rgba16float', wrap: CLAMPED },
+  /** The shadow maps of lights with a size, prefiltered. It is read texel by texel. */
+  blockers: { format: 'rgba32float', wrap: CLAMPED },
 } as const satisfies Record<string, PassInputKind>;
 
 export type PassInput = keyof typeof PASS_INPUTS;

@@ -33,6 +33,8 @@ export interface InstanceFields extends Fields<typeof INSTANCE> {
 /** What the lights of one group have in common. A flag is set where any of them needs it. */
 export interface LightKind {
   readonly directional: boolean;
+  /** A sun with an angular radius and a bulb with a radius are `'round'`. A sun without one counts as a `'point'`. */
+  readonly shape: 'point' | 'round' | 'rectangle';
   readonly shadowed: boolean;
   /** Every one has a range, so that a backend may leave out those that do not reach. */
   readonly culled: boolean;
@@ -116,6 +118,8 @@ export interface MaterialFeatures {
 export interface Fetches {
   /** A trilinear sample. `at` runs from 0 to 1, top down. */
   image(name: PassInput, at: Vec2, level: Float): Vec4;
+  /** The texel in a column and a row, which are whole numbers inside the image. */
+  texel(name: PassInput, texel: Vec2): Vec4;
   shadowView(index: Index): ShadowViewFields;
   /** The square of SHADOW_TAPS depths each way, row by row, whose top left is the texel `corner` of shadow map `layer`. */
   shadowDepths(layer: Float, corner: Vec2): readonly Float[];

@@ -17,6 +17,7 @@ import {
   type Vector2,
   VIEWS,
 } from '../../scene/index.ts';
+import { WIDEST_SUN } from '../../scene/light.ts';
 import { UP_AXES } from '../options.ts';
 import {
   animated,
@@ -100,13 +101,17 @@ const lightEntries = {
     specular: about('The colour of its highlights: its `color`, unless it is given.', color),
     ambient: color,
     intensity: number(0),
-    lumens: about('In place of `intensity`, for point and spot lights.', number(0)),
+    lumens: about('In place of `intensity`, for a light that has a position.', number(0)),
     direction: about('The way that the light travels.', vector3),
     attenuation: about('Constant, linear and quadratic.', vector3),
     range: about('The distance at which it has faded to nothing.', positive()),
     angle: about("Degrees from a spot light's axis to its edge.", positive(90)),
     innerAngle: about('Degrees at which a spot light starts to fade.', number(0, 90)),
     exponent: number(0),
+    angularRadius: about("Degrees from the middle of a directional light's disc to its edge.", number(0, WIDEST_SUN)),
+    radius: about('Of the ball that a point or spot light shines from.', number(0)),
+    width: about('Of a rectangle.', positive()),
+    height: about('Of a rectangle.', positive()),
   }),
 } satisfies EntriesFor<Omit<LightOptions, keyof NodeOptions>>;
 

@@ -17,11 +17,14 @@ export interface KernelInputs {
   readonly uniforms: readonly Float[];
   /** A 32-bit word of the pass's buffer, which must have it. */
   word(index: Int): Int;
+  /** As in `Fetches`, from maps with `side` texels each way. The kernel must say that it `readsShadowMaps`. */
+  shadowDepths(side: Float, layer: Float, corner: Vec2): readonly Float[];
 }
 
 export interface ImageKernel {
   /** Equal for kernels that compute the same. */
   readonly key: string;
+  readonly readsShadowMaps?: boolean;
   run(inputs: KernelInputs): Vec4;
 }
 

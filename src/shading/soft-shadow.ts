@@ -1,0 +1,191 @@
+// The shadow of a light with a size, after percentage-closer soft shadows (Fernando 2005): the filter is as wide as the
+// light looks from the point, at the distance of what blocks it. In place of random taps it walks down the blocker
+// pyramid, and each level gives the part of the shadow whose penumbra is as wide as that level's filter.
+import {
+  abs,
+  add,
+  and,
+  atLeast,
+  atMost,
+  clamp,
+  div,
+  dot,
+  each,
+  type Float,
+  floatOf,
+  floor,
+  greater,
+  less,
+  log2,
+  loopWhile,
+  max,
+  min,
+  mul,
+  negate,
+  saturate,
+  shiftLeft,
+  sqrt,
+  square,
+  sub,
+  sum,
+  TINY,
+  toInt,
+  type Vec2,
+  when,
+  where,
+} from '../language/index.ts';
+import { BORDER, FIRST_REDUCTION, levelSide, levelTop } from './filters/blockers.ts';
+import type { FrameShader } from './shader.ts';
+import { type MapPoint, percentageCloser, SHADOW_MARGIN } from './shadow-filter.ts';
+
+/** The radius, in a level's own texels, of the disc whose penumbra its filter matches. */
+export const FILTER_RADIUS = 1.28;
+/**
+ * A map holds only the side of a solid that faces the light, though the far side casts too. Blockers whose distances
+ * spread are taken for such a solid, which reaches this many standard deviations nearer to the point.
+ */
+const THICKNESS = 1.2;
+/** Shares that differ by less than this are the same to the eye. */
+const FAINT = 0.002;
+/** The level below the first, which is the map itself, and the mark of a walk that has ended above it. */
+const MAP = -1;
+const DONE = -2;
+
+/** What a soft shadow needs of the view that serves a point. */
+export interface Penumbra {
+  /** The penumbra's radius, in the map's texels, for each unit of depth between the blocker and the point. */
+  readonly growth: Float;
+  /** The widest that it can be at this point. */
+  readonly widest: Float;
+  readonly shear: Vec2;
+  /** The top left of the view's pyramid. */
+  readonly origin: Vec2;
+}
+
+/** The level whose filter is at least as wide as a penumbra with a radius of so many of the map's texels. */
+export function levelFor(radius: Float): Float {
+  return negate(floor(negate(log2(add(mul(radius, 1 / (FILTER_RADIUS * FIRST_REDUCTION)), TINY)))));
+}
+
+/** `exp2` is only nearly exact, which would misplace a level's rows. */
+function exactPowerOfTwo(exponent: Float): Float {
+  return floatOf(shiftLeft(toInt(add(exponent, 127)), 23));
+}
+
+/** The share of the light that reaches a point. */
+export function softShadow(shader: FrameShader, point: MapPoint, penumbra: Penumbra): Float {
+  const { shadowSize, blockerLevels } = shader.frame;
+  const top = clamp(levelFor(penumbra.widest), MAP, sub(blockerLevels, 1));
+  const start: Walk = [top, exactPowerOfTwo(negate(top)), 0, 1, 0, 0, 0, 1];
+  const { shear } = penumbra;
+  const sheared = { ...point, depth: sub(point.depth, dot(point.at, shear)), slopes: sub(point.slopes, shear) };
+  const walk = loopWhile(
+    start,
+    ([level]) => atLeast(level, 0),
+    (before) => stepDown(before, blockersAt(shader, sheared, penumbra, before[0], before[1])),
+  );
+  const half = mul(shadowSize, 0.5);
+  const inMap = atMost(max(...each(sub(point.at, half), abs)), sub(half, SHADOW_MARGIN));
+  const [sharp] = when(and(greater(walk[0], DONE), inMap), [0], () => [sub(1, percentageCloser(shader, point, false))]);
+  const [, , blocked, remaining, darkest, lastPart, lastFit, nearer] = walk;
+  const contact = pairOf(lastPart, lastFit, mul(sharp, nearer), nearer);
+  return saturate(sub(1, max(add(blocked, mul(remaining, sharp)), darkest, contact)));
+}
+
+/** What one level's filter sees. */
+interface Seen {
+  /** The share of it that is blocked, and that holds anything at all. */
+  readonly blocked: Float;
+  readonly occupied: Float;
+  /** The radius of the blockers' mean penumbra, over that of the filter. */
+  readonly width: Float;
+}
+
+/**
+ * The coarsest levels that fit their blockers decide `blocked`, and leave `remaining` to finer ones. That alone would
+ * lose a contact shadow inside a wide penumbra, so `darkest` is the most that any two neighbouring levels block.
+ */
+type Walk = readonly [
+  level: Float,
+  scale: Float,
+  blocked: Float,
+  remaining: Float,
+  darkest: Float,
+  lastPart: Float,
+  lastFit: Float,
+  nearer: Float,
+];
+
+function stepDown([level, scale, before, remaining, darkest, lastPart, lastFit]: Walk, seen: Seen): Walk {
+  const wideEnough = saturate(sub(mul(seen.width, 2), 1));
+  const fit = min(wideEnough, saturate(sub(2, seen.width)));
+  const part = mul(fit, seen.blocked);
+  const blocked = add(before, mul(remaining, wideEnough, seen.blocked));
+  const goesOn = and(greater(seen.occupied, 0), less(blocked, 1 - FAINT));
+  const nearer = sub(1, wideEnough);
+  const darker = max(darkest, pairOf(lastPart, lastFit, part, fit));
+  return [
+    where(goesOn, sub(level, 1), DONE),
+    mul(scale, 2),
+    blocked,
+    mul(remaining, nearer),
+    darker,
+    part,
+    fit,
+    nearer,
+  ];
+}
+
+/** Blockers between two levels are shared out over both. Where both fit in full, they are not counted twice. */
+function pairOf(coarser: Float, coarserFit: Float, finer: Float, finerFit: Float): Float {
+  return div(add(coarser, finer), max(add(coarserFit, finerFit), 1));
+}
+
+/** Three texels along one axis, under a quadratic B-spline. `place` is in the level's texels. */
+function tapsAlong(place: Float, start: Float, last: Float, slope: Float) {
+  const middle = floor(place);
+  const inward = sub(place, middle);
+  const [before, after] = [mul(square(sub(1, inward)), 0.5), mul(square(inward), 0.5)];
+  return [before, sub(1, before, after), after].map((weight, tap) => ({
+    weight,
+    texel: add(start, clamp(add(middle, tap - 1 + BORDER), 0, last)),
+    rise: max(mul(slope, sub(tap - 0.5, inward)), 0),
+  }));
+}
+
+function blockersAt(
+  { frame, fetch }: FrameShader,
+  { at, depth, texelDepth, slopes }: MapPoint,
+  { growth, widest, origin }: Penumbra,
+  anyLevel: Float,
+  anyScale: Float,
+): Seen {
+  // A lane whose walk has ended still reads.
+  const [level, scale] = [max(anyLevel, 0), min(anyScale, 1)];
+  const shrinking = mul(scale, 1 / FIRST_REDUCTION);
+  const texel = div(1, shrinking);
+  const starts = add(origin, [0, levelTop(frame.blockerSide, level, scale)]);
+  const last = sub(levelSide(frame.blockerSide, scale), 1);
+  // A coarse texel blurs the surface's own slope, so a blocker fades in over a height of about that.
+  const steepness = mul(add(abs(slopes[0]), abs(slopes[1])), texel);
+  const sharpness = div(1, add(mul(steepness, 0.5), mul(texelDepth, texel, 0.25)));
+  const lowest = mul(steepness, 0.2);
+  const [columns, rows] = [0, 1].map((axis) =>
+    tapsAlong(mul(at[axis], shrinking), starts[axis], last, mul(slopes[axis], texel)),
+  );
+  const sums = rows.map((row) => {
+    const taps = columns.map((column) => {
+      const [near, far, ...shares] = fetch.texel('blockers', [column.texel, row.texel]);
+      const distances = sub([near, far], depth);
+      const heights = sub(distances, add(lowest, row.rise, column.rise));
+      const blocking = mul(saturate(mul(heights, sharpness)), shares);
+      const moments = mul(blocking, distances);
+      return mul([sum(blocking), sum(moments), dot(moments, distances), sum(shares)], column.weight);
+    });
+    return mul(sum(taps), row.weight);
+  });
+  const [blocked, first, second, occupied] = sum(sums);
+  const [mean, meanSquare] = mul([first, second], div(1, add(blocked, FAINT)));
+  const distance = max(sub(mean, mul(sqrt(max(sub(meanSquare, square(mean)), 0)), THICKNESS)), 0);
+  return { blocked, occupied, width: mul(min(mul(distance, growth), widest), shrinking, 1 / FILTER_RADIUS) };
+}
