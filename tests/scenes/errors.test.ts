@@ -10,7 +10,7 @@ const track = (changes) => ({ keyframes: [{ property: 'opacity', times: [0, 1], 
 test.each([
   [
     { lights: [point, point, { type: 'spott' }] },
-    'lights[2].type: expected one of "directional", "point", "spot", not "spott". Did you mean "spot"?',
+    'lights[2].type: expected one of "directional", "point", "spot", "rectangle", not "spott". Did you mean "spot"?',
   ],
   [{ lights: [{}] }, 'lights[0].type: this key is missing.'],
   [{ lights: [{ tpye: 'point' }] }, 'lights[0].tpye: there is no such key. Did you mean "type"?'],
