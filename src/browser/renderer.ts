@@ -1,4 +1,4 @@
-import { type Backend, type Canvas, isGpuFault, type Presentation } from '../frame/backend.ts';
+import { type Backend, type Canvas, fits, isGpuFault, type Presentation } from '../frame/backend.ts';
 import type { Frame } from '../frame/frame.ts';
 import { GpuBackend } from '../gpu/backend.ts';
 import { isHardware } from '../gpu/device.ts';
@@ -38,7 +38,11 @@ class BrowserRenderer extends BaseRenderer implements CanvasRenderer {
     job: (frame: Frame) => Promise<T>,
   ): Promise<T> {
     this.#mend();
-    return super.takeTurn(scene, signal, prepare, job);
+    const replace = (): Frame => {
+      this.#unconfirmed = undefined;
+      return prepare();
+    };
+    return super.takeTurn(scene, signal, replace, job);
   }
 
   #drawWithCode(scene: Scene, canvas: Canvas, options: RenderOptions): Promise<void> {
@@ -47,8 +51,8 @@ class BrowserRenderer extends BaseRenderer implements CanvasRenderer {
 
   async #draw(scene: Scene, canvas: Canvas, options: RenderOptions): Promise<void> {
     const { width, height } = canvas;
-    const frame = this.#frameFor(scene, { ...options, width, height });
     this.#unconfirmed = undefined;
+    const frame = this.#frameFor(scene, { ...options, width, height });
     try {
       const { isWhole } = await this.#present(frame, canvas, options.signal);
       this.#unconfirmed = { frame, canvas, isWhole };
@@ -73,7 +77,8 @@ class BrowserRenderer extends BaseRenderer implements CanvasRenderer {
     const mending = this.enqueue(undefined, async () => {
       const last = this.#unconfirmed;
       if (!last || last.canvas === redrawn) return;
-      this.#unconfirmed = undefined;
+      // It stays, in case the device proves to have been lost during this attempt too.
+      this.#unconfirmed = { ...last, isWhole: Promise.resolve(true) };
       const isWhole = !isDamaged && (await last.isWhole);
       if (!isWhole && fits(last.frame, last.canvas)) await this.#present(last.frame, last.canvas);
     });
@@ -91,10 +96,6 @@ class BrowserRenderer extends BaseRenderer implements CanvasRenderer {
     this.#last = { frame, scene, camera, key, madeAt: clock.now };
     return frame;
   }
-}
-
-function fits({ output }: Frame, { width, height }: Canvas): boolean {
-  return output.width === width && output.height === height;
 }
 
 async function openGpu(hardwareOnly: boolean): Promise<GpuBackend> {

@@ -25,3 +25,7 @@ export interface Presentation {
 export function isGpuFault(error: unknown): boolean {
   return error instanceof CatchlightError && ['limit', 'unsupported', 'device-lost'].includes(error.code);
 }
+
+export function fits({ output }: Frame, { width, height }: Canvas): boolean {
+  return output.width === width && output.height === height;
+}

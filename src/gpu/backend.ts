@@ -1,4 +1,4 @@
-import type { Backend, Canvas, Presentation } from '../frame/backend.ts';
+import { type Backend, type Canvas, fits, type Presentation } from '../frame/backend.ts';
 import { blends } from '../frame/draws.ts';
 import type { Frame } from '../frame/frame.ts';
 import { CatchlightError } from '../scene/index.ts';
@@ -72,6 +72,7 @@ export class GpuBackend implements Backend {
     const isUncounted = !this.#context.fragments.suits(frame) && frame.draws.some(blends);
     if (isUncounted) await this.#checked(() => this.#drawWhole(this.#context.load(frame)));
     const { verdict } = await this.#watched(() => submitFrame(this.#context, this.#context.load(frame), target));
+    if (!fits(frame, canvas)) throw new CatchlightError('unsupported', 'the canvas was resized during the frame');
     target.shown.set(frame);
     onSubmitted?.();
     const isWhole = this.#provesWhole(frame, target, verdict);

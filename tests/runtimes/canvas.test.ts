@@ -235,6 +235,24 @@ inEachBrowser((site) => {
       expect(backend).toBe('cpu');
     });
 
+    it('mends a frame whose first mending was dropped too, before the loss of the device was told', async () => {
+      await open('auto');
+      const backend = await site.evaluate(async () => {
+        material.opacity = 1;
+        await renderer.draw(scene, canvas, far);
+        let reports = 0;
+        intercept(GPUQueue.prototype, 'submit', () => {});
+        intercept(GPUQueue.prototype, 'onSubmittedWorkDone', async () => {
+          if (++reports === 2) setTimeout(() => gpu.devices[0].destroy(), 300);
+          throw new Error('no word');
+        });
+        await renderer.draw(scene, canvas, near);
+        await until(() => isAllRed(canvas));
+        return renderer.backend;
+      });
+      expect(backend).toBe('cpu');
+    });
+
     it('returns to the GPU for a frame that it takes', async () => {
       await open('auto');
       await site.evaluate(FAULTS['has too little room for the fragments']);
@@ -257,8 +275,10 @@ inEachBrowser((site) => {
         return create(descriptor);
       });
       material.opacity = 1;
-      await renderer.draw(scene, canvas, near);
-      return isAllRed(canvas);
+      await renderer.draw(scene, canvas, far);
+      const resized = pictureOn(canvas);
+      await renderer.draw(scene, canvas, { ...far, exposure: 1 });
+      return colorsOf(resized).length > 1 && `${resized.data}` === `${pictureOn(canvas).data}`;
     });
     expect(isWhole).toBe(true);
   });
