@@ -33,7 +33,7 @@ class BrowserRenderer extends BaseRenderer implements CanvasRenderer {
 
   protected override takeTurn<T>(
     scene: Scene,
-    signal: AbortSignal | undefined,
+    options: RenderOptions,
     prepare: () => Frame,
     job: (frame: Frame) => Promise<T>,
   ): Promise<T> {
@@ -42,11 +42,11 @@ class BrowserRenderer extends BaseRenderer implements CanvasRenderer {
       this.#unconfirmed = undefined;
       return prepare();
     };
-    return super.takeTurn(scene, signal, replace, job);
+    return super.takeTurn(scene, options, replace, job);
   }
 
   #drawWithCode(scene: Scene, canvas: Canvas, options: RenderOptions): Promise<void> {
-    return this.withCode(scene, options.signal, () => this.#draw(scene, canvas, options));
+    return this.withCode(scene, options, () => this.#draw(scene, canvas, options));
   }
 
   async #draw(scene: Scene, canvas: Canvas, options: RenderOptions): Promise<void> {

@@ -3,7 +3,7 @@ import { blends } from '../frame/draws.ts';
 import { type Frame, imagesOf, passesKey } from '../frame/frame.ts';
 import { type Image, type ImagePass, levelOf } from '../frame/images.ts';
 import type { InstancesCopy } from '../frame/instances.ts';
-import { type RasterPass, rasterPassesOf } from '../frame/passes.ts';
+import { type RasterPass, rasterPassesOf, type ShadowPass } from '../frame/passes.ts';
 import { PASS_INPUT_NAMES } from '../shading/pass-inputs.ts';
 import { texelBytes } from '../shading/texel-formats.ts';
 import type { Task } from './engine.ts';
@@ -14,7 +14,7 @@ import type { Machine } from './machine.ts';
 import { Programs } from './programs.ts';
 import { roundUp } from './struct.ts';
 import { CHUNK_BYTES, ClusterRun, FrameState, PAGE_BYTES, Progress, VertexRun } from './structs.ts';
-import { type DrawTables, writeDrawTables, writeLights } from './tables.ts';
+import { type DrawTables, type PassDraws, writeDrawTables, writeLights } from './tables.ts';
 import { cameraGrid, type Grid, shadowGrids, shadowMapBytes, tilePixels, tilesAcross, writeGrids } from './tiling.ts';
 import { Uploads } from './uploads.ts';
 
@@ -55,7 +55,7 @@ export class FrameRunner {
   #signal: AbortSignal | undefined;
   #tables: KeptTables | undefined;
   /** The Draw records that the machine holds. */
-  #loadedDraws: Uint8Array | undefined;
+  #loadedDraws: PassDraws | undefined;
   /** What the pools have grown to. A size that the heap refused is not kept, or it would fail each later frame too. */
   #grownPoolBytes = 0;
   #fragmentBytes = FIRST_FRAGMENT_BYTES;
@@ -81,8 +81,9 @@ export class FrameRunner {
     await this.#runImagePasses(this.#images.unbaked);
     this.#images.markBaked();
     await this.#measureClusters(tables);
-    for (const pass of frame.passes) {
-      if (pass.kind === 'shadows') await this.#drawShadowMaps(frame, tables);
+    for (const [i, pass] of frame.passes.entries()) {
+      this.#loadDraws(tables, tables.drawsByPass[i]);
+      if (pass.kind === 'shadows') await this.#drawShadowMaps(pass);
       else if (pass.kind === 'image') await this.#runImagePasses([pass]);
       else await this.#rasterise(frame, pass, tables, pixels);
     }
@@ -96,7 +97,7 @@ export class FrameRunner {
     const tables = this.#tablesFor(frame, this.#uploadInstances(frame));
     for (const pass of rasterPassesOf(frame)) this.#stateFor(pass, tables);
     this.#kernels.install();
-    this.#loadDraws(tables, tables.shadowDraws);
+    this.#loadDraws(tables, tables.drawsByPass.find(Boolean));
     this.#state = {
       ...writeLights(frame, heap),
       frame: heap.put('frame', frame.uniforms),
@@ -104,7 +105,7 @@ export class FrameRunner {
       owners: tables.owners,
       idCount: tables.idCount,
       shadowViews: heap.put('shadow views', shadows.views),
-      shadowMaps: heap.reserve('shadow maps', shadows.count * shadowMapBytes(frame)),
+      shadowMaps: heap.reserve('shadow maps', shadows.count * shadowMapBytes(shadows)),
       ...this.#reserveFragments(this.#fragmentBytes),
     };
     return tables;
@@ -147,9 +148,10 @@ export class FrameRunner {
   }
 
   /** Each raster pass has Draw records of its own, which take turns at one address. */
-  #loadDraws({ drawsAt }: DrawTables, records: Uint8Array): void {
-    if (this.#loadedDraws !== records) this.#heap.write(drawsAt, records);
-    this.#loadedDraws = records;
+  #loadDraws({ drawsAt }: DrawTables, draws: PassDraws | undefined): void {
+    if (!draws || this.#loadedDraws === draws) return;
+    this.#heap.write(drawsAt, draws.records);
+    this.#loadedDraws = draws;
   }
 
   #reserveFragments(fragmentBytes: number): StateFields {
@@ -198,20 +200,20 @@ export class FrameRunner {
     this.#uploads.unmeasured.clear();
   }
 
-  async #drawShadowMaps(frame: Frame, { idCount }: DrawTables): Promise<void> {
-    const { count, size } = frame.shadows;
-    await this.#bin('shadow', shadowGrids(frame, this.#state.shadowMaps as number), idCount);
+  async #drawShadowMaps({ maps, output }: ShadowPass): Promise<void> {
+    const { count, size } = maps;
+    const address = output ? this.#images.texelsOf(levelOf(output)) : (this.#state.shadowMaps as number);
+    await this.#bin('shadow', shadowGrids(maps, address));
     while (await this.#runsOutOf('outOfFragments', 'drawShadowTile', count * tilesAcross(size, false) ** 2, {})) {
       this.#growFragments();
     }
   }
 
   async #rasterise(frame: Frame, pass: RasterPass, tables: KeptTables, pixels: Uint8Array): Promise<void> {
-    const { output, antialias } = pass;
+    const { output, uniforms = frame.uniforms } = pass;
     const vertexRuns = pass.features.view === 'lit' ? tables.vertexRuns : new Uint8Array();
-    this.#loadDraws(tables, tables.drawsByPass[rasterPassesOf(frame).indexOf(pass)]);
-    Object.assign(this.#state, this.#stateFor(pass, tables));
-    await this.#bin('camera', [cameraGrid(frame, antialias)], tables.idCount);
+    Object.assign(this.#state, this.#stateFor(pass, tables), { frame: this.#heap.put('frame', uniforms) });
+    await this.#bin('camera', [cameraGrid(pass, uniforms)]);
     await this.#run('lightVertices', vertexRuns.length / VertexRun.bytes, {
       items: this.#heap.put('items', vertexRuns),
     });
@@ -219,10 +221,12 @@ export class FrameRunner {
     else await this.#drawTileRows(pass, 0, Infinity, this.#images.texelsOf(levelOf(output)));
   }
 
-  async #bin(name: string, targets: readonly Grid[], idCount: number): Promise<void> {
-    const sliceCount = Math.min(Math.ceil(idCount / IDS_PER_SLICE), this.#threads * SLICES_PER_THREAD, MOST_SLICES);
+  async #bin(name: string, targets: readonly Grid[]): Promise<void> {
+    const { primitives } = this.#loadedDraws as PassDraws;
+    const wanted = Math.ceil((this.#threads * SLICES_PER_THREAD) / targets.length);
+    const sliceCount = Math.min(Math.ceil(primitives / IDS_PER_SLICE), wanted, MOST_SLICES);
     const { grids, bins } = writeGrids(name, targets, this.#heap, sliceCount);
-    const guess = targets.length * (idCount * POOL_BYTES_PER_ID + sliceCount * PAGE_BYTES) + bins * CHUNK_BYTES;
+    const guess = targets.length * (primitives * POOL_BYTES_PER_ID + sliceCount * PAGE_BYTES) + bins * CHUNK_BYTES;
     const first = Math.max(roundUp(Math.min(guess, MOST_FIRST_POOL_BYTES), PAGE_BYTES), this.#grownPoolBytes);
     for (let poolBytes = first; ; poolBytes *= REGROWTH) {
       const changes = { grids, sliceCount, pool: this.#heap.reserve(`${name} pool`, poolBytes), poolBytes };

@@ -20,7 +20,7 @@ import { forEach, store, wasmFunction } from '../language/wasm.ts';
 import type { FunctionBody } from '../language/wasm-encoding.ts';
 import { gather, laneNumbers, loadIndex, loadUniform, mulIndex } from '../language/wasm-memory.ts';
 import { texelBytes } from '../shading/texel-formats.ts';
-import { shadowDepthsAt } from './fetches.ts';
+import { shadowDepthsAt, uniformsAt } from './fetches.ts';
 import { LANES, VECTOR_BYTES } from './struct.ts';
 import { ImageArguments, ImageSpan, MipLevel } from './structs.ts';
 import { packLanes, readerAt } from './texels.ts';
@@ -44,6 +44,8 @@ export function compileImageKernel({ kernel, inputs, output }: ImagePass): Funct
     word: (index) => gather('int', addInt(buffer, shiftLeft(index, 2))),
     shadowDepths: (side, layer, corner) =>
       shadowDepthsAt(loadUniform('int', args, ImageArguments.at.shadowMaps), side, layer, corner),
+    record: (layout, index) =>
+      uniformsAt(layout, addIndex(loadIndex(args, ImageArguments.at.buffer), mulIndex(index, layout.floats * 4))),
   });
   const { format } = output.image;
   const address = addIndex(loadIndex(span, ImageSpan.at.target), mulIndex(texel, texelBytes(format)));

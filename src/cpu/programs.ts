@@ -1,6 +1,6 @@
 import type { RasterPass } from '../frame/passes.ts';
 import { presentKey } from '../shading/color.ts';
-import { type MaterialFeatures, rasterAlpha } from '../shading/shader.ts';
+import { type MaterialFeatures, rasterAlpha, writesNumbers } from '../shading/shader.ts';
 import type { Heap } from './heap.ts';
 import type { KernelTable } from './kernel-table.ts';
 import {
@@ -15,7 +15,7 @@ import { compileComposite, compileStore, compileToneMap } from './resolve-kernel
 import { Program } from './structs.ts';
 
 /** A raster pass, or the shadow pass. */
-export type DrawingPass = Pick<RasterPass, 'features' | 'key'>;
+export type DrawingPass = Pick<RasterPass, 'features' | 'key' | 'takes'> & { readonly showsSky?: boolean };
 
 /** The fields of a `Draw` that name its kernels. */
 export type MaterialKernels = Record<'pixelProgram' | 'vertexProgram' | 'coverProgram' | 'widen', number>;
@@ -42,10 +42,15 @@ export class Programs {
   /** `features` are those of the material's variant in the pass. */
   forMaterial({ features: pass, key: passKey }: DrawingPass, features: MaterialFeatures, key: string): MaterialKernels {
     const { shading, topology, perforated } = features;
+    // In the guide, opaque materials differ in nothing else.
+    const shared =
+      pass.view === 'guide' && features.alpha === 'opaque' && `${features.attributes}${features.doubleSided}`;
     const shades = pass.glass !== 'casting';
     const coverKey = `cover${perforated && pass.glass}${perforated && pass.infiniteViewer}${features.alpha}${key}`;
     return {
-      pixelProgram: shades ? this.#program(`pixel${passKey}${key}`, () => compilePixelProgram(pass, features)) : 0,
+      pixelProgram: shades
+        ? this.#program(`pixel${passKey}${shared || key}`, () => compilePixelProgram(pass, features))
+        : 0,
       vertexProgram:
         shades && shading === 'vertex'
           ? this.#program(`vertex${passKey}${key}`, () => compileVertexProgram(pass, features))
@@ -62,10 +67,12 @@ export class Programs {
 
   forPass(pass: RasterPass, blends: boolean): PassKernels {
     const { features, presents, output } = pass;
-    const { view, toneMapping } = features;
+    const { toneMapping } = features;
     const storeKey = `store ${presents} ${output.format} ${presentKey(features)}`;
     return {
-      toneMap: view === 'data' ? 0 : this.#kernels.once(`tone map ${toneMapping}`, () => compileToneMap(features)),
+      toneMap: writesNumbers(features)
+        ? 0
+        : this.#kernels.once(`tone map ${toneMapping}`, () => compileToneMap(features)),
       store: this.#kernels.once(storeKey, () => compileStore(pass)),
       composite: blends ? this.#kernels.once('composite', compileComposite) : 0,
     };

@@ -43,9 +43,6 @@ export const OPAQUE = 0;
 export const MASK = 1;
 export const BLEND = 2;
 
-export const IN_CAMERA = 1;
-export const IN_SHADOW_MAPS = 2;
-
 /** A kernel's index in the table of functions. */
 const KERNEL = 'u32';
 const ADDRESS = 'usize';
@@ -130,8 +127,8 @@ export const Draw = new Struct({
   /** A triangle is culled where its area on the screen has this sign. */
   culledSign: 'i32',
   alpha: 'i32',
-  /** The targets that it is drawn into, as IN_CAMERA and IN_SHADOW_MAPS. */
-  drawnInto: 'i32',
+  /** 0 where the pass leaves it out. */
+  isTaken: 'i32',
   /** For lines and points. */
   widen: KERNEL,
   /** Finds the samples that a cut-out, or in a shadow map any surface that is not opaque, is drawn into. */

@@ -2,11 +2,11 @@
 import type { Draw as FrameDraw } from '../frame/draws.ts';
 import type { Frame } from '../frame/frame.ts';
 import type { PackedMaterial } from '../frame/materials.ts';
-import { CASTING, rasterPassesOf } from '../frame/passes.ts';
+import { CASTING } from '../frame/passes.ts';
 import { CatchlightError } from '../scene/index.ts';
 import { CORNERS } from '../scene/mesh.ts';
 import { INSTANCE, LIGHT } from '../shading/layouts.ts';
-import { isGlass, rasterAlpha, variantIn } from '../shading/shader.ts';
+import { rasterAlpha, variantIn } from '../shading/shader.ts';
 import { vertexLightStride } from './corners.ts';
 import type { Heap } from './heap.ts';
 import type { CpuImages } from './images.ts';
@@ -18,8 +18,6 @@ import {
   ClusterRun,
   Draw,
   ID_GROUP_SHIFT,
-  IN_CAMERA,
-  IN_SHADOW_MAPS,
   LightGroup,
   LightSpheres,
   MASK,
@@ -35,11 +33,16 @@ const ID_GROUP = 1 << ID_GROUP_SHIFT;
 const MOST_IDS = 2 ** 32 - 2 ** 16;
 const ALPHA_CODES = { opaque: OPAQUE, mask: MASK, blend: BLEND };
 
+export interface PassDraws {
+  readonly records: Uint8Array;
+  /** How many primitives it takes. */
+  readonly primitives: number;
+}
+
 export interface DrawTables {
-  /** Where the Draw records go, and those of each raster pass. */
+  /** Where the Draw records go, and those of each pass that draws. */
   readonly drawsAt: number;
-  readonly drawsByPass: readonly Uint8Array[];
-  readonly shadowDraws: Uint8Array;
+  readonly drawsByPass: readonly (PassDraws | undefined)[];
   readonly owners: number;
   readonly idCount: number;
   /** The Slot of id 0. */
@@ -62,12 +65,14 @@ export function writeDrawTables(frame: Frame, context: TableContext): DrawTables
   const { heap, uploads, instances } = context;
   uploads.keepFor(frame);
   const drawsAt = heap.reserve('draws', (1 + frame.draws.length) * Draw.bytes);
-  const drawsByPass = rasterPassesOf(frame).map((pass) => packDraws(frame, pass, context));
-  // Only glass is drawn into a shadow map in another way than into the picture.
-  const castsGlass = frame.shadows.count > 0 && frame.draws.some(({ packed }) => isGlass(packed.features));
-  const shadowDraws = castsGlass
-    ? packDraws(frame, { features: CASTING, key: 'shadow' }, context)
-    : drawsByPass[drawsByPass.length - 1];
+  const drawsByPass = frame.passes.map((pass) => {
+    if (pass.kind === 'image') return undefined;
+    return packDraws(
+      frame,
+      pass.kind === 'raster' ? pass : { features: CASTING, key: 'shadow', takes: pass.takes },
+      context,
+    );
+  });
   const unmeasured = new Set(uploads.unmeasured);
   const runs = frame.draws.flatMap(({ mesh }, index) => {
     const isDue = unmeasured.size > 0 && unmeasured.delete(uploads.mesh(mesh).clusters);
@@ -80,12 +85,11 @@ export function writeDrawTables(frame: Frame, context: TableContext): DrawTables
     ...writeSlots(frame.draws, heap, drawsAt, instances),
     drawsAt,
     drawsByPass,
-    shadowDraws,
     clusterRuns: ClusterRun.pack(runs),
   };
 }
 
-function packDraws(frame: Frame, pass: DrawingPass, { uploads, images, programs }: TableContext): Uint8Array {
+function packDraws(frame: Frame, pass: DrawingPass, { uploads, images, programs }: TableContext): PassDraws {
   const fieldsOf = (packed: PackedMaterial) => {
     const features = variantIn(pass.features, packed.features);
     return (
@@ -97,22 +101,26 @@ function packDraws(frame: Frame, pass: DrawingPass, { uploads, images, programs 
       }
     );
   };
+  const taken = frame.draws.filter((draw) => draw[pass.takes]);
   const materials = new Map(
-    [...new Set(frame.draws.map(({ packed }) => packed))].map((packed) => [packed, fieldsOf(packed)]),
+    [...new Set(taken.map(({ packed }) => packed))].map((packed) => [packed, fieldsOf(packed)]),
   );
-  const records = frame.draws.map(({ mesh, packed, mirrored, castsShadow }) => ({
+  const records = frame.draws.map(({ mesh, packed, mirrored, [pass.takes]: isInSet }) => ({
     boundsMin: mesh.bounds.min,
     boundsMax: mesh.bounds.max,
     corners: CORNERS[mesh.topology],
     primitiveCount: mesh.primitiveCount,
     vertexCount: mesh.vertexCount,
     culledSign: packed.features.doubleSided || mesh.topology !== 'triangles' ? 0 : mirrored ? -1 : 1,
-    drawnInto: materials.get(packed) ? IN_CAMERA | (castsShadow ? IN_SHADOW_MAPS : 0) : 0,
+    isTaken: Number(isInSet && !!materials.get(packed)),
     // Spread first, they would give every record a hidden class of its own.
     ...uploads.mesh(mesh),
     ...materials.get(packed),
   }));
-  return Draw.pack([{ primitiveCount: 1, pixelProgram: programs.forSky(pass) }, ...records]);
+  return {
+    records: Draw.pack([{ primitiveCount: 1, pixelProgram: pass.showsSky ? programs.forSky(pass) : 0 }, ...records]),
+    primitives: taken.reduce((sum, { mesh, count }) => sum + roundUp(mesh.primitiveCount, ID_GROUP) * count, ID_GROUP),
+  };
 }
 
 /** Gives each instance its ids, and its room for vertex light. The first draw and the first slot are the sky's. */
@@ -121,7 +129,7 @@ function writeSlots(
   heap: Heap,
   drawsAt: number,
   instancesAt: number,
-): Omit<DrawTables, 'clusterRuns' | 'drawsAt' | 'drawsByPass' | 'shadowDraws'> {
+): Omit<DrawTables, 'clusterRuns' | 'drawsAt' | 'drawsByPass'> {
   const total = (each: (draw: FrameDraw) => number): number =>
     draws.reduce((sum, draw) => sum + each(draw) * draw.count, 0);
   const idsOf = ({ mesh }: FrameDraw): number => roundUp(mesh.primitiveCount, ID_GROUP);

@@ -1,5 +1,5 @@
 // Cuts the picture and the shadow maps into tiles, and gives each tile its bins.
-import type { Frame } from '../frame/frame.ts';
+import type { RasterPass, ShadowPass } from '../frame/passes.ts';
 import { FRAME, SHADOW_VIEW } from '../shading/layouts.ts';
 import type { Heap } from './heap.ts';
 import { Bin, TILE_CELLS, TileGrid } from './structs.ts';
@@ -19,23 +19,23 @@ export function tilesAcross(pixels: number, antialias: boolean): number {
   return Math.ceil(pixels / tilePixels(antialias));
 }
 
-export function shadowMapBytes({ shadows }: Frame): number {
-  return shadows.size ** 2 * Float32Array.BYTES_PER_ELEMENT;
+export function shadowMapBytes({ size }: ShadowPass['maps']): number {
+  return size ** 2 * Float32Array.BYTES_PER_ELEMENT;
 }
 
-export function cameraGrid({ width, height, uniforms }: Frame, antialias: boolean): Grid {
+export function cameraGrid({ output: { width, height }, antialias }: RasterPass, uniforms: Float32Array): Grid {
   return gridOf(width, height, antialias, uniforms.subarray(FRAME.at.viewProjection));
 }
 
-/** One for each of the shadow maps that start at an address. */
-export function shadowGrids(frame: Frame, shadowMaps: number): Grid[] {
-  const { count, size, views } = frame.shadows;
+/** One for each of the maps that start at an address. */
+export function shadowGrids(maps: ShadowPass['maps'], shadowMaps: number): Grid[] {
+  const { count, size, views } = maps;
   return Array.from({ length: count }, (_, i) => {
     const view = views.subarray(i * SHADOW_VIEW.floats);
     return {
       ...gridOf(size, size, false, view.subarray(SHADOW_VIEW.at.viewProjection)),
       shadowChannel: view.subarray(SHADOW_VIEW.at.shadowChannel).subarray(0, SHADOW_VIEW.sizes.shadowChannel),
-      shadowMap: shadowMaps + i * shadowMapBytes(frame),
+      shadowMap: shadowMaps + i * shadowMapBytes(maps),
     };
   });
 }

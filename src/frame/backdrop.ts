@@ -23,6 +23,7 @@ export function backdropPasses(picture: Drawing, [width, height]: readonly numbe
     inputs: {},
     antialias: false,
     showsSky: false,
+    takes: 'visible',
   };
   const passes = [
     rasterPass(depths, nearestGlass),

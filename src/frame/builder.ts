@@ -8,16 +8,18 @@ import { DrawList } from './draw-list.ts';
 import { drawingOf, isLit } from './drawing.ts';
 import { type Draw, Draws } from './draws.ts';
 import type { Frame } from './frame.ts';
-import { groundLevel, placeGround } from './ground.ts';
-import { type PlacedLight, packLights, placeLight } from './lights.ts';
+import { boxOnGround, groundLevel, placeGround } from './ground.ts';
+import { lightingOf } from './lighting.ts';
+import { packLights } from './lights.ts';
 import { Memo } from './memo.ts';
 import { type Needs, needsOf } from './needs.ts';
-import { passesFor } from './pass-list.ts';
-import type { PassInputs } from './passes.ts';
+import { passesFor, shadowPasses } from './pass-list.ts';
+import type { Pass } from './passes.ts';
 import { type Request, rasterSize } from './request.ts';
-import { type RigLights, rigAxes, rigLights } from './rigs.ts';
+import { type RigLights, rigLights } from './rigs.ts';
 import { fitShadows, NO_SHADOWS } from './shadows.ts';
 import type { Skies } from './skies.ts';
+import type { SurroundingsBuilder } from './surroundings/index.ts';
 import { packUniforms } from './uniforms.ts';
 
 const UNIT_BOX: Bounds = { min: [-1, -1, -1], max: [1, 1, 1] };
@@ -28,6 +30,7 @@ export class FrameBuilder {
   readonly #draws = new Draws();
   readonly #rigs = new Map<Rig, RigLights>();
   #skies: Skies | undefined;
+  #surroundings: SurroundingsBuilder | undefined;
   #physical: PhysicalModel | undefined;
   readonly #needs = new Memo<readonly Draw[], Needs>();
   // A draw list has new bounds whenever anything moves, so what these hold lasts until then.
@@ -42,11 +45,15 @@ export class FrameBuilder {
     return list;
   }
 
-  /** Skies and the physical model are fetched for the first scene that has them. `build` needs this to give nothing. */
-  missingCode(scene: Scene): Promise<unknown> | undefined {
+  /**
+   * Skies, the physical model and occlusion are fetched for the first scene that has them. `build` needs this to give
+   * nothing.
+   */
+  missingCode(scene: Scene, shadows = scene.settings.shadows): Promise<unknown> | undefined {
     const lacksModel = !this.#physical && this.listOf(scene).batches.some(({ material }) => material.model === 'ggx');
     const lacksSkies = !this.#skies && scene.sky;
-    if (!lacksModel && !lacksSkies) return undefined;
+    const lacksSurroundings = !this.#surroundings && shadows;
+    if (!lacksModel && !lacksSkies && !lacksSurroundings) return undefined;
     return Promise.all([
       lacksModel &&
         import('../shading/models/physical.ts').then((code) => {
@@ -55,6 +62,10 @@ export class FrameBuilder {
       lacksSkies &&
         import('./skies.ts').then((code) => {
           this.#skies ??= new code.Skies();
+        }),
+      lacksSurroundings &&
+        import('./surroundings/index.ts').then((code) => {
+          this.#surroundings ??= new code.SurroundingsBuilder();
         }),
     ]);
   }
@@ -70,12 +81,13 @@ export class FrameBuilder {
     const modelBounds = isEmpty(list.bounds) ? UNIT_BOX : list.bounds;
     const shadowed = settings.shadows && lit && !wireframe && !isEmpty(list.bounds);
     const ground = settings.ground && shadowed;
-    const bounds = ground ? this.#placeGround(list) : modelBounds;
+    const bounds = ground ? placeGround(list, this.#groundLevel(list)) : modelBounds;
     const camera = request.camera ?? this.#framing(scene, list, width / height);
     const cameraView = new CameraView(camera, width / height, bounds, list.hasDistantStrays);
 
-    const rig = list.hasLights ? undefined : this.#rig(scene.rig);
-    const placed = placeLights(list, rig, cameraView, request);
+    const skies = lit ? this.#skies : undefined;
+    const lighting = lightingOf(request, { list, cameraView, rig: this.#rig(scene.rig), skies, shadowed });
+    const placed = lighting.lights;
     const floors = (): Floors => this.#floors.get(list.bounds, 0, () => floorsOf(list));
     const casting = shadowed ? chooseCasting(placed, list.bounds, floors, cameraView) : undefined;
     const draws = this.#draws.of(list, {
@@ -99,23 +111,35 @@ export class FrameBuilder {
         : NO_SHADOWS;
     const lights = packLights(placed, cameraView.scale, colorSpace);
 
-    const inputs = lit ? this.#skyImages(request, needs) : {};
     const parts = { cameraView, shadows, lights };
-    const drawing = drawingOf(request, view, { ...parts, inputs, needs });
-    const { features } = drawing;
-    const box = cameraView.box(modelBounds);
-    const uniforms = packUniforms(request, { ...parts, skyMap: inputs.sky, features, rig, box });
+    const plain = drawingOf(request, view, { ...parts, lighting, needs });
+    const uniforms = packUniforms(request, {
+      ...parts,
+      lighting,
+      features: plain.features,
+      box: cameraView.box(modelBounds),
+    });
+    const cast = shadowPasses(shadows, plain);
+    const hasEnvironment = needs.mirrors || lighting.environmentLights !== 'nothing';
+    const hasAmbient = lighting.ambient.some(Boolean) || lights.groups.some(({ kind }) => kind.ambient);
+    const surroundings = shadowed ? this.#surroundings : undefined;
+    const occluders = hasEnvironment || hasAmbient ? surroundings?.occludersOf(list, draws) : undefined;
+    const around = surroundings?.build(occluders, {
+      ...{ request, drawing: cast.drawing, uniforms, cameraView, lights: placed, sky: lighting.sky, hasEnvironment },
+      onGround: ground ? boxOnGround(list, this.#groundLevel(list)) : undefined,
+    });
+    const before = [...cast.passes, ...(around?.passes ?? [])];
     const background = [...uniforms.subarray(FRAME.at.background, FRAME.at.background + 3)];
     return {
       ...parts,
-      ...passesFor(request, { drawing, needs, shadows, background }),
+      ...passesFor(request, { drawing: around?.drawing ?? cast.drawing, needs, before, background }),
       width,
       height,
       pipeline: settings.pipeline,
       uniforms,
       nodes: list.nodes,
       instances: list.instances,
-      draws,
+      draws: occluders?.draws ?? draws,
     };
   }
 
@@ -123,11 +147,8 @@ export class FrameBuilder {
     return this.#framings.get(bounds, aspect, () => cameraFraming(scene, { aspect }));
   }
 
-  #placeGround(list: DrawList): Bounds {
-    return placeGround(
-      list,
-      this.#groundLevels.get(list.bounds, 0, () => groundLevel(list)),
-    );
+  #groundLevel(list: DrawList): number {
+    return this.#groundLevels.get(list.bounds, 0, () => groundLevel(list));
   }
 
   #rig(name: Rig): RigLights {
@@ -135,25 +156,4 @@ export class FrameBuilder {
     this.#rigs.set(name, rig);
     return rig;
   }
-
-  #skyImages({ scene: { sky }, settings: { colorSpace } }: Request, needs: Needs): PassInputs {
-    if (!sky) return {};
-    const skies = this.#skies as Skies;
-    const map = skies.mapOf(sky, colorSpace);
-    const givesLight = needs.skyLight || sky.lightsClassic;
-    return { ...(map && { sky: map }), ...(givesLight && { skyLight: skies.lightOf(sky, colorSpace) }) };
-  }
-}
-
-/** The scene's own lights, or else its rig. */
-function placeLights(
-  { lights }: DrawList,
-  rig: RigLights | undefined,
-  cameraView: CameraView,
-  { settings }: Request,
-): PlacedLight[] {
-  if (!rig) return lights.map((light) => placeLight(light, cameraView, light.worldMatrix));
-  const { right, up, back } = rigAxes(cameraView.frustum, settings);
-  const rigToWorld = [...right, 0, ...up, 0, ...back, 0, ...cameraView.eye, 1];
-  return rig.lights.map((light) => placeLight(light, cameraView, rigToWorld));
 }

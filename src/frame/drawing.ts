@@ -2,12 +2,13 @@
 import type { View } from '../scene/index.ts';
 import type { PassFeatures } from '../shading/shader.ts';
 import type { Frame } from './frame.ts';
+import type { Lighting } from './lighting.ts';
 import type { Needs } from './needs.ts';
-import type { Drawing, PassInputs } from './passes.ts';
+import type { Drawing } from './passes.ts';
 import type { Request } from './request.ts';
 
 interface Parts extends Pick<Frame, 'cameraView' | 'lights' | 'shadows'> {
-  readonly inputs: PassInputs;
+  readonly lighting: Lighting;
   readonly needs: Needs;
 }
 
@@ -20,7 +21,8 @@ export function drawingOf(request: Request, view: View | 'data', parts: Parts): 
   const features = featuresOf(request, view, parts);
   return {
     features,
-    inputs: parts.inputs,
+    inputs: parts.lighting.sky?.inputs ?? {},
+    takes: 'visible',
     antialias: request.settings.antialias && view !== 'data',
     showsSky: !!request.scene.sky?.visible && view === 'lit' && !features.transparent,
   };
@@ -29,7 +31,7 @@ export function drawingOf(request: Request, view: View | 'data', parts: Parts): 
 function featuresOf(
   { scene, settings, background, product }: Request,
   view: View | 'data',
-  { cameraView, lights, shadows, inputs, needs }: Parts,
+  { cameraView, lights, shadows, lighting, needs }: Parts,
 ): PassFeatures {
   const lit = isLit(view);
   const isPicture = product === 'picture';
@@ -44,8 +46,9 @@ function featuresOf(
     addsLight: transparent && lit && (needs.backdrop || settings.bloom > 0),
     glass: lit && needs.backdrop ? 'shown' : 'none',
     tintsShadows: shadows.channelStep > 0,
-    sky: inputs.sky ? 'picture' : lit && scene.sky ? 'procedural' : 'none',
-    skyLightsClassic: lit && !!scene.sky?.lightsClassic,
+    sky: lighting.sky?.inputs.sky ? 'picture' : lit && scene.sky ? 'procedural' : 'none',
+    environmentLights: lighting.environmentLights,
+    splitsSun: !!lighting.sky?.split,
     lights: lights.groups.map(({ kind }) => kind),
   };
 }

@@ -10,7 +10,16 @@ import { wireframeOf } from './wireframe.ts';
 /** A batch, with its material as it is drawn in this frame. */
 export interface Draw extends Batch {
   readonly packed: PackedMaterial;
+  readonly visible: boolean;
+  /** What its nodes say. `castsShadow` also leaves out a floor that no lamp is under. */
+  readonly blocksLight: boolean;
+  /** Whether it is drawn into the sky's depth maps, and into the floor's map. */
+  readonly occludes: boolean;
+  readonly isFloor: boolean;
 }
+
+/** The draws that a pass takes. */
+export type DrawSet = 'visible' | 'isFloor' | 'castsShadow' | 'occludes';
 
 export interface DrawContext extends MaterialContext {
   readonly wireframe: boolean;
@@ -58,9 +67,22 @@ export class Draws {
     const { mesh, material, mirrored, first, count } = context.wireframe ? this.#asWireframe(batch) : batch;
     const catches = material.model === 'shadow-catcher';
     if (catches && !context.lit) return undefined;
-    const castsShadow = batch.castsShadow && mesh.topology === 'triangles' && !catches && !floors.has(first);
+    const blocksLight = batch.castsShadow && mesh.topology === 'triangles' && !catches;
+    const castsShadow = blocksLight && !floors.has(first);
     const packed = this.#materials.packed(material, mesh, context);
-    return { mesh, material, mirrored, castsShadow, first, count, packed };
+    return {
+      mesh,
+      material,
+      mirrored,
+      castsShadow,
+      first,
+      count,
+      packed,
+      visible: true,
+      blocksLight,
+      occludes: false,
+      isFloor: false,
+    };
   }
 
   #asWireframe(batch: Batch): Batch {

@@ -33,8 +33,9 @@ export function imagesOf({ draws, passes }: Frame): Image[] {
 }
 
 function imagesOfPass(pass: Pass): Image[] {
-  if (pass.kind === 'shadows') return [];
-  return pass.kind === 'raster' ? [...Object.values(pass.inputs), pass.output] : [pass.output.image];
+  if (pass.kind === 'shadows') return pass.output ? [pass.output] : [];
+  if (pass.kind === 'raster') return [...Object.values(pass.inputs), pass.output];
+  return [...pass.inputs, pass.output].map(({ image }) => image);
 }
 
 /** Equal for frames that have the same draws, where those run the same shaders over the same images. */

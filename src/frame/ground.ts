@@ -29,6 +29,11 @@ export function placeGround({ bounds, bulk = bounds, instances }: DrawList, leve
   return boundsOfPoints([x - reach, y, z - reach, x + reach, y, z + reach, ...bounds.min, ...bounds.max]);
 }
 
+/** The scene's box, down to the ground. */
+export function boxOnGround({ bounds, bulk = bounds }: DrawList, level: number): Bounds {
+  return { min: [bulk.min[0], level - radiusOf(bulk) * GAP, bulk.min[2]], max: bulk.max };
+}
+
 /** The lowest vertex's height. The box of a tilted instance reaches lower, and would leave it floating. */
 export function groundLevel({ nodes, instances, bounds, bulk }: DrawList): number {
   if (bulk) return bulk.min[Y];

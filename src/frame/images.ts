@@ -40,7 +40,7 @@ export interface ImagePass {
   readonly rows?: readonly [first: number, end: number];
 }
 
-export const MOST_UNIFORMS = 16;
+export const MOST_UNIFORMS = 20;
 export const MOST_INPUTS = 8;
 
 /** A large picture goes through a backend's buffer in strips of about this size. */

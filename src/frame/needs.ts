@@ -5,7 +5,7 @@ import type { PackedMaterial } from './materials.ts';
 
 /** What a frame's materials need of its passes. */
 export interface Needs {
-  readonly skyLight: boolean;
+  readonly mirrors: boolean;
   readonly backdrop: boolean;
   readonly blurredBackdrop: boolean;
   readonly tintedShadows: boolean;
@@ -14,7 +14,7 @@ export interface Needs {
 export function needsOf(draws: readonly Draw[]): Needs {
   const glass = draws.filter(({ packed }) => isGlass(packed.features));
   return {
-    skyLight: draws.some(({ packed }) => packed.features.model === 'ggx'),
+    mirrors: draws.some(({ packed: { features } }) => features.model === 'ggx' || features.mirrorsSky),
     backdrop: glass.length > 0,
     blurredBackdrop: glass.some(({ material }) => material.roughness > 0),
     tintedShadows: glass.some(({ packed, castsShadow }) => castsShadow && isTinted(packed)),

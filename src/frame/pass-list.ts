@@ -1,4 +1,4 @@
-// Chooses a frame's passes: shadow maps, what lies behind glass, the picture, bloom, and averaging down.
+// Chooses a frame's passes: what lies behind glass, the picture, bloom, and averaging down.
 import { bloomKernel } from '../shading/filters/bloom.ts';
 import { downsampleKernel } from '../shading/filters/downsample.ts';
 import type { TexelFormat } from '../shading/texel-formats.ts';
@@ -14,28 +14,29 @@ import type { ShadowMaps } from './shadows.ts';
 export interface PassContext {
   readonly drawing: Drawing;
   readonly needs: Needs;
-  readonly shadows: ShadowMaps;
+  /** The passes that the drawing needs. */
+  readonly before: readonly Pass[];
   readonly background: readonly number[];
 }
 
 const FORMATS: Record<Product, TexelFormat> = { picture: 'rgba8unorm', light: 'rgba32float', data: 'rgba32float' };
 
 export function passesFor(request: Request, context: PassContext): PassList {
-  const { needs, shadows } = context;
-  const { passes, drawing } = shadowPasses(shadows, context.drawing);
+  const { drawing, needs, before } = context;
   const behind =
     drawing.features.glass === 'shown' && backdropPasses(drawing, rasterSize(request), needs.blurredBackdrop);
   const inputs = behind ? { ...drawing.inputs, backdrop: behind.output } : drawing.inputs;
   const output = namedImage('the picture', request.settings.size, FORMATS[request.product]);
   const finishing = picturePasses(request, { ...context, drawing: { ...drawing, inputs } }, output);
-  return { output, passes: [...passes, ...(behind ? behind.passes : []), ...finishing] };
+  return { output, passes: [...before, ...(behind ? behind.passes : []), ...finishing] };
 }
 
 /** Also gives the drawing that reads what they make. */
-function shadowPasses(shadows: ShadowMaps, drawing: Drawing): { passes: Pass[]; drawing: Drawing } {
-  if (!shadows.pyramids) return { passes: shadows.count > 0 ? [{ kind: 'shadows' }] : [], drawing };
+export function shadowPasses(shadows: ShadowMaps, drawing: Drawing): { passes: Pass[]; drawing: Drawing } {
+  const pass: Pass = { kind: 'shadows', takes: 'castsShadow', maps: shadows };
+  if (!shadows.pyramids) return { passes: shadows.count > 0 ? [pass] : [], drawing };
   const { passes, output: blockers } = blockerPasses(shadows.pyramids, shadows);
-  return { passes: [{ kind: 'shadows' }, ...passes], drawing: { ...drawing, inputs: { ...drawing.inputs, blockers } } };
+  return { passes: [pass, ...passes], drawing: { ...drawing, inputs: { ...drawing.inputs, blockers } } };
 }
 
 function picturePasses(request: Request, context: PassContext, output: Image): Pass[] {

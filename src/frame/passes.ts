@@ -1,11 +1,17 @@
 // A frame is a plain list of passes over named images, which a backend runs in order.
 import type { PassInput } from '../shading/pass-inputs.ts';
 import type { PassFeatures } from '../shading/shader.ts';
+import type { DrawSet } from './draws.ts';
 import type { Image, ImagePass } from './images.ts';
+import type { ShadowMaps } from './shadows.ts';
 
-/** Draws the casters into the shadow maps. */
+/** Draws the depth of some draws into square maps. */
 export interface ShadowPass {
   readonly kind: 'shadows';
+  readonly takes: DrawSet;
+  readonly maps: Pick<ShadowMaps, 'views' | 'count' | 'size'>;
+  /** Holds the maps from the top down. Without it, they are the frame's shadow maps. */
+  readonly output?: Image;
 }
 
 /** What a shadow pass draws with. It lights nothing, so no change to a frame's lights or settings gives it new shaders. */
@@ -20,7 +26,7 @@ export const CASTING: PassFeatures = {
   glass: 'casting',
   tintsShadows: false,
   sky: 'none',
-  skyLightsClassic: false,
+  environmentLights: 'nothing',
   lights: [],
 };
 
@@ -32,6 +38,9 @@ export interface Drawing {
   readonly inputs: PassInputs;
   readonly antialias: boolean;
   readonly showsSky: boolean;
+  readonly takes: DrawSet;
+  /** A FRAME record, where it is not the frame's. */
+  readonly uniforms?: Float32Array;
 }
 
 /** Draws the scene: shades and blends its samples, tone-maps each, and averages those of a pixel. */
@@ -53,7 +62,7 @@ export interface PassList {
 }
 
 export function rasterPass(drawing: Drawing, output: Image, presents = false): RasterPass {
-  const key = JSON.stringify([drawing.features, presents, output.format]);
+  const key = JSON.stringify([drawing.features, drawing.takes, presents, output.format]);
   return { ...drawing, kind: 'raster', presents, output, key };
 }
 

@@ -4,43 +4,78 @@ import type { Axes } from '../scene/vector.ts';
 
 /** Directional lights along the camera's axes, so that every side of a model is seen equally well lit. */
 export interface RigLights {
-  readonly ambient: number;
   readonly lights: readonly Light[];
+  /** The room around the lamps, which shiny materials mirror. */
+  readonly dome: Dome;
+  /** Whether the dome also gives diffuse light. Under a sky or without that, `ambient` does. */
+  readonly domeLights: boolean;
+  readonly ambient: number;
 }
+
+/** Fields of the FRAME record: the dome's radiance overhead, at the horizon and underfoot, and that of its reflectors. */
+type Dome = Readonly<Record<'skyZenith' | 'skyHorizon' | 'skyGround', Vector3> & { studioPanels: number }>;
 
 type Lamp = readonly [name: string, from: Vector3, color: Vector3, highlight: number];
 
+export const STUDIO_DOME: Dome = {
+  skyZenith: [0.62, 0.62, 0.63],
+  skyHorizon: [0.1, 0.1, 0.105],
+  skyGround: [0.4, 0.395, 0.39],
+  studioPanels: 0.6,
+};
+
 /** The first lamp of each is the key light, and the only one that casts a shadow. */
-const RIG_LAMPS: Record<Rig, { ambient: number; lamps: readonly Lamp[] }> = {
+const RIG_LAMPS: Record<Rig, { ambient: number; dome?: Dome; lamps: readonly Lamp[] }> = {
   studio: {
     ambient: 0.15,
+    dome: STUDIO_DOME,
     lamps: [
-      ['key', [-0.64, 0.5, 0.58], [1, 0.95, 0.87], 1.1],
-      ['fill', [0.72, -0.22, 0.66], [0.19, 0.21, 0.25], 2.2],
-      ['rim', [0.62, 0.5, -0.6], [0.45, 0.47, 0.52], 1.2],
+      ['key', [-0.55, 0.58, 0.6], [0.6, 0.59, 0.57], 1.1],
+      ['fill', [0.8, -0.05, 0.6], [0.1, 0.105, 0.11], 2.2],
+      ['rim', [0.62, 0.5, -0.6], [0.25, 0.26, 0.28], 1.2],
     ],
   },
   soft: {
     ambient: 0.4,
-    lamps: [
-      ['key', [-0.35, 0.7, 0.62], [0.55, 0.54, 0.52], 0.6],
-      ['fill', [0.7, 0.1, 0.7], [0.18, 0.19, 0.2], 0.3],
-    ],
+    dome: {
+      skyZenith: [0.85, 0.85, 0.85],
+      skyHorizon: [0.45, 0.45, 0.45],
+      skyGround: [0.55, 0.55, 0.55],
+      studioPanels: 0.5,
+    },
+    lamps: [['key', [-0.35, 0.7, 0.62], [0.3, 0.295, 0.29], 0.8]],
   },
   dramatic: {
     ambient: 0.05,
+    dome: {
+      skyZenith: [0.07, 0.08, 0.1],
+      skyHorizon: [0.015, 0.015, 0.02],
+      skyGround: [0.05, 0.045, 0.04],
+      studioPanels: 0.1,
+    },
     lamps: [
       ['key', [-0.8, 0.5, 0.3], [1.35, 1.2, 1], 1.2],
       ['rim', [0.8, 0.3, -0.5], [0.5, 0.65, 1], 1.5],
     ],
+  },
+  outdoor: {
+    ambient: 0.25,
+    dome: {
+      skyZenith: [0.22, 0.33, 0.56],
+      skyHorizon: [0.46, 0.5, 0.55],
+      skyGround: [0.2, 0.18, 0.14],
+      studioPanels: 0,
+    },
+    lamps: [['sun', [-0.6, 0.55, 0.58], [0.95, 0.85, 0.68], 1]],
   },
   headlight: { ambient: 0.08, lamps: [['headlight', [0, 0, 1], [1, 1, 1], 1]] },
   none: { ambient: 0, lamps: [] },
 };
 
 export function rigLights(rig: Rig): RigLights {
-  const { ambient, lamps } = RIG_LAMPS[rig];
-  return { ambient, lights: lamps.map((lamp, i) => lampLight(lamp, i === 0 && rig !== 'headlight')) };
+  const { ambient, dome, lamps } = RIG_LAMPS[rig];
+  const lights = lamps.map((lamp, i) => lampLight(lamp, i === 0 && rig !== 'headlight'));
+  return { lights, dome: dome ?? STUDIO_DOME, domeLights: !!dome, ambient };
 }
 
 /** The axes that a rig and the studio stand along: the camera's, or those of the default view. */

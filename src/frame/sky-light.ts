@@ -10,10 +10,12 @@ import {
   DRAW_DAYLIGHT,
   HALVE_SKY,
   mixSkies,
+  REMOVE_SUN,
 } from '../shading/filters/sky-blur.ts';
 import { PASS_INPUTS } from '../shading/pass-inputs.ts';
 import { SKY_LIGHT } from '../shading/sky-light.ts';
 import { type Image, type ImageLevel, type ImagePass, levelOf, namedImage, sizeOf } from './images.ts';
+import type { SkySun } from './sky-survey.ts';
 
 /** The alphas that are integrated, and the widths of their maps. */
 const WIDE_LOBES = [
@@ -37,17 +39,17 @@ const NARROW_LOBES = [
   [0, 0.18681, 0.48406, 0.10622, 0.22291],
 ];
 
-/** From a sky's map, or else from the DAYLIGHT record of a procedural sky. */
-export function skyLightOf(name: string, source: Image | Float32Array): Image {
+/** From a sky's map, less its `sun`, or else from the DAYLIGHT record of a procedural sky. */
+export function skyLightOf(name: string, source: Image | Float32Array, sun?: SkySun): Image {
   const { width, height, maps } = SKY_LIGHT;
   const image: Image = {
     ...namedImage(name, [width, height * maps], PASS_INPUTS.skyLight.format),
-    bake: () => filterPasses(image, source),
+    bake: () => filterPasses(image, source, sun),
   };
   return image;
 }
 
-function filterPasses(image: Image, source: Image | Float32Array): ImagePass[] {
+function filterPasses(image: Image, source: Image | Float32Array, sun?: SkySun): ImagePass[] {
   const passes: ImagePass[] = [];
   const run = (kernel: ImageKernel, width: number, inputs: ImageLevel[], uniforms: number[] = []): ImageLevel => {
     const output = levelOf(namedImage(`${image.name}, step ${passes.length}`, [width, width / 2], image.format));
@@ -55,10 +57,11 @@ function filterPasses(image: Image, source: Image | Float32Array): ImagePass[] {
     return output;
   };
   const { width } = SKY_LIGHT;
-  const full =
+  const whole =
     source instanceof Float32Array
       ? run(DRAW_DAYLIGHT, width, [], [...source])
       : levelOf(source, Math.log2(source.width / width));
+  const full = sun ? run(REMOVE_SUN, width, [whole], [...sun.direction, ...sun.ceiling]) : whole;
   const half = run(HALVE_SKY, width / 2, [full]);
   const quarter = run(HALVE_SKY, width / 4, [half]);
 

@@ -1,5 +1,7 @@
 // Tells the layout of a sky's pictures.
-import { CatchlightError, type SkyPicture } from '../scene/index.ts';
+import { CatchlightError, type SkyPicture, type Vector2, type Vector3 } from '../scene/index.ts';
+import { unit } from '../scene/vector.ts';
+import { directionOfTexel } from '../shading/filters/equirectangular.ts';
 import { BYTE_TABLE_WORDS, cubeKernel, type SourceArea } from '../shading/filters/pictures.ts';
 import { SKY_UNIT } from '../shading/sky.ts';
 import { byteTable, type Image, type ImagePass, levelOf, picturePasses } from './images.ts';
@@ -22,9 +24,66 @@ const WIDE_CROSS = [
 ];
 const TALL_CROSS = [...WIDE_CROSS.slice(0, 5), [1, 3]];
 
+/** Its width over its height. */
+const LEAST_PANORAMA = 1.5;
 const GAIN = 1 / SKY_UNIT;
 
 const holdsFloats = ({ data }: SkyPicture): boolean => data.BYTES_PER_ELEMENT > 1;
+
+/** A panorama, or one face of a cube. */
+export interface SkyPart {
+  readonly picture: SkyPicture;
+  /** Where it lies in the picture. */
+  readonly corner: Vector2;
+  readonly width: number;
+  readonly height: number;
+  readonly steradians: number;
+  /** For a place from 0 to 1, top down. `density` is the solid angle there for each unit of area. */
+  at(across: number, down: number): { direction: Vector3; density: number };
+}
+
+/** From the table of cube map faces in the OpenGL specification. */
+const CUBE_FACES: readonly ((s: number, t: number) => Vector3)[] = [
+  (s, t) => [1, -t, -s],
+  (s, t) => [-1, -t, s],
+  (s, t) => [s, 1, t],
+  (s, t) => [s, -1, -t],
+  (s, t) => [s, -t, 1],
+  (s, t) => [-s, -t, -1],
+];
+
+/** The parts of pictures that `skySource` has accepted. */
+export function skyParts(pictures: readonly SkyPicture[]): SkyPart[] {
+  const [picture] = pictures;
+  const { width, height } = picture;
+  if (pictures.length > 1)
+    return pictures.map((face, i) => ({ ...face, picture: face, corner: [0, 0], ...cubeFace(i, 1, 1) }));
+  if (width / height >= LEAST_PANORAMA)
+    return [{ picture, corner: [0, 0], width, height, steradians: 4 * Math.PI, at: inPanorama }];
+  const side = Math.floor(Math.min(width, height) / 3);
+  return (width > height ? WIDE_CROSS : TALL_CROSS).map(([column, row], i) => ({
+    picture,
+    corner: [column * side, row * side],
+    width: side,
+    height: side,
+    ...cubeFace(i, row === 3 ? -1 : 1, -1),
+  }));
+}
+
+const inPanorama: SkyPart['at'] = (across, down) => ({
+  direction: directionOfTexel([across - 0.5, down - 0.5], [1, 1]) as Vector3,
+  density: 2 * Math.PI ** 2 * Math.sin(down * Math.PI),
+});
+
+function cubeFace(face: number, upright: number, zSign: number): Pick<SkyPart, 'steradians' | 'at'> {
+  return {
+    steradians: (4 * Math.PI) / CUBE_FACES.length,
+    at(across, down) {
+      const [x, y, z] = CUBE_FACES[face]((across * 2 - 1) * upright, (down * 2 - 1) * upright);
+      return { direction: unit([x, y, z * zSign]), density: 4 / Math.hypot(x, y, z) ** 3 };
+    },
+  };
+}
 
 /** `pictures` are the six faces of a cube, or one cross or panorama. */
 export function skySource(pictures: readonly SkyPicture[], isSrgb: boolean): SkySource {
@@ -33,7 +92,7 @@ export function skySource(pictures: readonly SkyPicture[], isSrgb: boolean): Sky
   const aspect = picture.width / picture.height;
   const near = (target: number): boolean => Math.abs(aspect / target - 1) < 0.02;
   if (near(4 / 3) || near(3 / 4)) return crossSource(picture, isSrgb);
-  if (aspect >= 1.5)
+  if (aspect >= LEAST_PANORAMA)
     return { width: picture.width, passes: (map) => picturePasses(picture, map, { isSrgb, gain: GAIN }) };
   const expected = 'a cross of 4 by 3 or 3 by 4 faces, or a panorama about twice as wide as it is high';
   const message = `the sky's picture is ${picture.width}x${picture.height}, and must be ${expected}`;

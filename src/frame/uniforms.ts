@@ -7,9 +7,9 @@ import { shelfHeight } from './blockers.ts';
 import { daylightOf } from './daylight.ts';
 import type { Frame } from './frame.ts';
 import { depthPerPixel, depthRange, viewProjection } from './frustum.ts';
-import type { Image } from './images.ts';
+import type { Lighting } from './lighting.ts';
 import { type Request, rasterSize } from './request.ts';
-import { type RigLights, rigAxes } from './rigs.ts';
+import { rigAxes, STUDIO_DOME } from './rigs.ts';
 
 /** How far towards the eye a line or a point is moved, in its own widths. */
 const LINE_LIFT = 1.5;
@@ -21,25 +21,21 @@ const ORDINARY_SPREAD = 0.4;
 const DEPTH_SLACK = 1e-3;
 
 interface Parts extends Pick<Frame, 'cameraView' | 'shadows'> {
-  readonly skyMap: Image | undefined;
+  readonly lighting: Lighting;
   readonly features: PassFeatures;
   /** Around the scene, in frame space. */
   readonly box: Bounds;
-  /** Set while the scene has no lights of its own. */
-  readonly rig: RigLights | undefined;
 }
 
 /** The FRAME record. */
-export function packUniforms(
-  request: Request,
-  { features, cameraView, shadows, skyMap, box, rig }: Parts,
-): Float32Array {
+export function packUniforms(request: Request, { features, cameraView, shadows, lighting, box }: Parts): Float32Array {
   const { scene, settings, pixelRatio, supersample } = request;
   const size = rasterSize(request);
   const { eye, scale, frustum } = cameraView;
   const { sky } = scene;
   const rgb = (color: Color = [0, 0, 0]): Vector3 => colorToRgb(color, settings.colorSpace);
-  const rigAmbient = rig?.ambient ?? 0;
+  const { rig, ambient } = lighting;
+  const split = lighting.sky?.split;
   const background = features.transparent ? rgb() : rgb(request.background).map((part) => Math.max(part, 0));
   const showsQuantity = features.view !== 'lit' && features.view !== 'base-color';
   const [nearest, farthest] = depthRange(frustum, box);
@@ -58,7 +54,7 @@ export function packUniforms(
     size,
     spread: frustum.spread,
     lineBias: depthPerPixel(frustum, Math.max(...size)) * LINE_LIFT,
-    ambient: rgb(scene.ambient ?? [rigAmbient, rigAmbient, rigAmbient]),
+    ambient,
     // A view that is not encoded still has the same background.
     background: showsQuantity && settings.colorSpace === 'srgb' ? background.map(linearToSrgb) : background,
     boundsMin: box.min,
@@ -68,15 +64,15 @@ export function packUniforms(
     blockerSide: shadows.pyramids?.side ?? 0,
     blockerLevels: shadows.pyramids?.levels ?? 0,
     blockerShelf: shadows.pyramids ? shelfHeight(shadows.pyramids) : 0,
-    shadowChannel: [0, 0, 0],
     shadowChannelStep: shadows.channelStep,
     studioRight: studio.right,
     studioUp: studio.up,
     studioBack: studio.back,
     environmentStrength: sky?.intensity ?? (rig ? 1 : DIM_STUDIO),
     skyTurn: [Math.cos(turn), Math.sin(turn)],
-    skyWidth: skyMap?.width ?? 0,
+    skyWidth: lighting.sky?.inputs.sky?.width ?? 0,
     skyDepth: frustum.perspective ? 1 : frustum.spread[1] / ORDINARY_SPREAD,
-    ...daylightOf(sky, settings.colorSpace),
+    ...(sky ? daylightOf(sky, settings.colorSpace) : (rig?.dome ?? STUDIO_DOME)),
+    ...(split && { skySun: split.direction, skyCeiling: split.ceiling }),
   });
 }

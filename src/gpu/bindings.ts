@@ -2,7 +2,7 @@
 
 import { Layout } from '../language/layout.ts';
 import { FRAME, MATERIAL, PLACEMENT } from '../shading/layouts.ts';
-import { PASS_INPUT_NAMES, PASS_INPUTS, type PassInput } from '../shading/pass-inputs.ts';
+import { CLAMPED, PASS_INPUT_NAMES, PASS_INPUTS, type PassInput, SKY_WRAP } from '../shading/pass-inputs.ts';
 import type { MapFeatures, MaterialFeatures } from '../shading/shader.ts';
 import { STAGE } from './usage.ts';
 
@@ -61,7 +61,9 @@ export const shadowMaps = (visibility: number): Binding =>
 
 /** Not every adapter can filter 32-bit floats. */
 const passInput = (name: PassInput): Binding =>
-  PASS_INPUTS[name].format === 'rgba32float' ? loadedTexture(name, 'f32', false, STAGE.both) : filteredTexture(name);
+  PASS_INPUTS[name].format === 'rgba32float' ? loadedTexture(`${name}Image`, 'f32', false, STAGE.both) : filteredTexture(`${name}Image`);
+
+export const INPUT_WRAPS = [SKY_WRAP, CLAMPED];
 
 export const FRAME_BINDINGS: readonly Binding[] = [
   uniform('frame', FRAME.floats + LIGHTING.floats),
@@ -70,7 +72,8 @@ export const FRAME_BINDINGS: readonly Binding[] = [
   storage('shadowViews', 'vec4f'),
   shadowMaps(STAGE.both),
   visibleTo(STAGE.both, ' shadowSampler: sampler', { sampler: { type: 'non-filtering' } }),
-  ...PASS_INPUT_NAMES.flatMap((name) => [passInput(name), sampler(`${name}Sampler`)]),
+  ...INPUT_WRAPS.map((wrap) => sampler(`input_${samplerName(wrap)}`)),
+  ...PASS_INPUT_NAMES.map(passInput),
 ];
 
 export function samplerName([across, down]: MapFeatures['wrap']): string {

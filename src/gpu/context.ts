@@ -3,8 +3,8 @@ import type { Image } from '../frame/images.ts';
 import type { InstancesCopy } from '../frame/instances.ts';
 import { type Drawing, type PassInputs, rasterPassesOf } from '../frame/passes.ts';
 import { FRAME } from '../shading/layouts.ts';
-import { PASS_INPUT_NAMES, PASS_INPUTS } from '../shading/pass-inputs.ts';
-import { FRAME_BINDINGS, LIGHTING } from './bindings.ts';
+import { PASS_INPUT_NAMES } from '../shading/pass-inputs.ts';
+import { FRAME_BINDINGS, INPUT_WRAPS, LIGHTING } from './bindings.ts';
 import { Scratch, type Target } from './device.ts';
 import { FragmentPool } from './fragment-pool.ts';
 import { GpuImages } from './images.ts';
@@ -22,13 +22,14 @@ export interface Loaded {
   readonly uniforms: Float32Array;
   /** What the frame's group starts with: those records, the lights, their grid and the shadow views. */
   readonly buffers: readonly GPUBuffer[];
-  readonly shadowViews: GPUBuffer;
   readonly shadowMaps: Target;
 }
 
 /** The same, with what one of its passes binds. */
 export interface Bound extends Loaded, PassBindings {
   readonly samples: number;
+  /** Of the pass's output. */
+  readonly size: Image;
 }
 
 /** Adds some of a frame's passes to its commands. Whatever it needs has been compiled. */
@@ -67,24 +68,32 @@ export class Context {
     return this.#last;
   }
 
-  /** `name` tells apart the passes of one frame. */
-  forPass(loaded: Loaded, name: string, { inputs = {}, antialias }: Partial<Drawing> = {}): Bound {
-    const frameGroup = this.#frameGroup(name, loaded.buffers, loaded.shadowMaps, inputs);
-    return { ...loaded, frameGroup, samples: antialias ? 4 : 1 };
+  forPass(loaded: Loaded, { output, inputs, antialias, uniforms }: Partial<Drawing> & { output: Image }): Bound {
+    const own = uniforms && this.#uploadFrame(output.name, loaded, uniforms);
+    const buffers = own ? loaded.buffers.with(0, own) : loaded.buffers;
+    const frameGroup = this.#frameGroup(output.name, buffers, loaded.shadowMaps, inputs);
+    return { ...loaded, frameGroup, samples: antialias ? 4 : 1, size: output };
   }
 
   /** The frame's group without the shadow maps, and with uniforms of its own, for drawing into them. */
   forShadowMaps(loaded: Loaded): { uniforms: GPUBuffer; frameGroup: GPUBindGroup } {
-    const uniforms = this.scratch.upload('the shadow frame', loaded.uniforms, BUFFER.uniform);
-    const noMaps = this.#depths('no shadow maps', [1, 1, 1]);
-    return { uniforms, frameGroup: this.#frameGroup('shadow maps', loaded.buffers.with(0, uniforms), noMaps, {}) };
+    const uniforms = this.#uploadFrame('shadow maps', loaded, loaded.frame.uniforms);
+    const noMaps = this.depths('no shadow maps', [1, 1, 1]);
+    return { uniforms, frameGroup: this.#frameGroup('shadow maps', loaded.buffers.with(0, uniforms), noMaps) };
   }
 
-  /** A target of the raster passes' size that a later pass can read. */
-  target({ frame, samples }: Bound, name: string, format: GPUTextureFormat): GPUTextureView {
+  /** An array of depth maps. */
+  depths(name: string, size: number[]): Target {
+    const usage = TEXTURE.sampled | TEXTURE.attachment | TEXTURE.copyFrom;
+    return this.scratch.texture(name, { size, format: DEPTH_FORMAT, usage }, '2d-array');
+  }
+
+  /** A target of a pass's size that a later pass can read. Passes that are as large as the frame share theirs. */
+  target({ frame, samples, size }: Bound, name: string, format: GPUTextureFormat): GPUTextureView {
     const usage = TEXTURE.attachment | TEXTURE.sampled;
-    const options = { size: [frame.width, frame.height], format, sampleCount: samples, usage };
-    return this.scratch.texture(`${name}, in ${samples} of ${format}`, options).view;
+    const owner = size.width === frame.width && size.height === frame.height ? 'the frame' : size.name;
+    const options = { size: [size.width, size.height], format, sampleCount: samples, usage };
+    return this.scratch.texture(`${name}, for ${owner} in ${samples} of ${format}`, options).view;
   }
 
   #load(frame: Frame): Loaded {
@@ -94,11 +103,11 @@ export class Context {
     // The new ones are then due to be baked before any pass.
     for (const { inputs } of rasterPassesOf(frame)) for (const image of Object.values(inputs)) this.images.get(image);
     const grid = buildLightGrid(frame);
-    const shadowMaps = this.#depths(
+    const shadowMaps = this.depths(
       'a shadow map',
       shadows.count ? [shadows.size, shadows.size, shadows.count] : [1, 1, 1],
     );
-    const shadowViews = scratch.upload('the shadow views', shadows.views, BUFFER.storage | BUFFER.copyFrom);
+    const shadowViews = scratch.upload('the shadow views', shadows.views, BUFFER.storage);
     const uniforms = uniformsOf(frame, grid);
     const buffers = [
       scratch.upload('the frame', uniforms, BUFFER.uniform),
@@ -106,24 +115,20 @@ export class Context {
       scratch.upload('the light grid', grid.masks, BUFFER.storage),
       shadowViews,
     ];
-    return { frame, instances: this.#uploadInstances(frame), uniforms, buffers, shadowViews, shadowMaps };
+    return { frame, instances: this.#uploadInstances(frame), uniforms, buffers, shadowMaps };
   }
 
-  #frameGroup(name: string, buffers: readonly GPUBuffer[], shadowMaps: Target, inputs: PassInputs): GPUBindGroup {
-    const images = PASS_INPUT_NAMES.flatMap((input) => [
-      this.#viewOf(inputs[input]),
-      this.#uploads.sampler(PASS_INPUTS[input].wrap),
-    ]);
-    const resources = [...buffers, shadowMaps.view, this.#shadowSampler, ...images];
+  #uploadFrame(name: string, { uniforms }: Loaded, record: Float32Array): GPUBuffer {
+    const own = uniforms.slice();
+    own.set(record);
+    return this.scratch.upload(`the frame for ${name}`, own, BUFFER.uniform);
+  }
+
+  #frameGroup(name: string, buffers: readonly GPUBuffer[], shadowMaps: Target, inputs: PassInputs = {}): GPUBindGroup {
+    const samplers = INPUT_WRAPS.map((wrap) => this.#uploads.sampler(wrap));
+    const images = PASS_INPUT_NAMES.map((input) => this.#viewOf(inputs[input]));
+    const resources = [...buffers, shadowMaps.view, this.#shadowSampler, ...samplers, ...images];
     return this.scratch.group(`frame for ${name}`, this.pipelines.layout(FRAME_BINDINGS), resources);
-  }
-
-  #depths(name: string, size: number[]): Target {
-    return this.scratch.texture(
-      name,
-      { size, format: DEPTH_FORMAT, usage: TEXTURE.sampled | TEXTURE.attachment },
-      '2d-array',
-    );
   }
 
   #viewOf(image: Image | undefined): GPUTextureView {

@@ -1,11 +1,12 @@
 // The deferred pipeline: a geometry pass writes each surface into a G-buffer, and a lighting pass reads it.
 import type { RasterPass } from '../frame/passes.ts';
-import { add, dot, equalInt, min, mul, negate, when } from '../language/index.ts';
+import { add, dot, equalInt, min, mul, negate, sqrt, when } from '../language/index.ts';
 import { WgslBody, wgsl } from '../language/wgsl.ts';
 import { BRIGHTEST } from '../shading/color.ts';
 import { addLight, type Sum, unlitColor } from '../shading/lighting.ts';
+import { widenedAlpha } from '../shading/lobes/microfacets.ts';
 import { lobesOf } from '../shading/models/index.ts';
-import { PHYSICAL_MODEL, widened } from '../shading/models/physical.ts';
+import { PHYSICAL_MODEL } from '../shading/models/physical.ts';
 import { materialOf } from '../shading/parameters.ts';
 import { directionToEye } from '../shading/raster-point.ts';
 import type { MaterialFeatures, PassFeatures } from '../shading/shader.ts';
@@ -35,13 +36,14 @@ export function isDeferred({ model, shading, topology, mixesMap, layers, alpha }
   return fits && shading === 'pixel' && topology === 'triangles' && alpha !== 'blend';
 }
 
-function geometryPass({ features, key }: RasterPass, samples: number): MeshPass {
+function geometryPass({ features, key, takes }: RasterPass, samples: number): MeshPass {
   return {
     key: `geometry${samples}${key}`,
     features,
     targets: Array(G_BUFFER_TARGETS).fill(FORMAT),
     samples,
     declarations: HALVES,
+    set: takes,
     takes: isDeferred,
     shade(body, { frame, features: { model } }, surface) {
       const { diffuse, specular, shininess, metallic, roughness } = surface.parameters;
@@ -51,7 +53,7 @@ function geometryPass({ features, key }: RasterPass, samples: number): MeshPass 
         depth: negate(dot(surface.position, frame.back)),
         diffuse,
         specular: model === 'ggx' ? [metallic, 0, 0] : specular,
-        gloss: model === 'ggx' ? widened(roughness, surface.normalVariance) : shininess,
+        gloss: model === 'ggx' ? sqrt(widenedAlpha(roughness, surface.normalVariance ?? 0)) : shininess,
         unlit: mul(unlitColor(surface), frame.exposure),
       });
       body.emitInOrder(words.flat());

@@ -4,6 +4,7 @@ import { add, div, type Float, type Index, type Vec2, type Vec3, type Vec4 } fro
 import type { Fields, Layout, Sizes } from '../language/layout.ts';
 import { wgsl } from '../language/wgsl.ts';
 import { FRAME, SHADOW_VIEW } from '../shading/layouts.ts';
+import { CLAMPED, PASS_INPUTS } from '../shading/pass-inputs.ts';
 import type {
   FrameFields,
   FrameShader,
@@ -80,8 +81,8 @@ function shadowDepths(frame: FrameFields, layer: Float, corner: Vec2): Float[] {
 export function frameShader(pass: PassFeatures): FrameShader {
   const frame = FRAME.read((offset) => floatIn('frame', offset));
   const fetch: FrameShader['fetch'] = {
-    image: (name, at, level) => sample(name, `${name}Sampler`, at, level),
-    texel: loadTexel,
+    image: (name, at, level) => sample(`${name}Image`, `input_${samplerName(PASS_INPUTS[name].wrap)}`, at, level),
+    texel: (name, texel) => loadTexel(`${name}Image`, texel),
     shadowView: (index) => recordIn('shadowViews', SHADOW_VIEW, index),
     shadowDepths: (layer, corner) => shadowDepths(frame, layer, corner),
   };

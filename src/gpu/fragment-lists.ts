@@ -84,7 +84,7 @@ export function fragmentList(first: Index, samples: number): FragmentList {
 }
 
 /** A shader that writes to memory may run before the depth test, so it makes the test itself. */
-function appendPass({ features, key }: RasterPass, samples: number): MeshPass & { bindings: Binding[] } {
+function appendPass({ features, key, takes }: RasterPass, samples: number): MeshPass & { bindings: Binding[] } {
   const tests = sampleOffsets(samples).map(
     (offset, i) => `(u32(depth + dot(slopes, vec2f(${offset})) > textureLoad(opaqueDepth, pixel, ${i})) << ${i})`,
   );
@@ -97,6 +97,7 @@ function appendPass({ features, key }: RasterPass, samples: number): MeshPass & 
     bindings: [...listBindings(STAGE.fragment, 'append'), loadedTexture('opaqueDepth', 'depth', samples > 1)],
     declarations: FRAGMENT_STRUCT,
     parameters: '@builtin(sample_mask) covered: u32',
+    set: takes,
     takes: ({ alpha }) => alpha === 'blend',
     shade(body, shader, surface) {
       body.line('let slopes = vec2f(dpdxFine(in.pixel.z), dpdyFine(in.pixel.z));');
@@ -185,7 +186,7 @@ export async function prepareFragmentLists(
   const sortBindings = listBindings(STAGE.compute, 'sort');
   const heads = scratch.buffer(
     "the pixels' lists",
-    (1 + frame.width * frame.height) * 4,
+    (1 + Math.max(frame.width * frame.height, bound.size.width * bound.size.height)) * 4,
     BUFFER.storage | BUFFER.copyFrom,
   );
   const pool = fragments.buffer(frame);
@@ -206,7 +207,7 @@ export async function prepareFragmentLists(
     const sorting = encoder.beginComputePass();
     sorting.setPipeline(sort);
     sorting.setBindGroup(0, scratch.group('sort', pipelines.layout(sortBindings), [heads, pool]));
-    sorting.dispatchWorkgroups(Math.ceil(frame.width / SORT_WORKGROUP), frame.height);
+    sorting.dispatchWorkgroups(Math.ceil(bound.size.width / SORT_WORKGROUP), bound.size.height);
     sorting.end();
   };
   return { encode, group: scratch.group('composite', pipelines.layout(LIST_BINDINGS), [heads, pool]) };

@@ -14,7 +14,7 @@ export async function submitFrame(context: Context, loaded: Loaded, canvas?: Out
   const steps = [...images.unbaked, ...passes].map((pass) => preparePass(context, loaded, pass, canvas));
   if (canvas && passes.at(-1)?.kind === 'image') {
     steps.push(
-      submitting(context, prepareCopy(context, context.forPass(loaded, 'the canvas'), images.get(output).view, canvas)),
+      submitting(context, prepareCopy(context, context.forPass(loaded, { output }), images.get(output).view, canvas)),
     );
   }
   for (const submit of await Promise.all(steps)) submit();
@@ -24,14 +24,14 @@ export async function submitFrame(context: Context, loaded: Loaded, canvas?: Out
 /** It is async so that a failure here cannot leave the passes before it unwatched. */
 async function preparePass(context: Context, loaded: Loaded, pass: Pass, canvas?: Output): Promise<Submit> {
   if (pass.kind === 'image') return (await import('./image-passes.ts')).prepareImagePass(context, loaded, pass);
-  if (pass.kind === 'shadows') return submitting(context, prepareShadowMaps(context, loaded));
+  if (pass.kind === 'shadows') return submitting(context, prepareShadowMaps(context, loaded, pass));
   const { output } = pass;
   const image: Output = {
     format: output.format,
     premultiplied: false,
     view: () => context.images.get(output).texture.createView({ mipLevelCount: 1 }),
   };
-  const bound = context.forPass(loaded, output.name, pass);
+  const bound = context.forPass(loaded, pass);
   return submitting(
     context,
     prepareRasterPass(context, bound, pass, (output === loaded.frame.output && canvas) || image),

@@ -49,6 +49,10 @@ function computeShader({ kernel, inputs, output }: ImagePass): string {
     uniforms,
     word: (index) => wgsl('int', 'words[$0]', ['int', index]),
     shadowDepths: (_, layer, corner) => loadShadowDepths(layer, corner),
+    record: (layout, index) =>
+      layout.read((offset) =>
+        wgsl('float', `bitcast<f32>(words[$0 * ${layout.floats} + ${offset}])`, ['index', index]),
+      ),
   });
   const words = TEXEL_CODECS[output.image.format].pack(texel);
   body.emitInOrder(words);

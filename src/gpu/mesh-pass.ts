@@ -1,5 +1,5 @@
 // One way of drawing meshes: into a shadow map, the picture, the G-buffer or the lists of see-through fragments.
-import type { Draw } from '../frame/draws.ts';
+import type { Draw, DrawSet } from '../frame/draws.ts';
 import type { Vec4 } from '../language/index.ts';
 import { WgslBody } from '../language/wgsl.ts';
 import { samplesCovered } from '../shading/coverage.ts';
@@ -35,7 +35,8 @@ export interface MeshPass {
   readonly declarations?: string;
   readonly parameters?: string;
   /** Whether it draws a surface, given its material's variant in the pass. */
-  takes(features: MaterialFeatures, draw: Draw): boolean;
+  takes(features: MaterialFeatures): boolean;
+  readonly set: DrawSet;
   /** Gives the WGSL of each target's value. */
   shade(body: WgslBody, shader: Shader, surface: Surface): string[];
 }
@@ -44,14 +45,15 @@ export interface MeshPass {
 export function shadeForward(shader: Shader, surface: Surface): Vec4 {
   const start = startSum(shader, surface);
   if (!lightsPixels(shader.pass, shader.features)) return finish(shader, surface, start);
-  const point = { pixel: parts('in.pixel', 2), position: surface.position };
+  // The grid of lights is the camera's.
+  const point = shader.pass.camera ? undefined : { pixel: parts('in.pixel', 2), position: surface.position };
   const sum = sumLights(shader, start, (light, kind, before) => addLight(shader, surface, light, kind, before), point);
   return finish(shader, surface, sum);
 }
 
 export function isTaken(pass: MeshPass, draw: Draw): boolean {
   const features = variantIn(pass.features, draw.packed.features);
-  return !!features && pass.takes(features, draw);
+  return draw[pass.set] && !!features && pass.takes(features);
 }
 
 /** Such a draw needs nothing of its material, and all share one pipeline. */
@@ -79,7 +81,12 @@ export function meshPipeline(pass: MeshPass, draw: Draw): PipelineDescriptor {
 
   const triangles = features.topology === 'triangles';
   const culls = triangles && !features.doubleSided && !pass.isShadowMap;
-  const groups = [FRAME_BINDINGS, materialBindings(features), pass.bindings, triangles ? undefined : MESH_BINDINGS];
+  const groups = [
+    FRAME_BINDINGS,
+    materialBindings(draw.packed.features),
+    pass.bindings,
+    triangles ? undefined : MESH_BINDINGS,
+  ];
   return {
     ...common,
     groups: groups.filter((group) => group !== undefined),

@@ -3,6 +3,7 @@ import type { RasterPass } from '../frame/passes.ts';
 import { min, type Vec4 } from '../language/index.ts';
 import { BRIGHTEST, present, toneMap } from '../shading/color.ts';
 import type { FrameShader, MaterialFeatures } from '../shading/shader.ts';
+import { writesNumbers } from '../shading/shader.ts';
 import { skyBackground } from '../shading/sky.ts';
 import { FRAME_BINDINGS } from './bindings.ts';
 import type { Bound, Context } from './context.ts';
@@ -22,7 +23,7 @@ export interface Targets {
 
 /** What a colour target holds: the data view's numbers, linear light, or the finished colour. */
 function forTarget({ pass, frame }: FrameShader, format: GPUTextureFormat, color: Vec4): Vec4 {
-  if (pass.view === 'data') return color;
+  if (writesNumbers(pass)) return color;
   return format === LIGHT_FORMAT ? min(color, BRIGHTEST) : present(pass, frame.background, toneMap(pass, color));
 }
 
@@ -39,6 +40,7 @@ export async function prepareOpaque(
   const forward: MeshPass = {
     key: `forward${!!isDeferred}${key}`,
     features: pass.features,
+    set: pass.takes,
     targets: [format],
     samples,
     takes: (features) => features.alpha !== 'blend' && !isDeferred?.(features),

@@ -3,6 +3,7 @@ import { blends } from '../frame/draws.ts';
 import type { RasterPass } from '../frame/passes.ts';
 import { present } from '../shading/color.ts';
 import { FRAME } from '../shading/layouts.ts';
+import { writesNumbers } from '../shading/shader.ts';
 import type { Bound, Context, Encode } from './context.ts';
 import { depthAttachment } from './full-screen.ts';
 import { prepareOpaque, type Targets } from './opaque.ts';
@@ -16,12 +17,12 @@ export async function prepareRasterPass(
   output: Output,
 ): Promise<Encode> {
   const { pipeline, draws } = bound.frame;
-  const { view, transparent } = pass.features;
+  const { view, transparent, camera } = pass.features;
   const depth = context.target(bound, "the picture's depth", DEPTH_FORMAT);
-  const deferred = pipeline === 'deferred' && view === 'lit';
-  const hasLists = draws.some(blends);
+  const deferred = pipeline === 'deferred' && view === 'lit' && !camera;
+  const hasLists = draws.some((draw) => draw[pass.takes] && blends(draw));
   const finishesAtOnce = pass.output.format === 'rgba8unorm' && !deferred && !transparent && !hasLists;
-  if (view === 'data' || finishesAtOnce) return prepareDirect(context, bound, pass, { depth, output });
+  if (writesNumbers(pass.features) || finishesAtOnce) return prepareDirect(context, bound, pass, { depth, output });
   const { prepareInLinearLight } = await import('./linear-light.ts');
   return prepareInLinearLight(context, bound, pass, { depth, output, deferred, hasLists });
 }

@@ -108,8 +108,9 @@ export class Recorder {
 }
 
 /** All that the recording of one draw depends on. */
-function recordedOf({ draw: { packed, first, count, mirrored, castsShadow }, mesh, material }: Uploaded): unknown[] {
-  return [mesh, material, packed.key, first, count, mirrored, castsShadow];
+function recordedOf({ draw, mesh, material }: Uploaded): unknown[] {
+  const { packed, first, count, mirrored, castsShadow, occludes, isFloor } = draw;
+  return [mesh, material, packed.key, first, count, mirrored, castsShadow, occludes, isFloor];
 }
 
 function encodeDraws(

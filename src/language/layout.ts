@@ -17,6 +17,8 @@ type Field<Size> = Size extends 1
 /** A record as a shader sees it. */
 export type Fields<L> = L extends Layout<infer S> ? { readonly [K in keyof S]: Field<S[K]> } : never;
 
+type Values<S> = { [K in keyof S]?: S[K] extends 1 ? number : ArrayLike<number> };
+
 /** A record of 32-bit floats, which TypeScript writes and shaders read. Its length is a multiple of four. */
 export class Layout<const S extends Sizes> {
   readonly sizes: S;
@@ -46,9 +48,13 @@ export class Layout<const S extends Sizes> {
     return fields as Fields<Layout<S>>;
   }
 
-  /** A whole record with the given fields. */
-  pack(values: { [K in keyof S]: S[K] extends 1 ? number : ArrayLike<number> }): Float32Array {
-    const record = new Float32Array(this.floats);
+  /** A record with the given fields, and 0 in the others. */
+  pack(values: Values<S>): Float32Array {
+    return this.write(new Float32Array(this.floats), values);
+  }
+
+  /** Changes some of a record's fields. */
+  write(record: Float32Array, values: Values<S>): Float32Array {
     for (const name in values) {
       const value = values[name] as number | ArrayLike<number>;
       if (typeof value === 'number') record[this.at[name]] = value;

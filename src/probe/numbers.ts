@@ -8,7 +8,7 @@ import type { Float } from '../language/index.ts';
 import type { Fields, Layout, Sizes } from '../language/layout.ts';
 import type { Vector3 } from '../scene/index.ts';
 import { FRAME, SHADOW_VIEW } from '../shading/layouts.ts';
-import { PASS_INPUTS } from '../shading/pass-inputs.ts';
+import { CLAMPED, PASS_INPUTS } from '../shading/pass-inputs.ts';
 import { sampleTrilinear } from '../shading/sampler.ts';
 import type { Fetches, MapFeatures, PassFeatures, Shader } from '../shading/shader.ts';
 

@@ -19,7 +19,7 @@ const kept = new WeakMap<Scene, { builder: FrameBuilder; images: LocalImages }>(
 
 async function probedFrame(scene: Scene, options: RenderOptions): Promise<ProbedFrame> {
   const { builder, images } = kept.get(scene) ?? { builder: new FrameBuilder(), images: new LocalImages() };
-  const frame = await withCodeFor(builder, scene, () =>
+  const frame = await withCodeFor(builder, scene, options, () =>
     frameFor(builder, scene, { ...options, view: 'lit', supersample: 1 }, 'picture'),
   );
   kept.set(scene, { builder, images });
@@ -41,7 +41,7 @@ export async function probePixel(
   const [hit] = pick(frame, {
     view: recordAt(FRAME, frame.uniforms),
     pixels: [[Math.floor(x) + 0.5, Math.floor(y) + 0.5]],
-    takes: ({ packed }) => packed.features.model !== 'shadow-catcher',
+    takes: ({ visible, packed }) => visible && packed.features.model !== 'shadow-catcher',
     accepts: (found, pixel) =>
       (found.draw.packed.features.doubleSided || !!found.fragment.front) && isThere(frame, found, pixel),
   });

@@ -31,7 +31,7 @@ export class BaseRenderer implements Renderer {
 
   render(scene: Scene, options: RenderOptions = {}): Promise<Picture<Uint8Array>> {
     const prepare = (): Frame => frameFor(this.builder, scene, options, 'picture');
-    return this.takeTurn(scene, options.signal, prepare, async (frame) => {
+    return this.takeTurn(scene, options, prepare, async (frame) => {
       const { width, height } = frame.output;
       const length = width * height * CHANNELS;
       const data = options.into ?? new Uint8Array(length);
@@ -43,12 +43,12 @@ export class BaseRenderer implements Renderer {
 
   renderHdr(scene: Scene, options: RenderOptions = {}): Promise<HdrPicture> {
     const prepare = (): Frame => frameFor(this.builder, scene, options, 'light');
-    return this.takeTurn(scene, options.signal, prepare, (frame) => this.#drawFloats(frame, options.signal));
+    return this.takeTurn(scene, options, prepare, (frame) => this.#drawFloats(frame, options.signal));
   }
 
   renderData(scene: Scene, options: RenderOptions = {}): Promise<SceneData> {
     const prepare = (): Frame => frameFor(this.builder, scene, options, 'data');
-    return this.takeTurn(scene, options.signal, prepare, async (frame) => {
+    return this.takeTurn(scene, options, prepare, async (frame) => {
       const { data } = await this.#drawFloats(frame, options.signal);
       this.#unpacker ??= new (await import('./scene-data.ts')).DataUnpacker();
       return this.#unpacker.unpack(frame, data);
@@ -70,15 +70,15 @@ export class BaseRenderer implements Renderer {
   /** Makes a frame and draws it, after the calls before it. */
   protected takeTurn<T>(
     scene: Scene,
-    signal: AbortSignal | undefined,
+    options: RenderOptions,
     prepare: () => Frame,
     job: (frame: Frame) => Promise<T>,
   ): Promise<T> {
-    return this.enqueue(signal, () => this.withCode(scene, signal, () => job(prepare())));
+    return this.enqueue(options.signal, () => this.withCode(scene, options, () => job(prepare())));
   }
 
-  protected withCode<T>(scene: Scene, signal: AbortSignal | undefined, job: () => Promise<T>): Promise<T> {
-    return withCodeFor(this.builder, scene, () => this.#ifWanted(signal, job));
+  protected withCode<T>(scene: Scene, options: RenderOptions, job: () => Promise<T>): Promise<T> {
+    return withCodeFor(this.builder, scene, options, () => this.#ifWanted(options.signal, job));
   }
 
   async #ifWanted<T>(signal: AbortSignal | undefined, job: () => Promise<T>): Promise<T> {

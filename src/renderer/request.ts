@@ -24,9 +24,15 @@ export function frameFor(builder: FrameBuilder, scene: Scene, options: RenderOpt
 }
 
 /** Calls `job` at a moment when the builder has the code for all that the scene holds: at once, unless some is new. */
-export async function withCodeFor<T>(builder: FrameBuilder, scene: Scene, job: () => T | Promise<T>): Promise<T> {
+export async function withCodeFor<T>(
+  builder: FrameBuilder,
+  scene: Scene,
+  { shadows }: RenderOptions,
+  job: () => T | Promise<T>,
+): Promise<T> {
   checkScene(scene);
-  for (let missing = builder.missingCode(scene); missing; missing = builder.missingCode(scene)) await missing;
+  for (let missing = builder.missingCode(scene, shadows); missing; missing = builder.missingCode(scene, shadows))
+    await missing;
   return job();
 }
 

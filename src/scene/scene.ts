@@ -9,7 +9,7 @@ import { RenderSettings, type SettingsOptions } from './settings.ts';
 import { Sky } from './sky.ts';
 import { assign, clock, type Tracked, track } from './tracked.ts';
 
-export const RIGS = ['studio', 'soft', 'dramatic', 'headlight', 'none'] as const;
+export const RIGS = ['studio', 'soft', 'dramatic', 'outdoor', 'headlight', 'none'] as const;
 export type Rig = (typeof RIGS)[number];
 
 /** Something that changes a scene as time passes. */

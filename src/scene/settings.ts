@@ -48,6 +48,8 @@ export class RenderSettings extends Tracked {
   declare ground: boolean;
   /** Keeps the rig and the studio where they are for the default view, so that they do not follow the camera. */
   declare fixedLighting: boolean;
+  /** How strongly that ground mirrors the scene, from 0 to 1. */
+  declare groundReflection: number;
   declare pipeline: Pipeline;
   declare view: View;
   /** The terms of the lighting equation that the lit view adds up. */
@@ -87,6 +89,7 @@ track(RenderSettings, {
   shadows: [true, flag],
   ground: [false, flag],
   fixedLighting: [false, flag],
+  groundReflection: [0, between(0, 1)],
   pipeline: ['forward', oneOf(PIPELINES)],
   view: ['lit', oneOf(VIEWS)],
   terms: [TERMS, terms],

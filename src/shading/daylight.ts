@@ -36,7 +36,7 @@ import type { DAYLIGHT } from './layouts.ts';
 
 type Daylight = Fields<typeof DAYLIGHT>;
 
-const SUN_COLOR: Vec3 = [1, 0.9, 0.72];
+export const SUN_COLOR: Vec3 = [1, 0.9, 0.72];
 const SUN_RADIUS = 0.015;
 const CLOUD_OCTAVES = 4;
 

@@ -65,7 +65,7 @@ function refractiveIndex(ior: Float): Float {
 }
 
 /** From 0 to 1, top down. */
-function onPicture({ viewProjection }: FrameFields, position: Vec3): Vec2 {
+export function onPicture({ viewProjection }: FrameFields, position: Vec3): Vec2 {
   const [x, y, , w] = project(viewProjection, position);
   return add(mul([x, negate(y)], div(0.5, max(w, 1e-9))), 0.5);
 }
@@ -90,6 +90,8 @@ function backdropBehind({ frame, fetch }: Shader, geometry: Geometry, parameters
 }
 
 export function transmitted(shader: Shader, geometry: Geometry, parameters: MaterialFields, glass: Lobe): Transmitted {
+  if (shader.pass.glass !== 'shown' && shader.pass.glass !== 'peeled')
+    return { light: BLACK, background: glass.albedo() };
   const ior = refractiveIndex(parameters.ior);
   const spread = mul(sub(ior, 1), parameters.dispersion, HALF_SPREAD);
   const green = backdropBehind(shader, geometry, parameters, ior);
@@ -120,7 +122,11 @@ export function axisOfView({ viewProjection: matrix }: FrameFields): Vec3 {
 /** The share of a perforated surface that its pass draws. */
 export function drawnShare(shader: Shader, geometry: Geometry, glass: Lobe | undefined): Float {
   if (!shader.features.perforated) return 1;
-  if (shader.pass.glass === 'casting') return sub(1, dot(glass?.albedo() ?? BLACK, shader.frame.shadowChannel));
+  if (shader.pass.glass === 'casting') {
+    // Solid glass sends on in a straight line only the light that meets it squarely.
+    const straight = shader.features.layers.includes('volume') ? abs(geometry.cosEye) : 1;
+    return sub(1, mul(dot(glass?.albedo() ?? BLACK, shader.frame.shadowChannel), straight));
+  }
   return where(isInBackdrop(shader, geometry), 1, 0);
 }
 

@@ -9,6 +9,23 @@ import { eachParameter, type PerParameter } from '../scene/material-parameters.t
 /** The procedural sky. */
 export const DAYLIGHT = new Layout({ skyZenith: 3, skyHorizon: 3, skyGround: 3, skySun: 3, skyClouds: 1 });
 
+/** What lies around a point, where `shadows` is on. Rectangles are their least x and z, and then their greatest. */
+const SURROUNDINGS = {
+  occlusionSize: 2,
+  /** The mean colour of what keeps the sky off, and what lamps and a sun give it on average. */
+  blockerAlbedo: 3,
+  blockerLight: 3,
+  floorLevel: 1,
+  floorExtent: 4,
+  /** The part of the floor that its map shows. */
+  floorWindow: 4,
+  /** The middle of the scene's foot on the ground, and the scene's half width and height. */
+  groundCenter: 3,
+  groundRadius: 1,
+  groundHeight: 1,
+  groundReflection: 1,
+} as const;
+
 export const FRAME = new Layout({
   /** From frame space to clip space. Depth is reversed: 1 at the near plane and 0 at the far one. */
   viewProjection: 16,
@@ -53,7 +70,14 @@ export const FRAME = new Layout({
   skyWidth: 1,
   /** The depth at which the window is taken to stand when the sky is seen through it. */
   skyDepth: 1,
+  /** Without a sky, its three colours are those of the studio's dome. */
   ...DAYLIGHT.sizes,
+  studioPanels: 1,
+  /** Where a sun has been split off a sky's picture, at `skySun`, the radiance of the sky around it. */
+  skyCeiling: 3,
+  /** In a pass that is not the camera's, where its eye is. */
+  eye: 3,
+  ...SURROUNDINGS,
 });
 
 /** One node's mesh. It does not depend on the camera, so it is written only when the node moves. */

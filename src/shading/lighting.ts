@@ -21,6 +21,7 @@ import {
   where,
 } from '../language/index.ts';
 import { encodeSrgb, luminance } from './color.ts';
+import { environmentLight, openRadiance } from './environment.ts';
 import { passingBackground } from './glass.ts';
 import { arrival, type Contribution, lightContribution, separation } from './lights.ts';
 import { WHITE } from './lobes/lobe.ts';
@@ -61,9 +62,17 @@ export function unlitColor({ emissive, sceneAmbient, environment }: Surface): Ve
   return add(emissive, sceneAmbient, environment.diffuse, environment.specular);
 }
 
-export function startSum({ pass, features }: Shader, surface: Surface): Sum {
+function catcherStart(shader: Shader, { lobes, parameters, sceneAmbient, environment }: Surface): Sum {
+  const open = environmentLight(shader, lobes, parameters, (cone) => openRadiance(shader, cone));
+  const unshadowed = add(mul(shader.frame.ambient, parameters.ambient), open.diffuse);
+  const [, ...shadowed] = catcherTally(shader.pass, add(sceneAmbient, environment.diffuse), 1);
+  return [luminance(unshadowed), ...shadowed];
+}
+
+export function startSum(shader: Shader, surface: Surface): Sum {
+  const { pass, features } = shader;
   if (pass.view === 'light-count') return [0];
-  if (features.model === 'shadow-catcher') return catcherTally(pass, surface.sceneAmbient, 1);
+  if (features.model === 'shadow-catcher') return catcherStart(shader, surface);
   return features.shading === 'vertex' ? surface.vertexLight : unlitColor(surface);
 }
 
@@ -108,6 +117,11 @@ export function litColor({ features }: Shader, surface: Surface, [red, green, bl
 
 /** The fragment's colour, exposed and premultiplied by its alpha. */
 export function finish(shader: Shader, surface: Surface, sum: Sum): Vec4 {
+  const color = colorOf(shader, surface, sum);
+  return shader.pass.surroundings?.finish(shader, surface, color) ?? color;
+}
+
+function colorOf(shader: Shader, surface: Surface, sum: Sum): Vec4 {
   const { pass, features, frame } = shader;
   if (pass.view !== 'lit') return viewColor(shader, surface, sum[0]);
   const { opacity } = surface.parameters;

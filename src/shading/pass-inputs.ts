@@ -12,7 +12,7 @@ export const SKY_WRAP = ['repeat', 'clamp'] as const;
 
 export const CLAMPED = ['clamp', 'clamp'] as const;
 
-export const PASS_INPUTS = {
+const KINDS = {
   /** The sky as it is seen and mirrored. */
   sky: { format: 'rgb9e5ufloat', wrap: SKY_WRAP },
   /** The sky as lobes of several widths gather it. */
@@ -23,8 +23,16 @@ export const PASS_INPUTS = {
   nearestGlass: { format: 'rgba16float', wrap: CLAMPED },
   /** The shadow maps of lights with a size, prefiltered. It is read texel by texel. */
   blockers: { format: 'rgba32float', wrap: CLAMPED },
+  /** How much of its surroundings each surface in the picture sees. It is read texel by texel. */
+  occlusion: { format: 'rgba32float', wrap: CLAMPED },
+  /** The light that leaves the floor, seen from above. */
+  floor: { format: 'rgba16float', wrap: CLAMPED },
+  /** The scene as the ground mirrors it, from right to left. */
+  mirrored: { format: 'rgba16float', wrap: CLAMPED },
 } as const satisfies Record<string, PassInputKind>;
 
-export type PassInput = keyof typeof PASS_INPUTS;
+export type PassInput = keyof typeof KINDS;
+
+export const PASS_INPUTS: Readonly<Record<PassInput, PassInputKind>> = KINDS;
 
 export const PASS_INPUT_NAMES = /* @__PURE__ */ Object.keys(PASS_INPUTS) as readonly PassInput[];

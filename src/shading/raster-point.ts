@@ -38,7 +38,8 @@ export interface Fragment {
 
 export function directionToEye({ pass, frame }: FrameShader, position: Vec3): Vec3 {
   if (pass.glass === 'casting') return axisOfView(frame);
-  return pass.infiniteViewer ? frame.back : normalize(position, -1);
+  if (pass.infiniteViewer) return frame.back;
+  return normalize(pass.camera ? sub(position, frame.eye) : position, -1);
 }
 
 export function pointOfFragment(shader: Shader, { varyings, front, id, scale }: Fragment): SurfacePoint {

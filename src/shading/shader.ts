@@ -6,9 +6,9 @@ import type { MapSlot, ModelName, Shading, Term, Topology, View, Wrap } from '..
 import type { Layer } from '../scene/material-parameters.ts';
 import type { Attribute } from '../scene/mesh.ts';
 import type { PresentFeatures } from './color.ts';
-import type { Orientation } from './geometry.ts';
+import type { Geometry, Orientation } from './geometry.ts';
 import type { FRAME, INSTANCE, LIGHT, MATERIAL, PLACEMENT, SHADOW_VIEW } from './layouts.ts';
-import type { Lobe } from './lobes/lobe.ts';
+import type { Cone, Lobe } from './lobes/lobe.ts';
 import type { ReflectionModel } from './models/incidence.ts';
 import type { PassInput } from './pass-inputs.ts';
 
@@ -58,15 +58,21 @@ export type GlassRole = 'none' | 'alone' | 'hidden' | 'peeled' | 'shown' | 'cast
 
 /** The choices that hold for every surface in a raster pass. */
 export interface PassFeatures extends PresentFeatures {
-  /** `'data'` gives exact numbers in place of colours. */
-  readonly view: Exclude<View, 'highlights' | 'wireframe'> | 'data';
+  /** `'data'` gives exact numbers in place of colours, and `'guide'` the positions and normals that occlusion needs. */
+  readonly view: Exclude<View, 'highlights' | 'wireframe'> | 'data' | 'guide';
+  /** Set where it is not the camera that looks, but one above the floor or one that the ground mirrors. */
+  readonly camera?: 'overhead' | 'mirrored';
   readonly terms: readonly Term[];
   readonly infiniteViewer: boolean;
   readonly glass: GlassRole;
   /** Whether each shadow view has a map for each of red, green and blue. */
   readonly tintsShadows: boolean;
   readonly sky: 'none' | 'procedural' | 'picture';
-  readonly skyLightsClassic: boolean;
+  /** What the sky, or else the studio's dome, gives diffuse light to. */
+  readonly environmentLights: 'nothing' | 'physical' | 'all';
+  /** Whether the sky's sun is among the lights, and so has to be left out of what is mirrored. */
+  readonly splitsSun?: boolean;
+  readonly surroundings?: SurroundingsModel;
   readonly lights: readonly LightKind[];
 }
 
@@ -91,6 +97,25 @@ export interface PhysicalModel {
   lobes(at: Orientation, parameters: MaterialFields, layers: readonly Layer[]): Lobe[];
   /** The emitted light that leaves through the layers. */
   emission(at: Orientation, parameters: MaterialFields): Vec3;
+}
+
+/** What a point gets of the light from all around it. */
+export interface Surroundings {
+  /** The share of ambient light. */
+  readonly ambient: Float;
+  /** The mean radiance in a cone. */
+  arriving(cone: Cone): Vec3;
+}
+
+/** The code for what geometry keeps from a point, and sends to it. It comes with the passes that need it. */
+export interface SurroundingsModel {
+  /** Which of the pass's inputs there are. */
+  readonly inputs: readonly PassInput[];
+  readonly ground: boolean;
+  /** `open` is the radiance with nothing in the way, and `baked` the occlusion map's share. */
+  at(shader: Shader, geometry: Geometry, open: (cone: Cone) => Vec3, baked: Float): Surroundings;
+  /** What a pass that has these writes for a fragment, given what it would write otherwise. */
+  finish(shader: Shader, geometry: Geometry, color: Vec4): Vec4;
 }
 
 /** The choices that come from a material and the mesh that it is on. */
@@ -161,8 +186,32 @@ export function isGlass({ layers }: MaterialFeatures): boolean {
   return layers.includes('transmission');
 }
 
+/** Whether it is one of the surfaces that occlusion is found for. The others have something else behind them. */
+export function isInGuide(features: MaterialFeatures): boolean {
+  const { topology, alpha, model } = features;
+  return topology === 'triangles' && !isGlass(features) && (alpha !== 'blend' || model === 'shadow-catcher');
+}
+
+/** Nothing but a cut-out needs its maps there, so most materials share one shader. */
+function guideVariant(features: MaterialFeatures): MaterialFeatures {
+  const plain = { ...features, model: 'unlit', physical: undefined, layers: [], shading: 'pixel' } as const;
+  if (features.alpha === 'mask') return plain;
+  const attributes = features.attributes.filter((name) => name === 'positions' || name === 'normals');
+  return { ...plain, alpha: 'opaque', attributes, maps: {}, mixesMap: false, mirrorsSky: false };
+}
+
+/** Whether a pass writes numbers, which are neither blended nor tone-mapped. */
+export function writesNumbers({ view }: PassFeatures): boolean {
+  return view === 'data' || view === 'guide';
+}
+
 /** A material as a pass draws it, or `undefined` where the pass leaves it out. */
-export function variantIn({ glass }: PassFeatures, features: MaterialFeatures): MaterialFeatures | undefined {
+export function variantIn(
+  { glass, view, camera }: PassFeatures,
+  features: MaterialFeatures,
+): MaterialFeatures | undefined {
+  if (features.model === 'shadow-catcher' && camera) return undefined;
+  if (view === 'guide') return isInGuide(features) ? guideVariant(features) : undefined;
   if (glass === 'none' || glass === 'shown') return features;
   const perforated = { ...features, perforated: true };
   if (!isGlass(features)) return glass === 'alone' ? undefined : glass === 'casting' ? features : perforated;

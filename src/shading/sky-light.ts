@@ -5,8 +5,10 @@
 import {
   add,
   clamp,
+  dot,
   type Float,
   floor,
+  greater,
   less,
   log2,
   max,
@@ -17,6 +19,7 @@ import {
   sub,
   type Vec3,
   when,
+  where,
   xyz,
 } from '../language/index.ts';
 import { directionToMap } from './filters/equirectangular.ts';
@@ -28,6 +31,13 @@ export const SKY_LIGHT = { width: 256, height: 128, maps: 6, leastAlpha: 1 / 32 
 
 /** The radius in radians, for each unit of alpha, of the blur that stands for a lobe's peak without its tail. */
 const PEAK_BLUR = 1.6;
+
+/** The cosine of the angle around a sun within which all that is brighter than the sky beside it counts as the sun's. */
+export const SUN_CONE = 0.99;
+
+export function withoutSun(radiance: Vec3, direction: Vec3, sun: Vec3, ceiling: Vec3): Vec3 {
+  return where(greater(dot(direction, sun), SUN_CONE), min(radiance, ceiling), radiance);
+}
 
 /** The mean radiance in a cone, weighted by its lobe. */
 export function skyLight(shader: FrameShader, { axis, alpha }: Cone): Vec3 {
@@ -47,6 +57,9 @@ export function skyLight(shader: FrameShader, { axis, alpha }: Cone): Vec3 {
   return when(less(widths, 1), gathered, () => {
     const blur = mul(alpha, PEAK_BLUR);
     const peak = pass.sky === 'picture' ? pictureSky(shader, at, blur) : skyRadiance(shader, axis, blur);
-    return mix(peak, gathered, square(widths));
+    const shaded = pass.splitsSun
+      ? withoutSun(peak, inSky(frame, axis), frame.skySun, mul(frame.skyCeiling, frame.environmentStrength))
+      : peak;
+    return mix(shaded, gathered, square(widths));
   });
 }

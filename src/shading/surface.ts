@@ -1,7 +1,7 @@
 // Puts a point's geometry, material and environment together, ready to be lit.
 import { add, type Float, mix, mul, saturate, sub, sum, type Vec3, where, xyz } from '../language/index.ts';
 import type { Term } from '../scene/index.ts';
-import { environmentLight, type TermLight } from './environment.ts';
+import { environmentLight, surroundingsAt, type TermLight } from './environment.ts';
 import { type Geometry, geometryAt, type SurfacePoint } from './geometry.ts';
 import { drawnShare, transmitted } from './glass.ts';
 import { BLACK, type Lobe, WHITE } from './lobes/lobe.ts';
@@ -49,15 +49,16 @@ export function surfaceAt(shader: Shader, point: SurfacePoint): Surface {
   const parameters = parametersAt(shader, maps, point);
   const geometry = geometryAt(features.doubleSided, point, tiltByMaps(shader, parameters, maps, point));
   const scatters = features.model === 'ggx' ? mul(sub(1, parameters.metallic), sub(1, parameters.transmission)) : 1;
-  const ambient = mul(parameters.ambient, scatters);
-  const lit = { ...geometry, ambient, lobes: lobesOf(shader, geometry, parameters) };
+  const lobes = lobesOf(shader, geometry, parameters);
+  const baked = maps.occlusionMap ? mix(1, maps.occlusionMap.texel[0], parameters.occlusionStrength) : 1;
+  const around = surroundingsAt(shader, geometry, baked);
+  const ambient = mul(parameters.ambient, mul(scatters, around.ambient));
+  const lit = { ...geometry, ambient, lobes };
 
   const texel = maps.map ? xyz(maps.map.texel) : WHITE;
-  const occlusion = maps.occlusionMap ? mix(1, maps.occlusionMap.texel[0], parameters.occlusionStrength) : 1;
-  const environment = environmentLight(shader, lit.lobes, parameters);
-  const glass = lit.lobes.find(({ isGlass }) => isGlass);
-  const refracts = glass && (shader.pass.glass === 'shown' || shader.pass.glass === 'peeled');
-  const through = refracts ? transmitted(shader, geometry, parameters, glass) : undefined;
+  const environment = environmentLight(shader, lobes, parameters, around.arriving);
+  const glass = lobes.find(({ isGlass }) => isGlass);
+  const through = glass && transmitted(shader, geometry, parameters, glass);
   const drawn = drawnShare(shader, geometry, glass);
   const glow = shown(shader, 'emissive', features.physical?.emission(geometry, parameters) ?? parameters.emissive);
   const unlit = features.model === 'unlit';
@@ -67,10 +68,10 @@ export function surfaceAt(shader: Shader, point: SurfacePoint): Surface {
     texel,
     id: point.id,
     emissive: unlit ? add(glow, shown(shader, 'diffuse', parameters.diffuse)) : glow,
-    sceneAmbient: unlit ? BLACK : shown(shader, 'ambient', mul(frame.ambient, ambient, occlusion)),
+    sceneAmbient: unlit ? BLACK : shown(shader, 'ambient', mul(frame.ambient, ambient)),
     environment: {
-      diffuse: shown(shader, 'ambient', mul(environment.diffuse, occlusion)),
-      specular: shown(shader, 'specular', add(mul(environment.specular, occlusion), through?.light ?? 0)),
+      diffuse: shown(shader, 'ambient', environment.diffuse),
+      specular: shown(shader, 'specular', add(environment.specular, through?.light ?? 0)),
     },
     passes: through && shown(shader, 'specular', through.background),
     vertexLight: interpolatedLight(point, texel),

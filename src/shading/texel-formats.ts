@@ -31,7 +31,8 @@ import {
 } from '../language/index.ts';
 import { BRIGHTEST, decodeSrgb, encodeSrgb } from './color.ts';
 
-export type TexelFormat = 'rgba8unorm' | 'rgba8unorm-srgb' | 'rgb9e5ufloat' | 'rgba16float' | 'rgba32float';
+export type TexelFormat =
+  'r32float' | 'rgba8unorm' | 'rgba8unorm-srgb' | 'rgb9e5ufloat' | 'rgba16float' | 'rgba32float';
 
 export interface TexelCodec {
   readonly words: number;
@@ -123,6 +124,11 @@ export const TEXEL_CODECS: Readonly<Record<TexelFormat, TexelCodec>> = {
       unpackHalf(high),
       unpackHalf(shiftRight(high, 16)),
     ],
+  },
+  r32float: {
+    words: 1,
+    pack: ([value]) => [bitsOf(value)],
+    unpack: ([word]) => [floatOf(word), 0, 0, 1],
   },
   rgba32float: {
     words: 4,

@@ -30,7 +30,9 @@ export function vertexSurface(
     id: 0,
     scale: 1,
   };
-  return surfaceAt({ ...shader, features: { ...shader.features, shading: 'pixel', maps: {} } }, point);
+  // Occlusion is found for pixels too.
+  const pass = { ...shader.pass, surroundings: undefined };
+  return surfaceAt({ ...shader, pass, features: { ...shader.features, shading: 'pixel', maps: {} } }, point);
 }
 
 export function vertexLighting(shader: Shader, vertex: Vertex): VertexLighting {

@@ -34,6 +34,7 @@ const logShare = (value: Float, most: number): Float => mul(log2(add(value, 1)),
 
 export function viewColor({ pass, frame, features }: Shader, surface: Surface, lightCount: Float): Vec4 {
   const depth = negate(dot(surface.position, frame.back));
+  if (pass.view === 'guide') return [0, 0, 0, 0];
   if (pass.view === 'data') return [...toOctahedron(surface.normal), depth, surface.id];
   const [nearest, farthest] = frame.depthRange;
   const { diffuse, roughness, shininess } = surface.parameters;

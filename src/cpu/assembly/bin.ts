@@ -7,8 +7,6 @@ import {
   Bin,
   CHUNK_BYTES,
   ID_GROUP_SHIFT,
-  IN_CAMERA,
-  IN_SHADOW_MAPS,
   PAGE_BYTES,
   Progress,
   Slot,
@@ -64,7 +62,7 @@ function sliceStart(slice: u32): u32 {
 
 function binInstance(bins: SliceBins, slot: Slot, start: u32, end: u32): void {
   const draw = slot.draw;
-  if (!(draw.drawnInto & (grid.shadowMap ? IN_SHADOW_MAPS : IN_CAMERA))) return;
+  if (!draw.isTaken) return;
   aimAt(slot);
   if (draw.corners === 3 && isOutOfView(draw.boundsMin, draw.boundsMax)) return;
   if (draw.clusters) aimAtClusters();

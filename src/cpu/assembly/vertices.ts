@@ -7,6 +7,7 @@ export function lightVertices(item: u32): void {
   useGrid(0);
   const run = changetype<VertexRun>(frameState.items + item * VertexRun.BYTES);
   const draw = run.slot.draw;
+  if (!draw.isTaken) return;
   const afterRun = min(run.firstVertex + VERTEX_RUN, draw.vertexCount);
   let end = workspace.records;
   for (let vertex = run.firstVertex; vertex < afterRun; vertex += 4, end += draw.vertexProgram.recordBytes) {

@@ -218,7 +218,7 @@ const settingsEntries = {
   pipeline: oneOf(PIPELINES),
   view: oneOf(VIEWS),
   terms: about('The terms of the lighting equation that are added up.', list(oneOf(TERMS))),
-  ...animated({ exposure: positive(), bloom: share }),
+  ...animated({ exposure: positive(), bloom: share, groundReflection: share }),
 } satisfies EntriesFor<SettingsOptions>;
 
 const lookEntries = {

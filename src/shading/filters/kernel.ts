@@ -1,5 +1,6 @@
 // An image kernel is one function from a pixel to its texel. Each backend runs any such function over an image.
-import { clamp, type Float, type Int, sub, type Vec2, type Vec4 } from '../../language/index.ts';
+import { clamp, type Float, type Index, type Int, sub, type Vec2, type Vec4 } from '../../language/index.ts';
+import type { Fields, Layout, Sizes } from '../../language/layout.ts';
 
 /** One mip level of an image. */
 export interface ImageReader {
@@ -19,6 +20,8 @@ export interface KernelInputs {
   word(index: Int): Int;
   /** As in `Fetches`, from maps with `side` texels each way. The kernel must say that it `readsShadowMaps`. */
   shadowDepths(side: Float, layer: Float, corner: Vec2): readonly Float[];
+  /** One of the records that the buffer is an array of. */
+  record<S extends Sizes>(layout: Layout<S>, index: Index): Fields<Layout<S>>;
 }
 
 export interface ImageKernel {

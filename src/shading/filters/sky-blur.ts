@@ -24,6 +24,7 @@ import {
   toIndex,
   type Vec2,
   type Vec4,
+  xyz,
 } from '../../language/index.ts';
 import { daylight } from '../daylight.ts';
 import { DAYLIGHT } from '../layouts.ts';
@@ -31,6 +32,7 @@ import { distributionGgx } from '../lobes/microfacets.ts';
 import { SKY_WRAP } from '../pass-inputs.ts';
 import { sampleBilinear } from '../sampler.ts';
 import { SKY_UNIT } from '../sky.ts';
+import { withoutSun } from '../sky-light.ts';
 import { directionOfTexel } from './equirectangular.ts';
 import type { ImageKernel, ImageReader, KernelInputs } from './kernel.ts';
 
@@ -164,5 +166,14 @@ export const DRAW_DAYLIGHT: ImageKernel = {
   run({ pixel, size, uniforms }) {
     const sky = DAYLIGHT.read((offset) => uniforms[offset]);
     return [...mul(daylight(sky, directionOfTexel(pixel, size), div(Math.PI / 2, size[1])), 1 / SKY_UNIT), 1];
+  },
+};
+
+/** Its uniforms are the sun's direction, and the radiance of the sky around it. */
+export const REMOVE_SUN: ImageKernel = {
+  key: 'remove sun',
+  run({ pixel, size, images: [sky], uniforms: [x, y, z, red, green, blue] }) {
+    const ceiling = mul([red, green, blue], 1 / SKY_UNIT);
+    return [...withoutSun(xyz(sky.load(pixel)), directionOfTexel(pixel, size), [x, y, z], ceiling), 1];
   },
 };

@@ -19,16 +19,23 @@ import {
   where,
 } from '../../language/index.ts';
 import type { Outgoing } from './lobe.ts';
-import { type Facets, facetsWith, reflectionCone, type Slopes, SMOOTHEST } from './microfacets.ts';
+import { type Facets, facetsWith, reflectionCone, type Slopes, SMOOTHEST, widenedAlpha } from './microfacets.ts';
 
 /** The surface loses about as much light as an isotropic one whose alpha lies this far from the smoother to the rougher. */
 const SHARE_OF_ROUGHER = 0.6;
 
 /** `tangent` is unit length and square to the normal. */
-export function anisotropicFacets(outgoing: Outgoing, roughness: Float, tangent: Vec3, strength: Float): Facets {
+export function anisotropicFacets(
+  outgoing: Outgoing,
+  roughness: Float,
+  tangent: Vec3,
+  strength: Float,
+  variance: Float = 0,
+): Facets {
   const { normal, toEye } = outgoing;
   const bitangent = cross(normal, tangent);
-  const across = square(max(roughness, SMOOTHEST));
+  const alpha = widenedAlpha(roughness, variance);
+  const across = max(alpha, SMOOTHEST ** 2);
   const along = mix(across, 1, square(strength));
   const area = mul(along, across);
   const slopes: Slopes = {
@@ -50,7 +57,7 @@ export function anisotropicFacets(outgoing: Outgoing, roughness: Float, tangent:
   return {
     ...facetsWith(outgoing, slopes),
     roughness: sqrt(mix(across, along, SHARE_OF_ROUGHER)),
-    cone: reflectionCone(toEye, bentNormal(outgoing, bitangent, mul(strength, sub(1, roughness))), roughness),
+    cone: reflectionCone(toEye, bentNormal(outgoing, bitangent, mul(strength, sub(1, roughness))), alpha),
   };
 }
 

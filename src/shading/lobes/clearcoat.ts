@@ -10,11 +10,11 @@ import { isotropicFacets } from './microfacets.ts';
 /** Of an index of refraction of 1.5. */
 const REFLECTANCE = 0.04;
 
-export function clearcoat(toEye: Vec3, normal: Vec3, strength: Float, roughness: Float): Coating {
+export function clearcoat(toEye: Vec3, normal: Vec3, strength: Float, roughness: Float, variance?: Float): Coating {
   const outgoing = { normal, toEye, cosEye: dot(normal, toEye) };
   const cosLightOf = ({ toLight }: Incoming): Float => dot(normal, toLight);
   const onCoat = (incoming: Incoming): Incoming => ({ ...incoming, cosLight: cosLightOf(incoming) });
-  const facets = isotropicFacets(outgoing, roughness);
+  const facets = isotropicFacets(outgoing, roughness, variance);
   const energy = ggxEnergy(facets.roughness);
   const coat = ggxLobe(outgoing, facets, fresnelSchlick(mul(WHITE, mul(strength, REFLECTANCE)), strength), energy);
   const lobe: Lobe = {

@@ -92,17 +92,21 @@ export function facetsWith(outgoing: Outgoing, slopes: Slopes): Pick<Facets, 'ev
 }
 
 /** A rough surface gathers its light from nearer the normal than a mirror does (Lagarde and de Rousiers 2014). */
-export function reflectionCone(toEye: Vec3, normal: Vec3, roughness: Float): Cone {
-  const alpha = square(roughness);
+export function reflectionCone(toEye: Vec3, normal: Vec3, alpha: Float): Cone {
   const smoothness = sub(1, alpha);
   const likeMirror = mul(smoothness, add(sqrt(smoothness), alpha));
   return { axis: normalize(mix(normal, mirror(toEye, normal), likeMirror)), alpha };
 }
 
-/** GGX that is equally rough every way (Walter et al. 2007). */
-export function isotropicFacets(outgoing: Outgoing, given: Float): Facets {
-  const roughness = max(given, SMOOTHEST);
-  const alpha = square(roughness);
+/** Specular anti-aliasing: normals that differ within a pixel are more facets (Kaplanyan et al. 2016). */
+export function widenedAlpha(roughness: Float, variance: Float): Float {
+  return variance === 0 ? square(roughness) : sqrt(min(add(square(square(roughness)), variance), 1));
+}
+
+/** GGX that is equally rough every way (Walter et al. 2007). `variance` is added to its alpha^2. */
+export function isotropicFacets(outgoing: Outgoing, roughness: Float, variance: Float = 0): Facets {
+  const widened = widenedAlpha(roughness, variance);
+  const alpha = max(widened, SMOOTHEST ** 2);
   const alphaSquared = square(alpha);
   const level = sub(1, alphaSquared);
   const slopes: Slopes = {
@@ -111,5 +115,6 @@ export function isotropicFacets(outgoing: Outgoing, given: Float): Facets {
     distribution: (incoming) => distributionGgx(min(cosHalfwaySquared(outgoing, incoming), 1), alpha),
     stretched: (_, cosine) => sqrt(add(alphaSquared, mul(square(cosine), level))),
   };
-  return { ...facetsWith(outgoing, slopes), roughness, cone: reflectionCone(outgoing.toEye, outgoing.normal, given) };
+  const cone = reflectionCone(outgoing.toEye, outgoing.normal, widened);
+  return { ...facetsWith(outgoing, slopes), roughness: max(roughness, SMOOTHEST), cone };
 }

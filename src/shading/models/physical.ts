@@ -1,7 +1,6 @@
 // glTF's material. From the top down: clearcoat, sheen, the specular facets, and what gets past them, which is scattered
 // back, scattered through, or passed as by glass. Each layer hands on all that it does not reflect.
 import {
-  add,
   div,
   each,
   type Float,
@@ -11,8 +10,6 @@ import {
   mix,
   mul,
   powOfFraction,
-  sqrt,
-  square,
   sub,
   TINY,
   type Vec3,
@@ -63,14 +60,8 @@ function emission(at: Orientation, parameters: MaterialFields): Vec3 {
   return mul(parameters.emissive, at.coat ? clearcoatAt(at, parameters).passage.toEye : 1);
 }
 
-function clearcoatAt({ toEye, normal, normalVariance, coat }: Orientation, parameters: MaterialFields): Coating {
-  const roughness = widened(parameters.clearcoatRoughness, coat?.variance ?? normalVariance);
-  return clearcoat(toEye, coat?.normal ?? normal, parameters.clearcoat, roughness);
-}
-
-/** Specular anti-aliasing: normals that differ within a pixel are more facets (Kaplanyan et al. 2016). */
-export function widened(roughness: Float, variance: Float = 0): Float {
-  return variance === 0 ? roughness : sqrt(sqrt(min(add(square(square(roughness)), variance), 1)));
+function clearcoatAt({ toEye, normal, coat }: Orientation, parameters: MaterialFields): Coating {
+  return clearcoat(toEye, coat?.normal ?? normal, parameters.clearcoat, parameters.clearcoatRoughness, coat?.variance);
 }
 
 /** Beer and Lambert's law over the thickness. A distance of 0 stands for none. */
@@ -79,10 +70,9 @@ export function throughVolume({ attenuationColor, attenuationDistance, thickness
   return each(attenuationColor, (part) => powOfFraction(min(part, 1), distances));
 }
 
-function facetsOf({ at, parameters, layers }: Site, given: Float): Facets {
-  const roughness = widened(given, at.normalVariance);
-  if (!layers.includes('anisotropy') || !at.tangent) return isotropicFacets(at, roughness);
-  return anisotropicFacets(at, roughness, at.tangent, parameters.anisotropy);
+function facetsOf({ at, parameters, layers }: Site, roughness: Float): Facets {
+  if (!layers.includes('anisotropy') || !at.tangent) return isotropicFacets(at, roughness, at.normalVariance);
+  return anisotropicFacets(at, roughness, at.tangent, parameters.anisotropy, at.normalVariance);
 }
 
 function filmed({ parameters, layers }: Site, fresnel: Fresnel, cosine: Float): Fresnel {
