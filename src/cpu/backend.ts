@@ -24,12 +24,34 @@ const MOST_IDLE_PROGRAMS = 500;
 
 let stages: WebAssembly.Module | undefined;
 
+export interface Running {
+  readonly machine: Machine;
+  readonly runner: FrameRunner;
+}
+
+export function start(options: CpuOptions): Running {
+  const { threads, blocking, sharesMemory, startThread } = options;
+  const pool = new WorkerPool(blocking ? threads - 1 : threads, startThread);
+  stages ??= new WebAssembly.Module(STAGES_WASM);
+  const frameState = RESERVED_BYTES;
+  const workspaceAt = (index: number): number =>
+    frameState + roundUp(FrameState.bytes, ALIGNMENT) + index * roundUp(Workspace.bytes, ALIGNMENT);
+  const setups = Array.from({ length: threads }, (_, index) => ({
+    stages: stages as WebAssembly.Module,
+    frameState,
+    workspace: workspaceAt(index),
+    index,
+  }));
+  const machine = sharesMemory ? sharedMachine(pool, setups) : separateMachine(pool, setups);
+  return { machine, runner: new FrameRunner(machine, new Heap(machine, workspaceAt(threads)), threads, frameState) };
+}
+
 /** Draws with WebAssembly SIMD on worker threads. They start at once, so that they are ready when the scene is. */
 export class CpuBackend implements Backend {
   readonly name = 'cpu';
   readonly description: string;
   readonly #options: CpuOptions;
-  #running: { machine: Machine; runner: FrameRunner } | undefined;
+  #running: Running | undefined;
   #disposed = false;
 
   constructor(options: CpuOptions) {
@@ -61,24 +83,8 @@ export class CpuBackend implements Backend {
     this.#stop();
   }
 
-  #start(): { machine: Machine; runner: FrameRunner } {
-    const { threads, blocking, sharesMemory, startThread } = this.#options;
-    const pool = new WorkerPool(blocking ? threads - 1 : threads, startThread);
-    stages ??= new WebAssembly.Module(STAGES_WASM);
-    const frameState = RESERVED_BYTES;
-    const workspaceAt = (index: number): number =>
-      frameState + roundUp(FrameState.bytes, ALIGNMENT) + index * roundUp(Workspace.bytes, ALIGNMENT);
-    const setups = Array.from({ length: threads }, (_, index) => ({
-      stages: stages as WebAssembly.Module,
-      frameState,
-      workspace: workspaceAt(index),
-      index,
-    }));
-    const machine = sharesMemory ? sharedMachine(pool, setups) : separateMachine(pool, setups);
-    this.#running = {
-      machine,
-      runner: new FrameRunner(machine, new Heap(machine, workspaceAt(threads)), threads, frameState),
-    };
+  #start(): Running {
+    this.#running = start(this.#options);
     return this.#running;
   }
 

@@ -1,7 +1,7 @@
 // One frame on the CPU: upload what has changed, and run the passes.
 import { blends } from '../frame/draws.ts';
 import { type Frame, imagesOf, passesKey } from '../frame/frame.ts';
-import { type Image, type ImagePass, levelOf } from '../frame/images.ts';
+import { type Image, type ImageLevel, type ImagePass, levelOf } from '../frame/images.ts';
 import type { InstancesCopy } from '../frame/instances.ts';
 import { type RasterPass, rasterPassesOf, type ShadowPass } from '../frame/passes.ts';
 import { PASS_INPUT_NAMES } from '../shading/pass-inputs.ts';
@@ -75,6 +75,14 @@ export class FrameRunner {
     return this.#programs.count;
   }
 
+  get shadowMapsAt(): number {
+    return this.#state.shadowMaps as number;
+  }
+
+  texelsOf(level: ImageLevel): number {
+    return this.#images.texelsOf(level);
+  }
+
   async draw(frame: Frame, pixels: Uint8Array, signal?: AbortSignal): Promise<void> {
     this.#signal = signal;
     const tables = this.#upload(frame);
@@ -87,7 +95,9 @@ export class FrameRunner {
       else if (pass.kind === 'image') await this.#runImagePasses([pass]);
       else await this.#rasterise(frame, pass, tables, pixels);
     }
-    if (frame.passes.at(-1)?.kind === 'image') await this.#read(this.#images.texelsOf(levelOf(frame.output)), pixels);
+    const last = frame.passes.at(-1);
+    if (last?.kind === 'image' && last.output.image === frame.output)
+      await this.#read(this.texelsOf(last.output), pixels);
   }
 
   /** Copies what has changed of the scene, all before the first wait. */
@@ -202,7 +212,7 @@ export class FrameRunner {
 
   async #drawShadowMaps({ maps, output }: ShadowPass): Promise<void> {
     const { count, size } = maps;
-    const address = output ? this.#images.texelsOf(levelOf(output)) : (this.#state.shadowMaps as number);
+    const address = output ? this.#images.texelsOf(levelOf(output)) : this.shadowMapsAt;
     await this.#bin('shadow', shadowGrids(maps, address));
     while (await this.#runsOutOf('outOfFragments', 'drawShadowTile', count * tilesAcross(size, false) ** 2, {})) {
       this.#growFragments();

@@ -1,5 +1,4 @@
 import { type Image, type ImageLevel, type ImagePass, levelOf, sizeOf } from '../frame/images.ts';
-import { type Float, mul } from '../language/index.ts';
 import type { ImageReader } from '../shading/filters/kernel.ts';
 import type { Mipmap } from '../shading/sampler.ts';
 import { texelBytes } from '../shading/texel-formats.ts';
@@ -9,7 +8,7 @@ import { KernelTable } from './kernel-table.ts';
 import { createMemory, growTo, RESERVED_BYTES } from './memory.ts';
 import { bytesOf } from './struct.ts';
 import { ImageSpan } from './structs.ts';
-import { codecOf } from './texels.ts';
+import { readerOver } from './texels.ts';
 
 type Kernel = (unused: number, span: number) => void;
 
@@ -59,16 +58,7 @@ export class LocalImages {
 
   /** An image's levels, to be read on plain numbers. */
   mipmapOf(image: Image): Mipmap {
-    return { lastLevel: image.levels - 1, level: (index) => this.#readerOf(levelOf(image, index as number)) };
-  }
-
-  #readerOf(level: ImageLevel): ImageReader {
-    const { width, height } = sizeOf(level);
-    const { buffer, byteOffset } = this.bytesOf(level);
-    const { words, unpack, scale } = codecOf(level.image.format);
-    const wordsAt = (column: Float, row: Float): number[] => [
-      ...new Int32Array(buffer, byteOffset + ((row as number) * width + (column as number)) * words * 4, words),
-    ];
-    return { size: [width, height], load: ([column, row]) => mul(unpack(wordsAt(column, row)), scale) };
+    const levelAt = (level: ImageLevel): ImageReader => readerOver(this.bytesOf(level), level);
+    return { lastLevel: image.levels - 1, level: (index) => levelAt(levelOf(image, index as number)) };
   }
 }

@@ -1,4 +1,5 @@
 // How this backend stores images, and how kernels read and write their texels.
+import { type ImageLevel, sizeOf } from '../frame/images.ts';
 import type { Value } from '../language/expression.ts';
 import {
   addIndex,
@@ -96,4 +97,15 @@ export function readerAt(address: Index, offset: number, format: TexelFormat): I
   const field = (name: keyof typeof MipLevel.at): Int => loadUniform('int', address, offset + MipLevel.at[name]);
   const { size, load } = unscaledLevel(format, field('texels'), field('width'), field('height'));
   return { size, load: (texel) => mul(load(texel), codecOf(format).scale) };
+}
+
+/** A level whose texels start where `bytes` do, to be read on plain numbers. */
+export function readerOver({ buffer, byteOffset }: Uint8Array, level: ImageLevel): ImageReader {
+  const { width, height } = sizeOf(level);
+  const { words, unpack, scale } = codecOf(level.image.format);
+  const wordsAt = (texel: number): number[] => [...new Int32Array(buffer, byteOffset + texel * words * 4, words)];
+  return {
+    size: [width, height],
+    load: ([column, row]) => mul(unpack(wordsAt((row as number) * width + (column as number))), scale),
+  };
 }

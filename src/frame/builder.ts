@@ -14,7 +14,6 @@ import { packLights } from './lights.ts';
 import { Memo } from './memo.ts';
 import { type Needs, needsOf } from './needs.ts';
 import { passesFor, shadowPasses } from './pass-list.ts';
-import type { Pass } from './passes.ts';
 import { type Request, rasterSize } from './request.ts';
 import { type RigLights, rigLights } from './rigs.ts';
 import { fitShadows, NO_SHADOWS } from './shadows.ts';

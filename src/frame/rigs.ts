@@ -15,7 +15,7 @@ export interface RigLights {
 /** Fields of the FRAME record: the dome's radiance overhead, at the horizon and underfoot, and that of its reflectors. */
 type Dome = Readonly<Record<'skyZenith' | 'skyHorizon' | 'skyGround', Vector3> & { studioPanels: number }>;
 
-type Lamp = readonly [name: string, from: Vector3, color: Vector3, highlight: number];
+type Lamp = readonly [name: string, from: Vector3, color: Vector3, highlight: number, degrees: number];
 
 export const STUDIO_DOME: Dome = {
   skyZenith: [0.62, 0.62, 0.63],
@@ -30,9 +30,9 @@ const RIG_LAMPS: Record<Rig, { ambient: number; dome?: Dome; lamps: readonly Lam
     ambient: 0.15,
     dome: STUDIO_DOME,
     lamps: [
-      ['key', [-0.55, 0.58, 0.6], [0.6, 0.59, 0.57], 1.1],
-      ['fill', [0.8, -0.05, 0.6], [0.1, 0.105, 0.11], 2.2],
-      ['rim', [0.62, 0.5, -0.6], [0.25, 0.26, 0.28], 1.2],
+      ['key', [-0.55, 0.58, 0.6], [0.6, 0.59, 0.57], 1.1, 14],
+      ['fill', [0.8, -0.05, 0.6], [0.1, 0.105, 0.11], 2.2, 0],
+      ['rim', [0.62, 0.5, -0.6], [0.25, 0.26, 0.28], 1.2, 0],
     ],
   },
   soft: {
@@ -43,7 +43,7 @@ const RIG_LAMPS: Record<Rig, { ambient: number; dome?: Dome; lamps: readonly Lam
       skyGround: [0.55, 0.55, 0.55],
       studioPanels: 0.5,
     },
-    lamps: [['key', [-0.35, 0.7, 0.62], [0.3, 0.295, 0.29], 0.8]],
+    lamps: [['key', [-0.35, 0.7, 0.62], [0.3, 0.295, 0.29], 0.8, 24]],
   },
   dramatic: {
     ambient: 0.05,
@@ -54,8 +54,8 @@ const RIG_LAMPS: Record<Rig, { ambient: number; dome?: Dome; lamps: readonly Lam
       studioPanels: 0.1,
     },
     lamps: [
-      ['key', [-0.8, 0.5, 0.3], [1.35, 1.2, 1], 1.2],
-      ['rim', [0.8, 0.3, -0.5], [0.5, 0.65, 1], 1.5],
+      ['key', [-0.8, 0.5, 0.3], [1.35, 1.2, 1], 1.2, 5],
+      ['rim', [0.8, 0.3, -0.5], [0.5, 0.65, 1], 1.5, 0],
     ],
   },
   outdoor: {
@@ -66,9 +66,9 @@ const RIG_LAMPS: Record<Rig, { ambient: number; dome?: Dome; lamps: readonly Lam
       skyGround: [0.2, 0.18, 0.14],
       studioPanels: 0,
     },
-    lamps: [['sun', [-0.6, 0.55, 0.58], [0.95, 0.85, 0.68], 1]],
+    lamps: [['sun', [-0.6, 0.55, 0.58], [0.95, 0.85, 0.68], 1, 0.8]],
   },
-  headlight: { ambient: 0.08, lamps: [['headlight', [0, 0, 1], [1, 1, 1], 1]] },
+  headlight: { ambient: 0.08, lamps: [['headlight', [0, 0, 1], [1, 1, 1], 1, 0]] },
   none: { ambient: 0, lamps: [] },
 };
 
@@ -83,7 +83,7 @@ export function rigAxes(camera: Axes, { fixedLighting }: RenderSettings): Axes {
   return fixedLighting ? orbitAxes(THREE_QUARTER_VIEW) : camera;
 }
 
-function lampLight([name, [x, y, z], color, highlight]: Lamp, castShadow: boolean): Light {
+function lampLight([name, [x, y, z], color, highlight, angularRadius]: Lamp, castShadow: boolean): Light {
   const specular: Vector3 = [color[0] * highlight, color[1] * highlight, color[2] * highlight];
-  return new Light({ name, type: 'directional', direction: [-x, -y, -z], color, specular, castShadow });
+  return new Light({ name, type: 'directional', direction: [-x, -y, -z], color, specular, angularRadius, castShadow });
 }

@@ -61,7 +61,9 @@ export const shadowMaps = (visibility: number): Binding =>
 
 /** Not every adapter can filter 32-bit floats. */
 const passInput = (name: PassInput): Binding =>
-  PASS_INPUTS[name].format === 'rgba32float' ? loadedTexture(`${name}Image`, 'f32', false, STAGE.both) : filteredTexture(`${name}Image`);
+  PASS_INPUTS[name].format === 'rgba32float'
+    ? loadedTexture(`${name}Image`, 'f32', false, STAGE.both)
+    : filteredTexture(`${name}Image`);
 
 export const INPUT_WRAPS = [SKY_WRAP, CLAMPED];
 

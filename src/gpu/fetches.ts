@@ -4,7 +4,7 @@ import { add, div, type Float, type Index, type Vec2, type Vec3, type Vec4 } fro
 import type { Fields, Layout, Sizes } from '../language/layout.ts';
 import { wgsl } from '../language/wgsl.ts';
 import { FRAME, SHADOW_VIEW } from '../shading/layouts.ts';
-import { CLAMPED, PASS_INPUTS } from '../shading/pass-inputs.ts';
+import { PASS_INPUTS } from '../shading/pass-inputs.ts';
 import type {
   FrameFields,
   FrameShader,

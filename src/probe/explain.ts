@@ -11,15 +11,14 @@ import { pointOfFragment } from '../shading/raster-point.ts';
 import type { Shader } from '../shading/shader.ts';
 import { colorOfTerm, type Surface, surfaceAt } from '../shading/surface.ts';
 import { describeLight, type FrameLight, lightAtVertices, lightsOf, type Site } from './lights.ts';
-import { type ProbedFrame, vectorOf } from './numbers.ts';
+import { numericShader, type ProbedFrame, vectorOf } from './numbers.ts';
 import type { Hit } from './pick.ts';
-import { shaderOf } from './shader.ts';
 import type { Probe, ProbedLight } from './types.ts';
 
 export function explain(frame: ProbedFrame, hit: Hit): Probe {
   const { draw, fragment } = hit;
   const { eye, scale } = frame.cameraView;
-  const shader = shaderOf(frame, draw);
+  const shader = numericShader(frame, draw.packed);
   const lights = shader.features.model === 'unlit' ? [] : lightsOf(frame);
   const site = siteOf(shader, hit, lights);
   const { lit, share } = site;
