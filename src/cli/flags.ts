@@ -100,13 +100,14 @@ const SURFACES: Flags<Group<'look'>> = {
   shading: ['--shading <rate>', 'where lighting is computed', SHADINGS],
 };
 
-const SURROUNDINGS: Flags<Group<'look'> & { ground: boolean }> = {
+const SURROUNDINGS: Flags<Group<'look'> & { ground: boolean; groundReflection: number }> = {
   background: ['--background <colour>', '#rrggbb, r,g,b, a name, or transparent', values.background],
   sky: ['--sky <daylight|picture>', 'the built-in sky, or a panorama or cross', (text) => text === 'daylight' || text],
   skyIntensity: ['--sky-intensity <factor>', "multiplies the sky's light", values.number],
   skyRotation: ['--sky-rotation <degrees>', 'turns the sky about the vertical', values.number],
   skyLightsClassic: ['--sky-lights-classic', 'the sky lights Phong and the other classic models too'],
   ground: ['--ground', "a ground that shows only the model's shadow"],
+  groundReflection: ['--ground-reflection <share>', 'a ground that also mirrors; 0.25 is faint', values.number],
   grid: ['--grid', 'a grid on the floor'],
   edges: ['--edges', 'lines along creases and borders'],
   edgeAngle: ['--edge-angle <degrees>', 'the least angle of a crease; 0 draws every edge', values.number],
@@ -150,7 +151,7 @@ export function addDrawingFlags(command: Command): () => DrawingOptions {
   return () => {
     const { supersample, ...settings } = picture();
     const { orthographic, ...shots } = camera();
-    const { ground, ...around } = surroundings();
+    const { ground, groundReflection, ...around } = surroundings();
     const { pipeline, ...rendererOptions } = renderer();
     return {
       ...rendererOptions,
@@ -159,7 +160,7 @@ export function addDrawingFlags(command: Command): () => DrawingOptions {
       load: loading(),
       look: { ...lighting(), ...surfaces(), ...around },
       shots: { ...shots, projection: orthographic ? 'orthographic' : undefined },
-      settings: { ...settings, ground, pipeline },
+      settings: { ...settings, ground: ground ?? (groundReflection === undefined ? undefined : true), groundReflection, pipeline },
     };
   };
 }

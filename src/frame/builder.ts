@@ -81,7 +81,7 @@ export class FrameBuilder {
     const shadowed = settings.shadows && lit && !wireframe && !isEmpty(list.bounds);
     const ground = settings.ground && shadowed;
     const bounds = ground ? placeGround(list, this.#groundLevel(list)) : modelBounds;
-    const camera = request.camera ?? this.#framing(scene, list, width / height);
+    const camera = request.camera ?? this.#framing(scene, list, width / height, settings.ground);
     const cameraView = new CameraView(camera, width / height, bounds, list.hasDistantStrays);
 
     const skies = lit ? this.#skies : undefined;
@@ -142,8 +142,8 @@ export class FrameBuilder {
     };
   }
 
-  #framing(scene: Scene, { bounds }: DrawList, aspect: number): Camera {
-    return this.#framings.get(bounds, aspect, () => cameraFraming(scene, { aspect }));
+  #framing(scene: Scene, { bounds }: DrawList, aspect: number, ground: boolean): Camera {
+    return this.#framings.get(bounds, aspect, () => cameraFraming(scene, { aspect, ground }), `${ground}`);
   }
 
   #groundLevel(list: DrawList): number {

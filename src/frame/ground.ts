@@ -13,7 +13,7 @@ const Y = 1;
 
 const GROUND: Pick<Batch, 'mesh' | 'material'> = {
   mesh: new Mesh({ positions: [-1, 0, 1, 1, 0, 1, 1, 0, -1, -1, 0, -1], indices: [0, 1, 2, 0, 2, 3] }),
-  material: new Material({ model: 'shadow-catcher', doubleSided: false, opacity: 0.85 }),
+  material: new Material({ model: 'shadow-catcher', doubleSided: false, opacity: 0.92 }),
 };
 
 export function groundBatch({ instances }: DrawList): Batch {

@@ -10,30 +10,29 @@ export interface RigLights {
   /** Whether the dome also gives diffuse light. Under a sky or without that, `ambient` does. */
   readonly domeLights: boolean;
   readonly ambient: number;
+  /** How much its lamps count in the ground's shadow. A soft box counts less, so that the shadow stays at the model's foot. */
+  readonly caught: number;
 }
 
 /** Fields of the FRAME record: the dome's radiance overhead, at the horizon and underfoot, and that of its reflectors. */
 type Dome = Readonly<Record<'skyZenith' | 'skyHorizon' | 'skyGround', Vector3> & { studioPanels: number }>;
 
-type Lamp = readonly [name: string, from: Vector3, color: Vector3, highlight: number, degrees: number];
+type Lamp = readonly [name: string, from: Vector3, color: Vector3, degrees: number];
 
 export const STUDIO_DOME: Dome = {
-  skyZenith: [0.62, 0.62, 0.63],
-  skyHorizon: [0.1, 0.1, 0.105],
-  skyGround: [0.4, 0.395, 0.39],
-  studioPanels: 0.6,
+  skyZenith: [0.85, 0.85, 0.86],
+  skyHorizon: [0.06, 0.06, 0.065],
+  skyGround: [0.42, 0.418, 0.415],
+  studioPanels: 1.7,
 };
 
 /** The first lamp of each is the key light, and the only one that casts a shadow. */
-const RIG_LAMPS: Record<Rig, { ambient: number; dome?: Dome; lamps: readonly Lamp[] }> = {
+const RIG_LAMPS: Record<Rig, { ambient: number; dome?: Dome; caught?: number; lamps: readonly Lamp[] }> = {
   studio: {
     ambient: 0.15,
     dome: STUDIO_DOME,
-    lamps: [
-      ['key', [-0.55, 0.58, 0.6], [0.6, 0.59, 0.57], 1.1, 14],
-      ['fill', [0.8, -0.05, 0.6], [0.1, 0.105, 0.11], 2.2, 0],
-      ['rim', [0.62, 0.5, -0.6], [0.25, 0.26, 0.28], 1.2, 0],
-    ],
+    caught: 0.35,
+    lamps: [['key', [-0.58, 0.52, 0.63], [0.6, 0.595, 0.585], 11]],
   },
   soft: {
     ambient: 0.4,
@@ -41,9 +40,9 @@ const RIG_LAMPS: Record<Rig, { ambient: number; dome?: Dome; lamps: readonly Lam
       skyZenith: [0.85, 0.85, 0.85],
       skyHorizon: [0.45, 0.45, 0.45],
       skyGround: [0.55, 0.55, 0.55],
-      studioPanels: 0.5,
+      studioPanels: 0.9,
     },
-    lamps: [['key', [-0.35, 0.7, 0.62], [0.3, 0.295, 0.29], 0.8, 24]],
+    lamps: [['key', [-0.35, 0.7, 0.62], [0.45, 0.445, 0.44], 24]],
   },
   dramatic: {
     ambient: 0.05,
@@ -54,28 +53,28 @@ const RIG_LAMPS: Record<Rig, { ambient: number; dome?: Dome; lamps: readonly Lam
       studioPanels: 0.1,
     },
     lamps: [
-      ['key', [-0.8, 0.5, 0.3], [1.35, 1.2, 1], 1.2, 5],
-      ['rim', [0.8, 0.3, -0.5], [0.5, 0.65, 1], 1.5, 0],
+      ['key', [-0.8, 0.5, 0.3], [1.35, 1.2, 1], 5],
+      ['rim', [0.8, 0.3, -0.5], [0.5, 0.65, 1], 3],
     ],
   },
   outdoor: {
     ambient: 0.25,
     dome: {
-      skyZenith: [0.22, 0.33, 0.56],
-      skyHorizon: [0.46, 0.5, 0.55],
-      skyGround: [0.2, 0.18, 0.14],
+      skyZenith: [0.27, 0.38, 0.62],
+      skyHorizon: [0.55, 0.6, 0.66],
+      skyGround: [0.3, 0.27, 0.22],
       studioPanels: 0,
     },
-    lamps: [['sun', [-0.6, 0.55, 0.58], [0.95, 0.85, 0.68], 1, 0.8]],
+    lamps: [['sun', [-0.6, 0.55, 0.58], [1.1, 0.98, 0.8], 0.8]],
   },
-  headlight: { ambient: 0.08, lamps: [['headlight', [0, 0, 1], [1, 1, 1], 1, 0]] },
+  headlight: { ambient: 0.08, lamps: [['headlight', [0, 0, 1], [1, 1, 1], 0]] },
   none: { ambient: 0, lamps: [] },
 };
 
 export function rigLights(rig: Rig): RigLights {
-  const { ambient, dome, lamps } = RIG_LAMPS[rig];
+  const { ambient, dome, caught = 1, lamps } = RIG_LAMPS[rig];
   const lights = lamps.map((lamp, i) => lampLight(lamp, i === 0 && rig !== 'headlight'));
-  return { lights, dome: dome ?? STUDIO_DOME, domeLights: !!dome, ambient };
+  return { lights, dome: dome ?? STUDIO_DOME, domeLights: !!dome, ambient, caught };
 }
 
 /** The axes that a rig and the studio stand along: the camera's, or those of the default view. */
@@ -83,7 +82,6 @@ export function rigAxes(camera: Axes, { fixedLighting }: RenderSettings): Axes {
   return fixedLighting ? orbitAxes(THREE_QUARTER_VIEW) : camera;
 }
 
-function lampLight([name, [x, y, z], color, highlight, angularRadius]: Lamp, castShadow: boolean): Light {
-  const specular: Vector3 = [color[0] * highlight, color[1] * highlight, color[2] * highlight];
-  return new Light({ name, type: 'directional', direction: [-x, -y, -z], color, specular, angularRadius, castShadow });
+function lampLight([name, [x, y, z], color, angularRadius]: Lamp, castShadow: boolean): Light {
+  return new Light({ name, type: 'directional', direction: [-x, -y, -z], color, angularRadius, castShadow });
 }

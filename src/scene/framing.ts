@@ -20,12 +20,16 @@ export interface FramingOptions {
   projection?: Projection;
   /** Shows stray vertices too, however small that makes the rest. */
   whole?: boolean;
+  /** Leaves room for a shadow on the ground. By default, the scene's `ground` setting says. */
+  ground?: boolean;
 }
 
 /** The vertical field of view where none is given, in degrees. */
 export const FRAMING_FOV = 30;
 /** The share of the picture's width or height that the subject fills. */
 const FILL = 0.9;
+/** On a ground, which needs room for its shadow. */
+const FILL_ON_GROUND = 0.76;
 /** The camera stays this many times as far from the subject's middle as its nearest point is. */
 const CLEARANCE = 1.1;
 /** Above this elevation, in degrees, +Y no longer tells which way is up in the picture. */
@@ -49,7 +53,8 @@ export function cameraFraming(subject: Node, options: FramingOptions = {}): Came
   const anchor: Vector3 = parts.length > 0 ? transformPoint(parts[0].matrix, [0, 0, 0]) : [0, 0, 0];
   const span = orStandIn(spanOf(parts, anchor));
 
-  const slope = projection === 'orthographic' ? 0 : Math.tan((fov * RADIANS_PER_DEGREE) / 2) * FILL;
+  const fill = (options.ground ?? subject.scene?.settings.ground) ? FILL_ON_GROUND : FILL;
+  const slope = projection === 'orthographic' ? 0 : Math.tan((fov * RADIANS_PER_DEGREE) / 2) * fill;
   const across = fitBetweenPlanes(span, axes.right, axes.back, slope * aspect);
   const upward = fitBetweenPlanes(span, axes.up, axes.back, slope);
   const [farthest, nearest] = span(axes.back);
@@ -68,7 +73,7 @@ export function cameraFraming(subject: Node, options: FramingOptions = {}): Came
     up: Math.abs(elevation) < STEEPEST ? [0, 1, 0] : axes.up,
     fov,
     projection,
-    height: slope > 0 ? undefined : (2 * halfHeight || 1) / FILL / positive(zoom, 'zoom'),
+    height: slope > 0 ? undefined : (2 * halfHeight || 1) / fill / positive(zoom, 'zoom'),
   });
 }
 

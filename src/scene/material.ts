@@ -72,7 +72,8 @@ track(Material, {
 /** For a node that has none. */
 export const DEFAULT_MATERIAL = /* @__PURE__ */ new Material({
   name: 'default',
-  diffuse: [0.33, 0.39, 0.48],
-  specular: [0.55, 0.55, 0.55],
-  shininess: 60,
+  diffuse: [0.27, 0.35, 0.47],
+  specular: [0.8, 0.8, 0.8],
+  shininess: 90,
+  reflectivity: 0.08,
 });

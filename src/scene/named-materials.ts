@@ -13,7 +13,7 @@ const NAMED = {
   jade: { diffuse: '#3c9468', specular: '#b4c4ba', shininess: 110, reflectivity: 0.1 },
   clay: { diffuse: '#bd7a56', specular: '#303030', shininess: 6 },
   // These have layers that the classic models lack.
-  glass: { model: 'ggx', diffuse: '#f4fbf9', roughness: 0, transmission: 1, thickness: 0.5 },
+  glass: { model: 'ggx', diffuse: '#fafefd', roughness: 0, transmission: 1, thickness: 0.5 },
   velvet: {
     model: 'ggx',
     diffuse: '#38040f',

@@ -73,6 +73,8 @@ export const FRAME = new Layout({
   /** Without a sky, its three colours are those of the studio's dome. */
   ...DAYLIGHT.sizes,
   studioPanels: 1,
+  /** How much lamps count in a shadow catcher's shadow, beside the light from all around. */
+  caughtLamps: 1,
   /** Where a sun has been split off a sky's picture, at `skySun`, the radiance of the sky around it. */
   skyCeiling: 3,
   /** In a pass that is not the camera's, where its eye is. */

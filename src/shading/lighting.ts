@@ -10,6 +10,7 @@ import {
   greater,
   less,
   max,
+  min,
   mix,
   mul,
   saturate,
@@ -36,6 +37,9 @@ import {
 import type { Shadow } from './shadow.ts';
 import type { LitSurface, Surface } from './surface.ts';
 import { viewColor } from './views.ts';
+
+/** On the ground, a shadow that is fainter than one over this is thinned further, which keeps it close to the model. */
+const GROUND_CONTRAST = 2.2;
 
 /** What is added up over the lights: a colour, as a rule. */
 export type Sum = readonly Float[];
@@ -106,7 +110,7 @@ export function addLight(
     if (shader.pass.view === 'light-count') return add(sum, countTally(contribution));
     if (shader.features.model !== 'shadow-catcher') return add(sum, tally(contribution));
     const { diffuse } = lightContribution(shader, surface, light, { ...kind, shadowed: false }, arriving);
-    return add(sum, catcherTally(shader.pass, diffuse, contribution.shadow));
+    return add(sum, catcherTally(shader.pass, mul(diffuse, shader.frame.caughtLamps), contribution.shadow));
   });
 }
 
@@ -137,10 +141,9 @@ function colorOf(shader: Shader, surface: Surface, sum: Sum): Vec4 {
  */
 function caughtShadow(shader: Shader, opacity: Float, [unshadowed, ...shadowed]: Sum): Vec4 {
   const { transparent, encodes, addsLight } = shader.pass;
-  const [red, green, blue] = mul(
-    saturate(div(sub(unshadowed, shadowed as unknown as Vec3), max(unshadowed, TINY))),
-    opacity,
-  );
+  const taken = saturate(div(sub(unshadowed, shadowed as unknown as Vec3), max(unshadowed, TINY)));
+  const gathered = shader.pass.surroundings?.ground ? mul(taken, min(mul(taken, GROUND_CONTRAST), 1)) : taken;
+  const [red, green, blue] = mul(gathered, opacity);
   if (shadowed.length > 1) return passingBackground(shader, sub(1, [red, green, blue]));
   const isFinal = transparent && encodes && !addsLight;
   return [0, 0, 0, isFinal ? max(sub(encodeSrgb(1), encodeSrgb(sub(1, red))), 0) : red];

@@ -72,8 +72,7 @@ function cellOf(items: readonly Item[]): Cell {
   const resultant = items.reduce((sum: Vector3, item) => plus(sum, times(item.direction, item.importance)), [0, 0, 0]);
   const importance = sumOf('importance');
   const spread = Math.max(1 - lengthOf(resultant) / importance, 0);
-  // The step that one direction leaves in a shadow is as high as its importance, however narrow its cell.
-  const error = items.length > 1 ? importance * spread ** +(process.env.SP ?? 0.25) : -1;
+  const error = items.length > 1 ? importance * Math.sqrt(spread) : -1;
   return {
     items,
     direction: unit(resultant),

@@ -18,11 +18,11 @@ import { floorPasses, floorWindow, mirrorPasses, occlusionPasses, type SkyDepths
 import { fitSkyViews, MAP_SIZE } from './sky-views.ts';
 
 /** The occlusion image has at most about this many texels, and at least one for each so many pixels each way. */
-const OCCLUSION_TEXELS = +(process.env.OT ?? 120_000);
+const OCCLUSION_TEXELS = 120_000;
 const COARSEST = 4;
 /** In the texels of a depth map that spans the occluders' diagonal. */
-const LIFT = +(process.env.LIFT ?? 1.2);
-const REACH = +(process.env.REACH ?? 3);
+const LIFT = 1.2;
+const REACH = 3;
 /** A level that nothing lies at. */
 const NO_FLOOR = -1e9;
 const EVEN_LIGHT = {};

@@ -11,10 +11,10 @@ import { boxAround, findFloor, type Placed } from './floor.ts';
 import { proxyOf } from './proxy.ts';
 
 /** A proxy's cells are at most this share of the occluders' diagonal. */
-export const PROXY_CELL = 1 / +(process.env.PC ?? 64);
+export const PROXY_CELL = 1 / 64;
 /** Occluders of fewer triangles in all, and meshes of fewer, are drawn as they are. */
 const FEWEST_SIMPLIFIED = { scene: 8000, mesh: 200 } as const;
-const MOST_DIRECTIONS = +(process.env.K ?? 32);
+const MOST_DIRECTIONS = 32;
 /** With fewer, each would show as a shadow of its own, and only the screen is searched. */
 const FEWEST_DIRECTIONS = 16;
 /** The triangles that all maps together may take, and what an instance and a draw cost in triangles. */

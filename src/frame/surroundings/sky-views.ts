@@ -10,7 +10,7 @@ import type { ShadowMaps } from '../shadows.ts';
 import { GOLDEN_ANGLE, type SkyCell } from './directions.ts';
 
 /** Texels along a map's side. */
-export const MAP_SIZE = +(process.env.MS ?? 128);
+export const MAP_SIZE = 128;
 /** The empty texels around the occluders. A point outside the map reads one of those. */
 const BORDER = 2;
 /** A map's depths span this many of the occluders' radii each way. */

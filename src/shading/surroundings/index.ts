@@ -44,8 +44,10 @@ const FAINT = 1e-3;
 const WHOLE_FLOOR = 5;
 /** What is left of ambient light where all is closed in. That light stands for bounces, which a room does not keep out. */
 const LEAST_AMBIENT = 0.3;
+/** A blocker is mostly seen from underneath, so this much of its light is that from below. */
+const FROM_BELOW = 0.6;
 /** The share of the light around it that a blocker gets, seen from a point that is closed in and from an open one. */
-const BLOCKER_LIGHT = [+(process.env.B0 ?? 0.3), +(process.env.B1 ?? 0.9)] as const;
+const BLOCKER_LIGHT = [0.3, 1] as const;
 
 export function surroundingsModel(inputs: readonly PassInput[], ground: boolean): SurroundingsModel {
   return { inputs, ground, at, finish };
@@ -84,7 +86,7 @@ function blockerRadiance(shader: Shader, upper: Vec3, lower: Vec3, openness: Flo
   const { frame, fetch } = shader;
   const floor = has(shader, 'floor') ? fetch.image('floor', [0.5, 0.5], WHOLE_FLOOR) : ([0, 0, 0, 0] as const);
   const below = add(xyz(floor), mul(lower, sub(1, floor[3])));
-  const around = add(mix(upper, below, +(process.env.BL ?? 0.6)), frame.blockerLight);
+  const around = add(mix(upper, below, FROM_BELOW), frame.blockerLight);
   return mul(around, frame.blockerAlbedo, mix(...BLOCKER_LIGHT, openness));
 }
 
@@ -93,6 +95,8 @@ function at(shader: Shader, geometry: Geometry, open: (cone: Cone) => Vec3, bake
   // The map tells of the same occlusion, so the darker of the two holds.
   const [matt, glossy, all, below] = min([found.matt, found.glossy, found.all, found.below], baked);
   const lower = open(DOWNWARD);
+  // A ground that is not there shows no bounce.
+  if (shader.features.model === 'shadow-catcher') return { ambient: all, arriving: (cone) => mul(open(cone), matt) };
   const blockers = blockerRadiance(shader, open(UPWARD), lower, all);
   const arriving = (cone: Cone): Vec3 => {
     const width = cone.alpha === 1 ? 1 : saturate(mul(cone.alpha, 1.5));

@@ -33,7 +33,7 @@ interface Hexagon {
 }
 
 /** Together these two sample 49 points of a hexagonal lattice. */
-const WIDE: Hexagon = { size: +(process.env.HX ?? 0.9), turn: 0 };
+const WIDE: Hexagon = { size: 0.8, turn: 0 };
 const NARROW: Hexagon = { size: WIDE.size / Math.sqrt(7), turn: Math.atan(Math.sqrt(3) / 5) };
 /** The widest penumbra, in coarse texels. */
 const WIDEST = 24;

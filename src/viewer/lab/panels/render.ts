@@ -90,6 +90,7 @@ function surroundingControls(lab: Lab, scene: Scene): Section['controls'] {
       set: (on) => scene.set({ background: on ? 'transparent' : undefined }),
     }),
     toggle('Shadow on a ground', bind(scene.settings, 'ground')),
+    scene.settings.ground && slider('Ground reflection', bind(scene.settings, 'groundReflection'), { min: 0, max: 1 }),
     toggle('Sky', { value: !!sky, set: setSky }),
     sky && slider('Sky intensity', bind(sky, 'intensity'), { min: 0, max: 4 }),
     sky && slider('Sky rotation', bind(sky, 'rotation'), { min: -180, max: 180, whole: true }),
