@@ -160,7 +160,12 @@ export function addDrawingFlags(command: Command): () => DrawingOptions {
       load: loading(),
       look: { ...lighting(), ...surfaces(), ...around },
       shots: { ...shots, projection: orthographic ? 'orthographic' : undefined },
-      settings: { ...settings, ground: ground ?? (groundReflection === undefined ? undefined : true), groundReflection, pipeline },
+      settings: {
+        ...settings,
+        ground: ground ?? (groundReflection === undefined ? undefined : true),
+        groundReflection,
+        pipeline,
+      },
     };
   };
 }

@@ -27,6 +27,9 @@ export abstract class ImageStore<Copy> {
     const create = (): Entry<Copy> => {
       const { copy, passes } = this.create(image);
       const entry = { image, copy, pending: [...passes, ...(image.bake?.() ?? [])] };
+      // An image that it is made from has to be baked before it.
+      const sources = entry.pending.flatMap(({ inputs }) => inputs.map((input) => input.image));
+      for (const source of sources) if (source !== image && source.bake) this.get(source);
       if (entry.pending.length > 0) this.#unbaked.add(entry);
       return entry;
     };

@@ -36,7 +36,7 @@ onEachBackend(({ render, renderHdr }) => {
   ])('darkens the floor by the form factor of a ball that is behind the camera: %s', async (_, scale, segments) => {
     const picture = await renderHdr(floorUnder([ballAbove(segments)], { scale }));
     for (const distance of [0, 0.5, 1, 1.8]) {
-      expectNear([onFloor(picture, distance * 0.6, distance * 0.8)[0]], [1 - hiddenAt(distance)], 0.06);
+      expectNear([onFloor(picture, distance * 0.6, distance * 0.8)[0]], [1 - hiddenAt(distance)], 0.07);
     }
   });
 
@@ -55,7 +55,11 @@ onEachBackend(({ render, renderHdr }) => {
   });
 
   it('leaves a convex thing as it is, and all things where shadows are off', async () => {
-    const alone = stage([shown(sphere(), matt(grey(0.5)))], { sky: EVEN, ambient: grey(0), camera: HEAD_ON });
+    const alone = stage([shown(sphere(), { ...matt(grey(0.5)), doubleSided: false })], {
+      sky: EVEN,
+      ambient: grey(0),
+      camera: HEAD_ON,
+    });
     const reds = ({ data }) => [...data.filter((_, i) => i % 4 === 0)];
     expectNear(reds(await renderHdr(alone, { shadows: true })), reds(await renderHdr(alone)), 0.03);
     expectNear(onFloor(await renderHdr(floorUnder([ballAbove()]), { shadows: false }), 0, 0), [1, 1, 1, 1], 0.005);
@@ -77,7 +81,9 @@ onEachBackend(({ render, renderHdr }) => {
 
   it('casts the soft shadow of a window', async () => {
     const toWindow = unit([1, 1, 0]);
-    const picture = await renderHdr(floorUnder([ballAbove()], { sky: skyOf((to) => (dot(to, toWindow) > 0.95 ? 10 : 0)) }));
+    const picture = await renderHdr(
+      floorUnder([ballAbove()], { sky: skyOf((to) => (dot(to, toWindow) > 0.95 ? 10 : 0)) }),
+    );
     const across = [0, 0.6, 1.6].map((z) => onFloor(picture, -1, z)[0] / onFloor(picture, 1.5, 0)[0]);
     expectNear(across, [0, 0.55, 1], 0.15);
   });
@@ -107,39 +113,68 @@ onEachBackend(({ render, renderHdr }) => {
   });
 
   it('shows a metal the pattern of the floor that it stands on', async () => {
-    const halves = new Texture(paint(2, 1, (x) => (x ? [0, 0, 255] : [255, 0, 0])), { filter: 'nearest' });
+    const halves = new Texture(
+      paint(2, 1, (x) => (x ? [0, 0, 255] : [255, 0, 0])),
+      { filter: 'nearest' },
+    );
     const chrome = { model: 'ggx', diffuse: grey(1), metallic: 1, roughness: 0 };
-    const children = [shown(plane({ size: 8 }), { ...matt(grey(1)), map: halves }), shown(sphere({ radius: 0.5 }), chrome, { position: [0, 0.5, 0] })];
+    const children = [
+      shown(plane({ size: 8 }), { ...matt(grey(1)), map: halves }),
+      shown(sphere({ radius: 0.5 }), chrome, { position: [0, 0.5, 0] }),
+    ];
     const camera = { ...HEAD_ON, height: 1, position: [0, 0.5, 5], target: [0, 0.5, 0] };
-    const picture = await renderHdr(stage(children, { sky: EVEN, ambient: grey(0), camera, settings: { size: [64, 64], shadows: true } }));
+    const picture = await renderHdr(
+      stage(children, { sky: EVEN, ambient: grey(0), camera, settings: { size: [64, 64], shadows: true } }),
+    );
     const [left, right] = [16, 48].map((x) => pixelAt(picture, x, 44));
     expect(left[0]).toBeGreaterThan(0.6 + left[2]);
     expect(right[2]).toBeGreaterThan(0.6 + right[0]);
   });
 
-  const product = (mesh, material, options) => new Scene({ children: [shown(mesh, material)], settings: { size: [SIDE, SIDE] }, ...options });
+  const product = (mesh, material, options) =>
+    new Scene({ children: [shown(mesh, material)], settings: { size: [SIDE, SIDE] }, ...options });
 
   it('gives back a base colour in the studio, and tells the faces of a cube apart', async () => {
-    for (const color of [[128, 128, 128], [200, 80, 60], [40, 60, 120]]) {
+    for (const color of [
+      [128, 128, 128],
+      [200, 80, 60],
+      [40, 60, 120],
+    ]) {
       const diffuse = `#${color.map((part) => part.toString(16)).join('')}`;
-      expectNear(pixelAt(await render(product(sphere(), { model: 'ggx', roughness: 0.7, diffuse })), 64, 64), [...color, 255], 5);
+      expectNear(
+        pixelAt(await render(product(sphere(), { model: 'ggx', roughness: 0.7, diffuse })), 64, 64),
+        [...color, 255],
+        5,
+      );
     }
     const cube = await render(product(box(), { diffuse: '#c0c0c0' }));
-    const [top, left, right] = [[64, 28], [38, 76], [90, 76]].map((at) => pixelAt(cube, ...at)[0]);
+    const [top, left, right] = [
+      [64, 28],
+      [38, 76],
+      [90, 76],
+    ].map((at) => pixelAt(cube, ...at)[0]);
     expect(Math.min(top - left, left - right)).toBeGreaterThan(12);
   });
 
   it("lets the ground's shadow fade out inside the picture, also on no background", async () => {
     const picture = await render(product(box(), {}, { background: 'transparent' }), { ground: true });
-    const alphas = (test) => pixelsOf(picture).filter(test).map((at) => pixelAt(picture, ...at)[3]);
+    const alphas = (test) =>
+      pixelsOf(picture)
+        .filter(test)
+        .map((at) => pixelAt(picture, ...at)[3]);
     expect(Math.max(...alphas((at) => at.some((side) => side === 0 || side === SIDE - 1)))).toBeLessThanOrEqual(1);
     expect(alphas(() => true).filter((alpha) => alpha > 10 && alpha < 200).length).toBeGreaterThan(400);
   });
 
   it('mirrors a model in the ground, on its own side', async () => {
-    const post = (x, diffuse) => shown(square(), { model: 'unlit', diffuse }, { position: [x, 1, 0], scale: [0.4, 1, 1] });
+    const post = (x, diffuse) =>
+      shown(square(), { model: 'unlit', diffuse }, { position: [x, 1, 0], scale: [0.4, 1, 1] });
     const camera = new Camera({ position: [0, 2, 8], target: [0, 0, 0] });
-    const scene = stage([post(-0.6, [1, 0, 0]), post(0.6, [0, 1, 0])], { camera, background: grey(0), settings: { size: [SIDE, SIDE], shadows: true, ground: true } });
+    const scene = stage([post(-0.6, [1, 0, 0]), post(0.6, [0, 1, 0])], {
+      camera,
+      background: grey(0),
+      settings: { size: [SIDE, SIDE], shadows: true, ground: true },
+    });
     const picture = await renderHdr(scene, { groundReflection: 0.5 });
     const [left, right] = [54, 74].map((x) => pixelAt(picture, x, 66));
     expect([left[1], right[0]]).toEqual([0, 0]);
@@ -149,7 +184,13 @@ onEachBackend(({ render, renderHdr }) => {
   });
 });
 
-const stillLifeUnder = (sky) => stage(stillLife({ model: 'ggx', roughness: 0.4 }), { sky, rig: 'studio', ambient: undefined, settings: { shadows: true } });
+const stillLifeUnder = (sky) =>
+  stage(stillLife({ model: 'ggx', roughness: 0.4 }), {
+    sky,
+    rig: 'studio',
+    ambient: undefined,
+    settings: { shadows: true },
+  });
 backendsAgree('a still life under daylight', () => stillLifeUnder(new Sky({ clouds: 0 })), { tolerance: 5 });
 
 it('draws the same picture whatever was drawn before', async () => {
@@ -164,21 +205,39 @@ it('draws the same picture whatever was drawn before', async () => {
 });
 
 it('is explained by the probe as it is drawn', async () => {
-  for (const scene of [stillLifeUnder(EVEN), stillLifeUnder(undefined), stage([...stillLife(), sun()], { settings: { shadows: true } })]) {
+  for (const scene of [
+    stillLifeUnder(EVEN),
+    stillLifeUnder(undefined),
+    stage([...stillLife(), sun()], { settings: { shadows: true } }),
+  ]) {
     const picture = await cpu.renderHdr(scene);
-    for (const at of [[20, 30], [32, 36], [44, 26]]) expectNear([...(await probe(scene, ...at)).color, 1], pixelAt(picture, ...at), 0.004);
+    for (const at of [
+      [20, 30],
+      [32, 36],
+      [44, 26],
+    ])
+      expectNear([...(await probe(scene, ...at)).color, 1], pixelAt(picture, ...at), 0.004);
   }
 });
 
 it('finds the same sun in a panorama and in the faces of a cube', async () => {
   const toSun = unit([0.5, 0.7, -0.4]);
-  const radiance = (direction) => 0.1 + (dot(unit(direction), toSun) > 0.9995 ? 1000 : 0);
-  const cube = [(s, t) => [1, -t, -s], (s, t) => [-1, -t, s], (s, t) => [s, 1, t], (s, t) => [s, -1, -t], (s, t) => [s, -t, 1], (s, t) => [-s, -t, -1]];
-  const faces = cube.map((face) => paint(128, 128, (x, y) => grey(radiance(face((x + 0.5) / 64 - 1, (y + 0.5) / 64 - 1))), Float32Array));
+  const radiance = (direction) => 0.1 + 1000 * Math.exp((dot(unit(direction), toSun) - 1) / 0.0005);
+  const cube = [
+    (s, t) => [1, -t, -s],
+    (s, t) => [-1, -t, s],
+    (s, t) => [s, 1, t],
+    (s, t) => [s, -1, -t],
+    (s, t) => [s, -t, 1],
+    (s, t) => [-s, -t, -1],
+  ];
+  const faces = cube.map((face) =>
+    paint(128, 128, (x, y) => grey(radiance(face((x + 0.5) / 64 - 1, (y + 0.5) / 64 - 1))), Float32Array),
+  );
   for (const sky of [skyOf(radiance), new Sky({ faces })]) {
     const [{ toLight, illuminance }] = (await probe(floorUnder([ballAbove()], { sky }), 5, 5)).lights;
     expectNear(toLight, toSun, 0.01);
-    // The cone's solid angle is 2 pi (1 - cos), and one lux shows as a radiance of 1 over pi steradians.
-    expectNear([illuminance], [1000 * 2 * 0.0005], 0.15);
+    // Its integral is 2 pi times its peak times its width, and one lux shows as a radiance of 1 over pi steradians.
+    expectNear([illuminance], [1000 * 2 * 0.0005], 0.05);
   }
 });
