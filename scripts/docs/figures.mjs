@@ -1,4 +1,4 @@
-// The scene file of each picture in docs/lighting.md. Paths are relative to examples/.
+// The scene file of each picture in docs/lighting.md and docs/environment.md. Paths are relative to examples/.
 
 const BACKGROUND = '#12161d';
 const RED = { diffuse: '#c8402a', specular: [0.8, 0.8, 0.8], shininess: 32 };
@@ -62,6 +62,34 @@ const facingPanel = (viewer) =>
       render: { viewer },
     },
   );
+
+const GLAZE = { model: 'ggx', diffuse: '#d9734e', roughness: 0.25 };
+const BOARDS = {
+  mesh: { shape: 'plane', size: 8 },
+  material: { model: 'ggx', diffuse: [1, 1, 1], map: 'assets/wood.jpg' },
+};
+
+/** A model on its own, as the command shows it. */
+const product = (material) => ({
+  background: '#c9ccd2',
+  nodes: [{ mesh: 'teapot.obj', material }],
+  render: { ground: true },
+});
+
+const underSky = (shadows) => ({
+  camera: { position: [1.4, 1.9, 4.6], target: [0.1, 0.3, 0], fov: 28 },
+  sky: { sun: [-0.7, 0.55, 0.45] },
+  nodes: [
+    { mesh: { shape: 'plane', size: 14 }, material: { model: 'ggx', diffuse: '#c9bba4', roughness: 0.8 } },
+    { mesh: 'teapot.obj', position: [-0.35, 0, -0.2], material: { ...GLAZE, diffuse: '#f1eee8' } },
+    {
+      mesh: { shape: 'sphere', radius: 0.33 },
+      position: [0.85, 0.33, 0.6],
+      material: { model: 'ggx', diffuse: '#f2f2f2', metallic: 1, roughness: 0.08 },
+    },
+  ],
+  render: { shadows },
+});
 
 const stillLife = (render) =>
   floor(
@@ -131,6 +159,20 @@ export const FIGURES = {
   'ggx-plastic': ggx({ roughness: 0.3 }),
   'ggx-metal': ggx({ metallic: 1, roughness: 0.15, diffuse: '#f9b08a' }),
   'ggx-rough-metal': ggx({ metallic: 1, roughness: 0.55, diffuse: '#f9b08a' }),
+  ...Object.fromEntries(['velvet', 'car-paint', 'brushed-steel'].map((name) => [`named-${name}`, product(name)])),
+  'named-glass': {
+    ...product('glass'),
+    camera: { position: [2.2, 2, 3.4], target: [0.05, 0.35, 0], fov: 26 },
+    nodes: [{ mesh: 'teapot.obj', material: { base: 'glass', thickness: 0.3, diffuse: '#e4f6ee' } }, BOARDS],
+    render: {},
+  },
+  ...Object.fromEntries(
+    ['studio', 'soft', 'dramatic', 'outdoor'].map((rig) => [`rig-${rig}`, { ...product(GLAZE), rig }]),
+  ),
+  ground: { ...product('porcelain'), background: '#ffffff' },
+  'ground-mirror': { ...product('car-paint'), render: { ground: true, groundReflection: 0.3 } },
+  'sky-open': underSky(false),
+  'sky-occluded': underSky(true),
   toon: object({ model: 'toon', shininess: 60 }, { node: TEAPOT, ambient: [0.18, 0.18, 0.3] }),
   gooch: object(
     { model: 'gooch', diffuse: [0.6, 0.25, 0.1] },

@@ -43,7 +43,10 @@ function featuresOf(
     encodes: isPicture && settings.colorSpace === 'srgb' && (lit || view === 'base-color'),
     toneMapping: !isPicture ? undefined : lit ? settings.toneMapping : 'none',
     transparent,
-    addsLight: transparent && lit && (needs.backdrop || settings.bloom > 0),
+    addsLight:
+      transparent &&
+      lit &&
+      (needs.backdrop || settings.bloom > 0 || (settings.ground && settings.groundReflection > 0)),
     glass: lit && needs.backdrop ? 'shown' : 'none',
     tintsShadows: shadows.channelStep > 0,
     sky: lighting.sky?.inputs.sky ? 'picture' : lit && scene.sky ? 'procedural' : 'none',

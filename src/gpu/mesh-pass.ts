@@ -61,6 +61,11 @@ export function isDepthOnly({ isShadowMap }: MeshPass, { packed: { features } }:
   return !!isShadowMap && features.alpha === 'opaque' && !isGlass(features);
 }
 
+/** Whether a pass reads a draw's record and maps. The guide needs them only for a cut-out. */
+export function readsMaterial(pass: MeshPass, draw: Draw): boolean {
+  return pass.features.view === 'guide' ? featuresIn(pass, draw).alpha === 'mask' : !isDepthOnly(pass, draw);
+}
+
 /** The part of a draw's material that a pass uses. */
 export function featuresIn(pass: MeshPass, draw: Draw): MaterialFeatures {
   const features = variantIn(pass.features, draw.packed.features) as MaterialFeatures;
@@ -69,7 +74,9 @@ export function featuresIn(pass: MeshPass, draw: Draw): MaterialFeatures {
 }
 
 export function pipelineKey(pass: MeshPass, draw: Draw): string {
-  return isDepthOnly(pass, draw) ? 'depth only' : `${pass.key}${draw.packed.key}${draw.mirrored}`;
+  if (isDepthOnly(pass, draw)) return 'depth only';
+  const { attributes, doubleSided } = featuresIn(pass, draw);
+  return `${pass.key}${readsMaterial(pass, draw) ? draw.packed.key : [attributes, doubleSided]}${draw.mirrored}`;
 }
 
 export function meshPipeline(pass: MeshPass, draw: Draw): PipelineDescriptor {
@@ -83,7 +90,7 @@ export function meshPipeline(pass: MeshPass, draw: Draw): PipelineDescriptor {
   const culls = triangles && !features.doubleSided && !pass.isShadowMap;
   const groups = [
     FRAME_BINDINGS,
-    materialBindings(draw.packed.features),
+    readsMaterial(pass, draw) ? materialBindings(features) : undefined,
     pass.bindings,
     triangles ? undefined : MESH_BINDINGS,
   ];

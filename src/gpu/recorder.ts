@@ -2,7 +2,7 @@ import type { Draw } from '../frame/draws.ts';
 import { type Frame, imagesOf, passesKey } from '../frame/frame.ts';
 import { sameItems } from './device.ts';
 import type { GpuImages } from './images.ts';
-import { featuresIn, isDepthOnly, isTaken, type MeshPass, meshPipeline, pipelineKey } from './mesh-pass.ts';
+import { featuresIn, isTaken, type MeshPass, meshPipeline, pipelineKey, readsMaterial } from './mesh-pass.ts';
 import { DEPTH_FORMAT, type PipelineCache } from './pipelines.ts';
 import { INDEX_OFFSET, type MeshCopy, type Uploads } from './uploads.ts';
 import { RECTANGLE_VERTICES } from './vertex-stage.ts';
@@ -126,7 +126,7 @@ function encodeDraws(
   let boundMaterial: GPUBindGroup | undefined;
   for (const [i, { draw, mesh, material }] of uploaded.entries()) {
     if (pipelines[i] !== pipelines[i - 1]) encoder.setPipeline(pipelines[i]);
-    if (material !== boundMaterial && !isDepthOnly(pass, draw)) {
+    if (material !== boundMaterial && readsMaterial(pass, draw)) {
       encoder.setBindGroup(1, material);
       boundMaterial = material;
     }

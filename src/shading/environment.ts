@@ -27,7 +27,8 @@ export function openRadiance(shader: Shader, cone: Cone): Vec3 {
 /** `baked` is the share that the occlusion map leaves. */
 export function surroundingsAt(shader: Shader, geometry: Geometry, baked: Float): Surroundings {
   const open = (cone: Cone): Vec3 => openRadiance(shader, cone);
-  const found = shader.pass.surroundings?.at(shader, geometry, open, baked);
+  const found =
+    shader.features.shading === 'vertex' ? undefined : shader.pass.surroundings?.at(shader, geometry, open, baked);
   return found ?? { ambient: baked, arriving: (cone) => mul(open(cone), baked) };
 }
 

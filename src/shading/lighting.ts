@@ -121,8 +121,12 @@ export function litColor({ features }: Shader, surface: Surface, [red, green, bl
 
 /** The fragment's colour, exposed and premultiplied by its alpha. */
 export function finish(shader: Shader, surface: Surface, sum: Sum): Vec4 {
-  const color = colorOf(shader, surface, sum);
-  return shader.pass.surroundings?.finish(shader, surface, color) ?? color;
+  const { pass, features } = shader;
+  const plain = colorOf(shader, surface, sum);
+  const color = pass.surroundings?.finish(shader, surface, plain) ?? plain;
+  const isLaidOverPage = features.model === 'shadow-catcher' && pass.transparent && pass.encodes && !pass.addsLight;
+  // Pages and viewers blend a transparent picture's encoded values, so a shadow takes the alpha that darkens those as much.
+  return isLaidOverPage ? [0, 0, 0, max(sub(encodeSrgb(1), encodeSrgb(sub(1, color[3]))), 0)] : color;
 }
 
 function colorOf(shader: Shader, surface: Surface, sum: Sum): Vec4 {
@@ -135,16 +139,10 @@ function colorOf(shader: Shader, surface: Surface, sum: Sum): Vec4 {
   return add(own, mul(surface.passes ? passingBackground(shader, surface.passes) : [0, 0, 0, 1], alpha));
 }
 
-/**
- * A shadow catcher darkens the background by the share of its light that shadows take. Pages and viewers blend a
- * transparent picture's encoded values, so there the alpha is the one that darkens those as much.
- */
+/** A shadow catcher darkens the background by the share of its light that shadows take. */
 function caughtShadow(shader: Shader, opacity: Float, [unshadowed, ...shadowed]: Sum): Vec4 {
-  const { transparent, encodes, addsLight } = shader.pass;
   const taken = saturate(div(sub(unshadowed, shadowed as unknown as Vec3), max(unshadowed, TINY)));
   const gathered = shader.pass.surroundings?.ground ? mul(taken, min(mul(taken, GROUND_CONTRAST), 1)) : taken;
   const [red, green, blue] = mul(gathered, opacity);
-  if (shadowed.length > 1) return passingBackground(shader, sub(1, [red, green, blue]));
-  const isFinal = transparent && encodes && !addsLight;
-  return [0, 0, 0, isFinal ? max(sub(encodeSrgb(1), encodeSrgb(sub(1, red))), 0) : red];
+  return shadowed.length > 1 ? passingBackground(shader, sub(1, [red, green, blue])) : [0, 0, 0, red];
 }

@@ -27,8 +27,8 @@ describeGpu('pipelines', () => {
   it('are made in the background, and again only for what a new light changes', async () => {
     const madeBy = await watched();
     const scene = stage([...stillLife(), sun()], { settings: { shadows: true, antialias: true, colorSpace: 'srgb' } });
-    // Two materials' features, the average of the samples, and one pipeline for all casters.
-    expect((await madeBy(scene)).sort()).toEqual(['colour', 'colour', 'colour', 'depth']);
+    // Two materials' features in the picture and in the guide, the average of the samples, and one for all casters.
+    expect((await madeBy(scene)).sort()).toEqual([...Array(5).fill('colour'), 'depth']);
     scene.add(sun({ direction: [1, -1, 0] }));
     expect(await madeBy(scene)).toEqual([]);
     scene.add(lamp());

@@ -9,7 +9,8 @@ import { grey } from './support/vectors.ts';
 const SIZE = [160, 120];
 /** Pixels on either side of a true edge in which a shadow may be soft. */
 const SOFT_EDGE = 4;
-const MATT = { model: 'lambert', diffuse: grey(0.8) };
+/** It glows a little, so that a shadow is not black. Ambient light would be occluded, which the ray caster knows nothing of. */
+const MATT = { model: 'lambert', diffuse: grey(0.8), emissive: grey(0.08) };
 
 const LIGHTS = {
   directional: () => sun({ direction: [1, -1.1, 0.7] }),
@@ -22,6 +23,7 @@ function world(children, { scale = 1, from = [0.5, 3.5, 4], target = [0, 0, 0], 
   const camera = new Camera({ position: from, target, ...lens });
   return stage([new Node({ scale, children: [camera, ...children] })], {
     camera,
+    ambient: grey(0),
     settings: { size: SIZE, shadows: true },
   });
 }
@@ -145,7 +147,7 @@ onEachBackend(({ render }) => {
   });
 
   it('is as sharp where a wide floor shares its mesh and material with the caster', async () => {
-    const [mesh, material] = [plane({ size: 1 }), new Material({ doubleSided: true })];
+    const [mesh, material] = [plane({ size: 1 }), new Material({ doubleSided: true, ambient: grey(0) })];
     const draw = (floorMesh) => {
       const card = shown(mesh, material, { position: [0, 0.5, 0], rotation: [50, 20, 0] });
       const light = lamp({ position: [2, 3, 1], intensity: 12 });
@@ -169,12 +171,18 @@ onEachBackend(({ render }) => {
     await expectPicture(await render(scene), await render(scene, { shadows: false }), { tolerance: 4, share: 0 });
   });
 
-  it('shows only the shadow on the ground, over a colour and over nothing', async () => {
+  it('shows only the shadow on a shadow catcher, over a colour and over nothing', async () => {
+    const caught = (options) => {
+      const scene = grounded(options);
+      scene.settings.ground = false;
+      scene.add(shown(plane({ size: 9 }), { model: 'shadow-catcher', opacity: 0.85 }));
+      return scene;
+    };
     const withFloor = grounded();
     withFloor.add(floor(9));
     const caster = rayCaster(withFloor);
     const { shadows } = caster.picture();
-    const [onWhite, onNothing] = [await render(grounded()), await render(grounded({ background: 'transparent' }))];
+    const [onWhite, onNothing] = [await render(caught()), await render(caught({ background: 'transparent' }))];
     const excused = nearBorder(shadows, onWhite, SOFT_EDGE);
     const ground = pixelsOf(onWhite).filter(
       ([x, y]) => !excused(x, y) && caster.surfacesAt(x + 0.5, y + 0.5)[0]?.hit.id !== 1,
@@ -193,7 +201,11 @@ onEachBackend(({ render }) => {
       (share) => new Light({ type: 'directional', intensity: (share * 4) / 255 }),
     );
     const roof = shown(plane({ size: 30 }), MATT, { position: [0, 9, 0] });
-    const scene = world([shown(plane({ size: 7 }), { ...MATT, diffuse: grey(1) }), roof, ...lights]).set({
+    const scene = world([
+      shown(plane({ size: 7 }), { ...MATT, diffuse: grey(1), emissive: grey(0) }),
+      roof,
+      ...lights,
+    ]).set({
       ambient: grey(0),
     });
     const shining = async () => pixelAt(await render(scene), 80, 60)[0] / 4;

@@ -92,7 +92,8 @@ test('the script draws just the pictures that the docs show', async () => {
   const { folder, list } = workshop();
   const { status, stderr } = await run(process.execPath, ['scripts/draw-docs.mjs', folder], { cwd: PROJECT });
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
-  const shown = readFileSync(join(PROJECT, 'docs/lighting.md'), 'utf8').match(/(?<=pictures\/)[\w.-]+/g);
+  const pages = ['lighting', 'environment'].map((name) => readFileSync(join(PROJECT, `docs/${name}.md`), 'utf8'));
+  const shown = pages.join().match(/(?<=pictures\/)[\w.-]+/g);
   expect(list()).toEqual([...new Set([...shown, 'hero.png'])].sort());
   expect(readdirSync(join(PROJECT, 'docs/pictures'))).toEqual(expect.arrayContaining(list()));
 });
