@@ -1,27 +1,26 @@
 import { isEmpty } from '../scene/bounds.ts';
-import { type Bounds, type Camera, cameraFraming, type Rig, type Scene } from '../scene/index.ts';
+import { type Bounds, type Camera, cameraFraming, type Rig, type Scene, type View } from '../scene/index.ts';
 import { FRAME } from '../shading/layouts.ts';
 import type { PhysicalModel } from '../shading/shader.ts';
 import { CameraView } from './camera-view.ts';
-import { chooseCasting, type Floors, floorsOf } from './casters.ts';
 import { DrawList } from './draw-list.ts';
 import { drawingOf, isLit } from './drawing.ts';
 import { type Draw, Draws } from './draws.ts';
 import type { Frame } from './frame.ts';
-import { boxOnGround, groundLevel, placeGround } from './ground.ts';
 import { lightingOf } from './lighting.ts';
 import { packLights } from './lights.ts';
 import { Memo } from './memo.ts';
 import { type Needs, needsOf } from './needs.ts';
-import { passesFor, shadowPasses } from './pass-list.ts';
+import { passesFor } from './pass-list.ts';
 import { type Request, rasterSize } from './request.ts';
 import { type RigLights, rigLights } from './rigs.ts';
-import { fitShadows, NO_SHADOWS } from './shadows.ts';
+import type { Shadowing, Unshadowed } from './shadowing.ts';
+import type { ShadowMaps } from './shadows.ts';
 import type { Skies } from './skies.ts';
-import type { SurroundingsBuilder } from './surroundings/index.ts';
 import { packUniforms } from './uniforms.ts';
 
 const UNIT_BOX: Bounds = { min: [-1, -1, -1], max: [1, 1, 1] };
+const NO_SHADOWS: ShadowMaps = { views: /* @__PURE__ */ new Float32Array(), count: 0, size: 0, channelStep: 0 };
 
 /** Turns scenes into frames. It owns all that is kept from one frame to the next, and writes nothing into a scene. */
 export class FrameBuilder {
@@ -29,13 +28,11 @@ export class FrameBuilder {
   readonly #draws = new Draws();
   readonly #rigs = new Map<Rig, RigLights>();
   #skies: Skies | undefined;
-  #surroundings: SurroundingsBuilder | undefined;
+  #shadowing: Shadowing | undefined;
   #physical: PhysicalModel | undefined;
   readonly #needs = new Memo<readonly Draw[], Needs>();
-  // A draw list has new bounds whenever anything moves, so what these hold lasts until then.
+  // A draw list has new bounds whenever anything moves, so a framing lasts until then.
   readonly #framings = new Memo<Bounds, Camera>();
-  readonly #floors = new Memo<Bounds, Floors>();
-  readonly #groundLevels = new Memo<Bounds, number>();
 
   /** The scene, flattened and up to date. */
   listOf(scene: Scene): DrawList {
@@ -45,14 +42,14 @@ export class FrameBuilder {
   }
 
   /**
-   * Skies, the physical model and occlusion are fetched for the first scene that has them. `build` needs this to give
+   * Skies, the physical model and shadows are fetched for the first scene that has them. `build` needs this to give
    * nothing.
    */
   missingCode(scene: Scene, shadows = scene.settings.shadows): Promise<unknown> | undefined {
     const lacksModel = !this.#physical && this.listOf(scene).batches.some(({ material }) => material.model === 'ggx');
     const lacksSkies = !this.#skies && scene.sky;
-    const lacksSurroundings = !this.#surroundings && shadows;
-    if (!lacksModel && !lacksSkies && !lacksSurroundings) return undefined;
+    const lacksShadows = !this.#shadowing && shadows;
+    if (!lacksModel && !lacksSkies && !lacksShadows) return undefined;
     return Promise.all([
       lacksModel &&
         import('../shading/models/physical.ts').then((code) => {
@@ -62,92 +59,77 @@ export class FrameBuilder {
         import('./skies.ts').then((code) => {
           this.#skies ??= new code.Skies();
         }),
-      lacksSurroundings &&
-        import('./surroundings/index.ts').then((code) => {
-          this.#surroundings ??= new code.SurroundingsBuilder();
+      lacksShadows &&
+        import('./shadowing.ts').then((code) => {
+          this.#shadowing ??= new code.Shadowing();
         }),
     ]);
   }
 
   build(request: Request): Frame {
+    const { settings } = request;
+    const [width, height] = rasterSize(request);
+    const view = request.product === 'data' ? 'data' : settings.view;
+    const list = this.listOf(request.scene);
+    const shadowed = settings.shadows && isLit(view) && view !== 'wireframe' && !isEmpty(list.bounds);
+    const shadowing = shadowed ? this.#shadowing : undefined;
+    const plain = this.#unshadowed(request, view, list, shadowing);
+    const { before, drawing, draws } = shadowing?.passesFor(request, plain) ?? { ...plain, before: [] };
+    const { cameraView, shadows, lights, uniforms, needs } = plain;
+    const background = [...uniforms.subarray(FRAME.at.background, FRAME.at.background + 3)];
+    return {
+      ...passesFor(request, { drawing, needs, before, background }),
+      ...{ width, height, cameraView, shadows, lights, uniforms, draws },
+      pipeline: settings.pipeline,
+      nodes: list.nodes,
+      instances: list.instances,
+    };
+  }
+
+  #unshadowed(request: Request, view: View | 'data', list: DrawList, shadowing: Shadowing | undefined): Unshadowed {
     const { scene, settings } = request;
     const { colorSpace } = settings;
     const [width, height] = rasterSize(request);
-    const view = request.product === 'data' ? 'data' : settings.view;
-    const [lit, wireframe] = [isLit(view), view === 'wireframe'];
-
-    const list = this.listOf(scene);
+    const lit = isLit(view);
     const modelBounds = isEmpty(list.bounds) ? UNIT_BOX : list.bounds;
-    const shadowed = settings.shadows && lit && !wireframe && !isEmpty(list.bounds);
-    const ground = settings.ground && shadowed;
-    const bounds = ground ? placeGround(list, this.#groundLevel(list)) : modelBounds;
+    const ground = settings.ground ? shadowing?.layGround(list) : undefined;
+    const bounds = ground?.bounds ?? modelBounds;
     const camera = request.camera ?? this.#framing(scene, list, width / height, settings.ground);
     const cameraView = new CameraView(camera, width / height, bounds, list.hasDistantStrays);
 
     const skies = lit ? this.#skies : undefined;
-    const lighting = lightingOf(request, { list, cameraView, rig: this.#rig(scene.rig), skies, shadowed });
-    const placed = lighting.lights;
-    const floors = (): Floors => this.#floors.get(list.bounds, 0, () => floorsOf(list));
-    const casting = shadowed ? chooseCasting(placed, list.bounds, floors, cameraView) : undefined;
+    const lighting = lightingOf(request, { list, cameraView, rig: this.#rig(scene.rig), skies, shadowed: !!shadowing });
+    const casting = shadowing?.castingOf(list, lighting, cameraView);
+    const materials = { colorSpace, lit, physical: this.#physical };
     const draws = this.#draws.of(list, {
-      colorSpace,
-      lit,
-      wireframe,
-      ground,
+      ...materials,
+      wireframe: view === 'wireframe',
+      ground: ground?.batch,
       floors: casting?.floors,
-      physical: this.#physical,
     });
     const needs = this.#needs.get(draws, 0, () => needsOf(draws));
-    const shadows =
-      casting && draws.some((draw) => draw.castsShadow)
-        ? fitShadows(casting.lights, {
-            cameraView,
-            casters: casting.casters,
-            receivers: cameraView.box(bounds),
-            pixels: Math.max(width, height),
-            tinted: needs.tintedShadows,
-          })
-        : NO_SHADOWS;
-    const lights = packLights(placed, cameraView.scale, colorSpace);
-
-    const parts = { cameraView, shadows, lights };
-    const plain = drawingOf(request, view, { ...parts, lighting, needs });
-    const uniforms = packUniforms(request, {
-      ...parts,
-      lighting,
-      features: plain.features,
-      box: cameraView.box(modelBounds),
-    });
-    const cast = shadowPasses(shadows, plain);
-    const hasEnvironment = needs.mirrors || lighting.environmentLights !== 'nothing';
-    const hasAmbient = lighting.ambient.some(Boolean) || lights.groups.some(({ kind }) => kind.ambient);
-    const surroundings = shadowed ? this.#surroundings : undefined;
-    const occluders = hasEnvironment || hasAmbient ? surroundings?.occludersOf(list, draws) : undefined;
-    const around = surroundings?.build(occluders, {
-      ...{ request, drawing: cast.drawing, uniforms, cameraView, lights: placed, sky: lighting.sky, hasEnvironment },
-      onGround: ground ? boxOnGround(list, this.#groundLevel(list)) : undefined,
-    });
-    const before = [...cast.passes, ...(around?.passes ?? [])];
-    const background = [...uniforms.subarray(FRAME.at.background, FRAME.at.background + 3)];
-    return {
-      ...parts,
-      ...passesFor(request, { drawing: around?.drawing ?? cast.drawing, needs, before, background }),
-      width,
-      height,
-      pipeline: settings.pipeline,
-      uniforms,
-      nodes: list.nodes,
-      instances: list.instances,
-      draws: occluders?.draws ?? draws,
+    const seen = {
+      cameraView,
+      receivers: cameraView.box(bounds),
+      pixels: Math.max(width, height),
+      tinted: needs.tintedShadows,
     };
+    const shadows = (casting && shadowing?.mapsFor(casting, draws, seen)) ?? NO_SHADOWS;
+
+    const parts = {
+      cameraView,
+      shadows,
+      lighting,
+      needs,
+      lights: packLights(lighting.lights, cameraView.scale, colorSpace),
+    };
+    const drawing = drawingOf(request, view, parts);
+    const uniforms = packUniforms(request, { ...parts, features: drawing.features, box: cameraView.box(modelBounds) });
+    return { ...parts, list, draws, drawing, uniforms };
   }
 
   #framing(scene: Scene, { bounds }: DrawList, aspect: number, ground: boolean): Camera {
     return this.#framings.get(bounds, aspect, () => cameraFraming(scene, { aspect, ground }), `${ground}`);
-  }
-
-  #groundLevel(list: DrawList): number {
-    return this.#groundLevels.get(list.bounds, 0, () => groundLevel(list));
   }
 
   #rig(name: Rig): RigLights {

@@ -2,7 +2,6 @@ import { Material, type Mesh } from '../scene/index.ts';
 import { clock } from '../scene/tracked.ts';
 import type { Casting } from './casters.ts';
 import type { Batch, DrawList } from './draw-list.ts';
-import { groundBatch } from './ground.ts';
 import { type MaterialContext, Materials, materialVersion, type PackedMaterial } from './materials.ts';
 import { Memo } from './memo.ts';
 import { wireframeOf } from './wireframe.ts';
@@ -23,7 +22,8 @@ export type DrawSet = 'visible' | 'isFloor' | 'castsShadow' | 'occludes';
 
 export interface DrawContext extends MaterialContext {
   readonly wireframe: boolean;
-  readonly ground: boolean;
+  /** Drawn after the list's own. */
+  readonly ground: Batch | undefined;
   readonly floors: Casting['floors'] | undefined;
 }
 
@@ -47,13 +47,13 @@ export class Draws {
 
   of(list: DrawList, context: DrawContext): readonly Draw[] {
     const { batches } = list;
-    const key = JSON.stringify(context);
+    const key = JSON.stringify({ ...context, ground: !!context.ground });
     const last = this.#latest.get(list);
     const known = last?.batches === batches && last.key === key ? last : undefined;
     if (known && known.at >= clock.lastResourceChange) return known.draws;
 
     const floors = new Set(context.floors);
-    const all = context.ground ? [...batches, groundBatch(list)] : batches;
+    const all = context.ground ? [...batches, context.ground] : batches;
     const changed = changedSince(known?.at ?? -1);
     const byBatch = all.map((batch, i) => (changed(batch) ? this.#drawOf(batch, context, floors) : known?.byBatch[i]));
     const unchanged = known && byBatch.every((draw, i) => draw === known.byBatch[i]);

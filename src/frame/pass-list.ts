@@ -3,13 +3,11 @@ import { bloomKernel } from '../shading/filters/bloom.ts';
 import { downsampleKernel } from '../shading/filters/downsample.ts';
 import type { TexelFormat } from '../shading/texel-formats.ts';
 import { backdropPasses } from './backdrop.ts';
-import { blockerPasses } from './blockers.ts';
 import { glowPasses } from './bloom.ts';
 import { type Image, levelOf, namedImage } from './images.ts';
 import type { Needs } from './needs.ts';
 import { type Drawing, inLinearLight, type Pass, type PassList, rasterPass } from './passes.ts';
 import { type Product, type Request, rasterSize } from './request.ts';
-import type { ShadowMaps } from './shadows.ts';
 
 export interface PassContext {
   readonly drawing: Drawing;
@@ -29,14 +27,6 @@ export function passesFor(request: Request, context: PassContext): PassList {
   const output = namedImage('the picture', request.settings.size, FORMATS[request.product]);
   const finishing = picturePasses(request, { ...context, drawing: { ...drawing, inputs } }, output);
   return { output, passes: [...before, ...(behind ? behind.passes : []), ...finishing] };
-}
-
-/** Also gives the drawing that reads what they make. */
-export function shadowPasses(shadows: ShadowMaps, drawing: Drawing): { passes: Pass[]; drawing: Drawing } {
-  const pass: Pass = { kind: 'shadows', takes: 'castsShadow', maps: shadows };
-  if (!shadows.pyramids) return { passes: shadows.count > 0 ? [pass] : [], drawing };
-  const { passes, output: blockers } = blockerPasses(shadows.pyramids, shadows);
-  return { passes: [pass, ...passes], drawing: { ...drawing, inputs: { ...drawing.inputs, blockers } } };
 }
 
 function picturePasses(request: Request, context: PassContext, output: Image): Pass[] {

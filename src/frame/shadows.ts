@@ -71,8 +71,6 @@ export interface ShadowMaps {
   readonly pyramids?: BlockerPyramids;
 }
 
-export const NO_SHADOWS: ShadowMaps = { views: /* @__PURE__ */ new Float32Array(), count: 0, size: 0, channelStep: 0 };
-
 export interface ShadowScene {
   readonly cameraView: CameraView;
   /** Around all that a shadow can fall on. */

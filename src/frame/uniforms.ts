@@ -3,7 +3,6 @@ import { RADIANS_PER_DEGREE } from '../scene/matrix.ts';
 import { minus } from '../scene/vector.ts';
 import { FRAME } from '../shading/layouts.ts';
 import type { PassFeatures } from '../shading/shader.ts';
-import { shelfHeight } from './blockers.ts';
 import { daylightOf } from './daylight.ts';
 import type { Frame } from './frame.ts';
 import { depthPerPixel, depthRange, viewProjection } from './frustum.ts';
@@ -61,9 +60,6 @@ export function packUniforms(request: Request, { features, cameraView, shadows, 
     boundsSize: minus(box.max, box.min).map((side) => side || 1),
     depthRange: [Math.max(nearest, 0), Math.max(farthest, 0) + DEPTH_SLACK],
     shadowSize: shadows.size,
-    blockerSide: shadows.pyramids?.side ?? 0,
-    blockerLevels: shadows.pyramids?.levels ?? 0,
-    blockerShelf: shadows.pyramids ? shelfHeight(shadows.pyramids) : 0,
     shadowChannelStep: shadows.channelStep,
     studioRight: studio.right,
     studioUp: studio.up,

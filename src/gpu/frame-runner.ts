@@ -3,7 +3,6 @@ import type { Pass } from '../frame/passes.ts';
 import type { Context, Encode, Loaded } from './context.ts';
 import { prepareRasterPass } from './raster-pass.ts';
 import { type Output, prepareCopy } from './resolve.ts';
-import { prepareShadowMaps } from './shadows.ts';
 
 type Submit = () => void;
 
@@ -24,7 +23,8 @@ export async function submitFrame(context: Context, loaded: Loaded, canvas?: Out
 /** It is async so that a failure here cannot leave the passes before it unwatched. */
 async function preparePass(context: Context, loaded: Loaded, pass: Pass, canvas?: Output): Promise<Submit> {
   if (pass.kind === 'image') return (await import('./image-passes.ts')).prepareImagePass(context, loaded, pass);
-  if (pass.kind === 'shadows') return submitting(context, prepareShadowMaps(context, loaded, pass));
+  if (pass.kind === 'shadows')
+    return submitting(context, (await import('./shadows.ts')).prepareShadowMaps(context, loaded, pass));
   const { output } = pass;
   const image: Output = {
     format: output.format,

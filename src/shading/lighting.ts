@@ -26,6 +26,7 @@ import { environmentLight, openRadiance } from './environment.ts';
 import { passingBackground } from './glass.ts';
 import { arrival, type Contribution, lightContribution, separation } from './lights.ts';
 import { WHITE } from './lobes/lobe.ts';
+import type { Shadow } from './shader.ts';
 import {
   type LightFields,
   type LightKind,
@@ -34,7 +35,6 @@ import {
   type PassFeatures,
   type Shader,
 } from './shader.ts';
-import type { Shadow } from './shadow.ts';
 import type { LitSurface, Surface } from './surface.ts';
 import { viewColor } from './views.ts';
 

@@ -19,8 +19,14 @@ import {
   where,
 } from '../language/index.ts';
 import { BLACK, type Incoming, type Lobe } from './lobes/lobe.ts';
-import { type LightFields, type LightKind, letsLightThrough, type Shader } from './shader.ts';
-import { type Shadow, shadowAt } from './shadow.ts';
+import {
+  type LightFields,
+  type LightKind,
+  letsLightThrough,
+  type Shader,
+  type Shadow,
+  type ShadowLookup,
+} from './shader.ts';
 import { type LitSurface, shown } from './surface.ts';
 
 /** Added to a squared distance, so that a point that touches a light stays finite. */
@@ -105,6 +111,7 @@ function shadowOn(
   { cosLight, toLight }: Incoming,
   attenuation: Float,
 ): Shadow {
+  const shadowAt = shader.pass.shadowAt as ShadowLookup;
   if (!letsLightThrough(shader.features))
     return shadowAt(shader, surface, light, kind, greater(mul(cosLight, attenuation), 0));
   const faceNormal = mul(surface.faceNormal, signOf(dot(surface.faceNormal, toLight)));

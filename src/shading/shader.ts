@@ -1,6 +1,6 @@
 // What a shader is specialised by, and what a backend hands to the shading functions.
 
-import type { Float, Index, Vec2, Vec3, Vec4 } from '../language/index.ts';
+import type { Float, Index, Mask, Vec2, Vec3, Vec4 } from '../language/index.ts';
 import type { Fields } from '../language/layout.ts';
 import type { MapSlot, ModelName, Shading, Term, Topology, View, Wrap } from '../scene/index.ts';
 import type { Layer } from '../scene/material-parameters.ts';
@@ -72,6 +72,8 @@ export interface PassFeatures extends PresentFeatures {
   readonly environmentLights: 'nothing' | 'physical' | 'all';
   /** Whether the sky's sun is among the lights, and so has to be left out of what is mirrored. */
   readonly splitsSun?: boolean;
+  /** These two come with the passes that they read. */
+  readonly shadowAt?: ShadowLookup;
   readonly surroundings?: SurroundingsModel;
   readonly lights: readonly LightKind[];
 }
@@ -98,6 +100,17 @@ export interface PhysicalModel {
   /** The emitted light that leaves through the layers. */
   emission(at: Orientation, parameters: MaterialFields): Vec3;
 }
+
+/** 1 in full light and 0 in full shadow: one value, or one for each channel where glass tints it. */
+export type Shadow = Float | Vec3;
+
+export type ShadowLookup = (
+  shader: Shader,
+  surface: Geometry,
+  light: LightFields,
+  kind: LightKind,
+  needed: Mask,
+) => Shadow;
 
 /** What a point gets of the light from all around it. */
 export interface Surroundings {

@@ -26,7 +26,7 @@ import {
   when,
 } from '../language/index.ts';
 import type { Geometry } from './geometry.ts';
-import type { LightFields, LightKind, Shader, ShadowViewFields } from './shader.ts';
+import type { LightFields, LightKind, Shader, Shadow, ShadowViewFields } from './shader.ts';
 import { type MapPoint, percentageCloser, SHADOW_MARGIN } from './shadow-filter.ts';
 import { softShadow } from './soft-shadow.ts';
 import { toViewSpace } from './vertex.ts';
@@ -41,9 +41,6 @@ const NOT_FOUND = -1;
 type Lookup = readonly Float[];
 const POINT_FLOATS = 10;
 const PENUMBRA_FLOATS = 5;
-
-/** 1 in full light and 0 in full shadow: one value, or one for each channel where glass tints it. */
-export type Shadow = Float | Vec3;
 
 /** Only points where `needed` holds are looked up. */
 export function shadowAt(shader: Shader, surface: Geometry, light: LightFields, kind: LightKind, needed: Mask): Shadow {

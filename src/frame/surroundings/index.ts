@@ -7,11 +7,11 @@ import type { CameraView } from '../camera-view.ts';
 import type { DrawList } from '../draw-list.ts';
 import type { Draw } from '../draws.ts';
 import { namedImage } from '../images.ts';
+import type { Lighting } from '../lighting.ts';
 import type { PlacedLight } from '../lights.ts';
 import { Memo } from '../memo.ts';
 import type { Drawing, Pass, PassList } from '../passes.ts';
 import { type Request, rasterSize } from '../request.ts';
-import type { FrameSky } from '../skies.ts';
 import { cutSky, type SkyCell } from './directions.ts';
 import { OccluderFinder, type Occluders, PROXY_CELL } from './occluders.ts';
 import { floorPasses, floorWindow, mirrorPasses, occlusionPasses, type SkyDepths, withInputs } from './passes.ts';
@@ -33,8 +33,7 @@ export interface SurroundingsContext {
   /** The FRAME record, which is completed here. */
   readonly uniforms: Float32Array;
   readonly cameraView: CameraView;
-  readonly lights: readonly PlacedLight[];
-  readonly sky: FrameSky | undefined;
+  readonly lighting: Lighting;
   /** Whether any material is lit by, or mirrors, the sky or the studio. */
   readonly hasEnvironment: boolean;
   /** In world space, where there is a ground: the scene's box, with the ground's level as its bottom. */
@@ -70,10 +69,14 @@ export class SurroundingsBuilder {
     occluders: Occluders,
     context: SurroundingsContext,
   ): { before: Pass[]; occlusion: PassList; floor?: PassList } {
-    const { request, drawing, uniforms, cameraView, lights } = context;
+    const { request, drawing, uniforms, cameraView, lighting } = context;
     const depths = this.#depths(occluders, context);
     const occlusionSize = occlusionSizeFor(request);
-    FRAME.write(uniforms, { occlusionSize, blockerAlbedo: occluders.albedo, blockerLight: meanLightOf(lights) });
+    FRAME.write(uniforms, {
+      occlusionSize,
+      blockerAlbedo: occluders.albedo,
+      blockerLight: meanLightOf(lighting.lights),
+    });
     const { maps, atlas } = depths;
     const found = {
       before: maps.count > 0 ? [{ kind: 'shadows', takes: 'occludes', maps, output: atlas } as const] : [],
@@ -90,7 +93,7 @@ export class SurroundingsBuilder {
 
   #depths(
     { box, floor, directions, simplified }: Occluders,
-    { cameraView, sky, onGround }: SurroundingsContext,
+    { cameraView, lighting: { sky }, onGround }: SurroundingsContext,
   ): SkyDepths {
     const level = floor?.max[1] ?? onGround?.min[1];
     const cut = (): SkyCell[] => (directions > 0 ? cutSky(directions, !!floor, sky?.patches) : []);
