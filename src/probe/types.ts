@@ -13,6 +13,7 @@ export interface ProbedLight {
   angles: { normalToLight: number; normalToHalfway: number; reflectionToEye: number };
   falloff: number;
   window: number;
+  /** For a rectangle, the cosine of the angle off its axis. */
   cone: number;
   /** falloff * window * cone. */
   attenuation: number;

@@ -24,17 +24,9 @@ import {
 import { encodeSrgb, luminance } from './color.ts';
 import { environmentLight, openRadiance } from './environment.ts';
 import { passingBackground } from './glass.ts';
-import { arrival, type Contribution, lightContribution, separation } from './lights.ts';
+import { arrival, type Contribution, lightContribution, scattersFromBehind, separation } from './lights.ts';
 import { WHITE } from './lobes/lobe.ts';
-import type { Shadow } from './shader.ts';
-import {
-  type LightFields,
-  type LightKind,
-  letsLightThrough,
-  type MaterialFeatures,
-  type PassFeatures,
-  type Shader,
-} from './shader.ts';
+import type { LightFields, LightKind, MaterialFeatures, PassFeatures, Shader, Shadow } from './shader.ts';
 import type { LitSurface, Surface } from './surface.ts';
 import { viewColor } from './views.ts';
 
@@ -80,16 +72,9 @@ export function startSum(shader: Shader, surface: Surface): Sum {
   return features.shading === 'vertex' ? surface.vertexLight : unlitColor(surface);
 }
 
-/** Whether a light behind the surface may add to the sum. */
+/** Whether a light whose middle is behind the surface may add to the sum. */
 function showsFromBehind({ pass, features }: Shader, kind: LightKind): boolean {
-  const { model } = features;
-  return (
-    kind.ambient ||
-    letsLightThrough(features) ||
-    pass.view === 'light-count' ||
-    model === 'gooch' ||
-    typeof model === 'function'
-  );
+  return kind.ambient || kind.shape !== 'point' || pass.view === 'light-count' || scattersFromBehind(features);
 }
 
 export function addLight(

@@ -23,10 +23,14 @@ import {
   type LightFields,
   type LightKind,
   letsLightThrough,
+  type MaterialFeatures,
   type Shader,
   type Shadow,
   type ShadowLookup,
 } from './shader.ts';
+import { rectangleSource } from './sources/rectangle.ts';
+import { roundSource } from './sources/round.ts';
+import { evaluateOver, type Source } from './sources/source.ts';
 import { type LitSurface, shown } from './surface.ts';
 
 /** Added to a squared distance, so that a point that touches a light stays finite. */
@@ -71,7 +75,8 @@ export function arrival(apart: Separation, light: LightFields, kind: LightKind):
   const inverseDistance = inverseSqrt(distanceSquared);
   const falloff = falloffAt(light, kind, distanceSquared, inverseDistance);
   const window = kind.ranged ? square(max(sub(1, square(mul(distanceSquared, light.inverseRangeSquared))), 0)) : 1;
-  const cone = kind.spot ? spotCone(light, mul(dot(offset, light.backward), inverseDistance)) : 1;
+  const cosOffAxis = mul(dot(offset, light.backward), inverseDistance);
+  const cone = kind.shape === 'rectangle' ? max(cosOffAxis, 0) : kind.spot ? spotCone(light, cosOffAxis) : 1;
   return { ...apart, inverseDistance, falloff, window, cone };
 }
 
@@ -102,6 +107,21 @@ function incomingOf(surface: LitSurface, { offset, height, inverseDistance }: Ar
   };
 }
 
+/** `undefined` for a light without a size. */
+function sourceOf(surface: LitSurface, light: LightFields, kind: LightKind, arriving: Arrival): Source | undefined {
+  const { offset, inverseDistance } = arriving;
+  const middle = mul(offset, inverseDistance);
+  if (kind.shape === 'point') return undefined;
+  if (kind.shape === 'round') return roundSource(surface, middle, mul(light.radius, inverseDistance));
+  const halfSides = [mul(light.halfWidth, inverseDistance), mul(light.halfHeight, inverseDistance)] as const;
+  return rectangleSource(surface, { middle, halfSides, backward: light.backward });
+}
+
+/** Whether a light behind the surface shows in any of its lobes. */
+export function scattersFromBehind(features: MaterialFeatures): boolean {
+  return letsLightThrough(features) || features.model === 'gooch' || typeof features.model === 'function';
+}
+
 /** A light that shines through a surface is looked up on the far side. */
 function shadowOn(
   shader: Shader,
@@ -127,9 +147,13 @@ export function lightContribution(
   arriving: Arrival = arrival(separation(surface, light, kind), light, kind),
 ): Contribution {
   const incoming = incomingOf(surface, arriving);
-  const values = surface.lobes.map((lobe) => lobe.evaluate(incoming));
+  const source = sourceOf(surface, light, kind, arriving);
+  const values = surface.lobes.map((lobe) =>
+    source ? evaluateOver(source, surface, lobe, scattersFromBehind(shader.features)) : lobe.evaluate(incoming),
+  );
   const attenuation = mul(arriving.falloff, arriving.window, arriving.cone);
-  const shadow = kind.shadowed ? shadowOn(shader, surface, light, kind, incoming, attenuation) : 1;
+  const lit = source ? { ...incoming, cosLight: source.above.weight } : incoming;
+  const shadow = kind.shadowed ? shadowOn(shader, surface, light, kind, lit, attenuation) : 1;
   const [direct, tint] = Array.isArray(shadow) ? [attenuation, shadow as Vec3] : [mul(attenuation, shadow as Float), 1];
 
   // The two colours are multiplied first: where both are uniforms, that leaves the loop over pixels.

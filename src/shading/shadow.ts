@@ -18,6 +18,7 @@ import {
   max,
   mul,
   negate,
+  sqrt,
   sub,
   TINY,
   toIndex,
@@ -120,9 +121,11 @@ function findView(shader: Shader, surface: Geometry, light: LightFields, kind: L
         const slopes = mul(clamp(tangents, -STEEPEST, STEEPEST), texelDepth);
         const [eyeRight, eyeUp] = add([toEye[0], toEye[1]], mul(inWindow, cascade ? 0 : toEye[2]));
         const eye = [eyeRight, negate(eyeUp), mul(toEye[2], texelDepth)];
-        const widest = clamp(mul(sub(view.frontDepth, depth), view.penumbraGrowth), 0, view.widestPenumbra);
+        // Off the axis, a bulb's image is an ellipse, which is taken for the disc of the same area.
+        const growth = mul(view.penumbraGrowth, cascade ? 1 : sqrt(sqrt(add(1, dot(inWindow, inWindow)))));
+        const widest = clamp(mul(sub(view.frontDepth, depth), growth), 0, view.widestPenumbra);
         const point = [fromIndex(layer), add(half, right), sub(half, up), depth, texelDepth, ...slopes, ...eye];
-        return [...point, view.penumbraGrowth, widest, view.pyramidLeft, ...view.shear].slice(0, floats);
+        return [...point, growth, widest, view.pyramidLeft, ...view.shear].slice(0, floats);
       });
     }),
   );

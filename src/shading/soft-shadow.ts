@@ -15,13 +15,16 @@ import {
   floatOf,
   floor,
   greater,
+  inAnyLane,
   less,
   log2,
   loopWhile,
+  type Mask,
   max,
   min,
   mul,
   negate,
+  or,
   saturate,
   shiftLeft,
   sqrt,
@@ -31,6 +34,7 @@ import {
   TINY,
   toInt,
   type Vec2,
+  type Vec3,
   when,
   where,
 } from '../language/index.ts';
@@ -39,7 +43,7 @@ import type { FrameShader } from './shader.ts';
 import { type MapPoint, percentageCloser, SHADOW_MARGIN } from './shadow-filter.ts';
 
 /** The radius, in a level's own texels, of the disc whose penumbra its filter matches. */
-export const FILTER_RADIUS = 1.28;
+export const FILTER_RADIUS = 1.2;
 /**
  * A map holds only the side of a solid that faces the light, though the far side casts too. Blockers whose distances
  * spread are taken for such a solid, which reaches this many standard deviations nearer to the point.
@@ -47,9 +51,8 @@ export const FILTER_RADIUS = 1.28;
 const THICKNESS = 1.2;
 /** Shares that differ by less than this are the same to the eye. */
 const FAINT = 0.002;
-/** The level below the first, which is the map itself, and the mark of a walk that has ended above it. */
+/** The level below the first, which is the map itself. */
 const MAP = -1;
-const DONE = -2;
 
 /** What a soft shadow needs of the view that serves a point. */
 export interface Penumbra {
@@ -76,27 +79,29 @@ function exactPowerOfTwo(exponent: Float): Float {
 export function softShadow(shader: FrameShader, point: MapPoint, penumbra: Penumbra): Float {
   const { shadowSize, blockerLevels } = shader.frame;
   const top = clamp(levelFor(penumbra.widest), MAP, sub(blockerLevels, 1));
-  const start: Walk = [top, exactPowerOfTwo(negate(top)), 0, 1, 0, 0, 0, 1];
+  const start: Walk = [top, exactPowerOfTwo(negate(top)), 1, 0, 1, 0, 0, 0, 1];
   const { shear } = penumbra;
   const sheared = { ...point, depth: sub(point.depth, dot(point.at, shear)), slopes: sub(point.slopes, shear) };
   const walk = loopWhile(
     start,
-    ([level]) => atLeast(level, 0),
+    // Lanes that have finished go on too, so that a level's loads need not wait for the result of the one before.
+    ([level, , open]) => inAnyLane(and(atLeast(level, 0), greater(open, 0))),
     (before) => stepDown(before, blockersAt(shader, sheared, penumbra, before[0], before[1])),
   );
   const half = mul(shadowSize, 0.5);
   const inMap = atMost(max(...each(sub(point.at, half), abs)), sub(half, SHADOW_MARGIN));
-  const [sharp] = when(and(greater(walk[0], DONE), inMap), [0], () => [sub(1, percentageCloser(shader, point, false))]);
-  const [, , blocked, remaining, darkest, lastPart, lastFit, nearer] = walk;
+  const [sharp] = when(and(greater(walk[2], 0), inMap), [0], () => [sub(1, percentageCloser(shader, point, false))]);
+  const [, , , blocked, remaining, darkest, lastPart, lastFit, nearer] = walk;
   const contact = pairOf(lastPart, lastFit, mul(sharp, nearer), nearer);
   return saturate(sub(1, max(add(blocked, mul(remaining, sharp)), darkest, contact)));
 }
 
 /** What one level's filter sees. */
 interface Seen {
-  /** The share of it that is blocked, and that holds anything at all. */
+  /** The share of it that is blocked. */
   readonly blocked: Float;
-  readonly occupied: Float;
+  /** Whether it holds anything so near to the point, or behind it, that finer levels may count. */
+  readonly holdsNear: Mask;
   /** The radius of the blockers' mean penumbra, over that of the filter. */
   readonly width: Float;
 }
@@ -108,6 +113,7 @@ interface Seen {
 type Walk = readonly [
   level: Float,
   scale: Float,
+  open: Float,
   blocked: Float,
   remaining: Float,
   darkest: Float,
@@ -116,24 +122,18 @@ type Walk = readonly [
   nearer: Float,
 ];
 
-function stepDown([level, scale, before, remaining, darkest, lastPart, lastFit]: Walk, seen: Seen): Walk {
+function stepDown([level, scale, ...before]: Walk, seen: Seen): Walk {
+  const [open, blockedBefore, remainingBefore, darkest, lastPart, lastFit] = before;
   const wideEnough = saturate(sub(mul(seen.width, 2), 1));
+  const nearer = sub(1, wideEnough);
   const fit = min(wideEnough, saturate(sub(2, seen.width)));
   const part = mul(fit, seen.blocked);
-  const blocked = add(before, mul(remaining, wideEnough, seen.blocked));
-  const goesOn = and(greater(seen.occupied, 0), less(blocked, 1 - FAINT));
-  const nearer = sub(1, wideEnough);
+  const blocked = add(blockedBefore, mul(remainingBefore, wideEnough, seen.blocked));
+  const remaining = mul(remainingBefore, nearer);
+  const goesOn = and(or(seen.holdsNear, greater(mul(remaining, seen.blocked), FAINT)), less(blocked, 1 - FAINT));
   const darker = max(darkest, pairOf(lastPart, lastFit, part, fit));
-  return [
-    where(goesOn, sub(level, 1), DONE),
-    mul(scale, 2),
-    blocked,
-    mul(remaining, nearer),
-    darker,
-    part,
-    fit,
-    nearer,
-  ];
+  const after = [where(goesOn, 1, 0), blocked, remaining, darker, part, fit, nearer] as const;
+  return [sub(level, 1), mul(scale, 2), ...where(and(atLeast(level, 0), greater(open, 0)), after, before)];
 }
 
 /** Blockers between two levels are shared out over both. Where both fit in full, they are not counted twice. */
@@ -163,29 +163,34 @@ function blockersAt(
   // A lane whose walk has ended still reads.
   const [level, scale] = [max(anyLevel, 0), min(anyScale, 1)];
   const shrinking = mul(scale, 1 / FIRST_REDUCTION);
-  const texel = div(1, shrinking);
   const starts = add(origin, [0, levelTop(frame.blockerSide, level, scale)]);
   const last = sub(levelSide(frame.blockerSide, scale), 1);
-  // A coarse texel blurs the surface's own slope, so a blocker fades in over a height of about that.
-  const steepness = mul(add(abs(slopes[0]), abs(slopes[1])), texel);
-  const sharpness = div(1, add(mul(steepness, 0.5), mul(texelDepth, texel, 0.25)));
-  const lowest = mul(steepness, 0.2);
+  // A coarse texel blurs the surface's own slope, so a blocker fades in over a height of about that. Heights are in such units.
+  const steepness = add(abs(slopes[0]), abs(slopes[1]));
+  const fade = add(mul(steepness, 0.5), mul(texelDepth, 0.25));
+  const perFade = div(1, fade);
+  const sharpness = mul(shrinking, perFade);
+  const lowest = add(mul(depth, sharpness), mul(steepness, perFade, 0.2));
   const [columns, rows] = [0, 1].map((axis) =>
-    tapsAlong(mul(at[axis], shrinking), starts[axis], last, mul(slopes[axis], texel)),
+    tapsAlong(mul(at[axis], shrinking), starts[axis], last, mul(slopes[axis], perFade)),
   );
-  const sums = rows.map((row) => {
-    const taps = columns.map((column) => {
+  let [sums, farthest]: [Vec3, Float | undefined] = [[0, 0, 0], undefined];
+  for (const row of rows) {
+    for (const column of columns) {
       const [near, far, ...shares] = fetch.texel('blockers', [column.texel, row.texel]);
-      const distances = sub([near, far], depth);
-      const heights = sub(distances, add(lowest, row.rise, column.rise));
-      const blocking = mul(saturate(mul(heights, sharpness)), shares);
-      const moments = mul(blocking, distances);
-      return mul([sum(blocking), sum(moments), dot(moments, distances), sum(shares)], column.weight);
-    });
-    return mul(sum(taps), row.weight);
-  });
-  const [blocked, first, second, occupied] = sum(sums);
-  const [mean, meanSquare] = mul([first, second], div(1, add(blocked, FAINT)));
-  const distance = max(sub(mean, mul(sqrt(max(sub(meanSquare, square(mean)), 0)), THICKNESS)), 0);
-  return { blocked, occupied, width: mul(min(mul(distance, growth), widest), shrinking, 1 / FILTER_RADIUS) };
+      const heights = sub(mul([near, far], sharpness), add(lowest, row.rise, column.rise));
+      const blocking = mul(saturate(heights), shares, mul(row.weight, column.weight));
+      const moments = mul(blocking, heights);
+      sums = add(sums, [sum(blocking), sum(moments), dot(moments, heights)]);
+      farthest = min(farthest ?? far, far);
+    }
+  }
+  const [blocked, ...moments] = sums;
+  const [mean, meanSquare] = mul(moments, div(1, add(blocked, FAINT)));
+  const height = max(sub(mean, mul(sqrt(max(sub(meanSquare, square(mean)), 0)), THICKNESS)), 0);
+  return {
+    blocked,
+    holdsNear: less(mul(sub(farthest as Float, depth), growth, shrinking), FILTER_RADIUS),
+    width: mul(min(mul(height, mul(fade, growth)), mul(widest, shrinking)), 1 / FILTER_RADIUS),
+  };
 }

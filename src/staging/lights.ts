@@ -17,7 +17,7 @@ const DISTANCE = 3;
 
 /**
  * A light that suits a subject of any size. Unless the placement says otherwise, it aims at the subject's centre,
- * and is strong enough to bring 1 lux there.
+ * and is strong enough to bring 1 lux there. A rectangle is in proportion to it.
  */
 export function placeLight({ azimuth = 0, elevation = 45, ...options }: LightPlacement, subject: Bounds): Light {
   const center = centerOf(subject);
@@ -28,7 +28,9 @@ export function placeLight({ azimuth = 0, elevation = 45, ...options }: LightPla
   const position = options.position ?? plus(center, times(away, DISTANCE * (radiusOf(subject) || 1)));
   const toCenter = minus(center, vector3(position, "a light's position"));
   const distance = lengthOf(toCenter);
-  const light = new Light({ direction: distance > 0 ? toCenter : undefined, ...options, position });
+  const side = radiusOf(subject) || 1;
+  const size = options.type === 'rectangle' && { width: 1.5 * side, height: side };
+  const light = new Light({ direction: distance > 0 ? toCenter : undefined, ...size, ...options, position });
   if (options.intensity === undefined && light.type !== 'directional') {
     const [constant, linear, quadratic] = light.attenuation;
     // Inside the subject, its surface is what has to be lit.

@@ -1,5 +1,5 @@
 import { add, div, exp2, type Float, mirror, mul, sqrt, sub, type Vec3 } from '../../language/index.ts';
-import { cosinePowerDensity, highlight, highlightCone, sampleCosinePower } from './cosine-power.ts';
+import { cosinePowerDensity, highlight, highlightCone, likeGgx, sampleCosinePower } from './cosine-power.ts';
 import { cosHalfAngle, cosHalfwaySquared } from './directions.ts';
 import type { Lobe, Outgoing } from './lobe.ts';
 
@@ -9,6 +9,7 @@ export function blinnLobe(outgoing: Outgoing, color: Vec3, shininess: Float): Lo
   return {
     term: 'specular',
     color,
+    highlight: likeGgx(normal, toEye, shininess, (incoming) => cosHalfwaySquared(outgoing, incoming)),
     evaluate: (incoming) => highlight(incoming.cosLight, cosHalfwaySquared(outgoing, incoming), mul(shininess, 0.5)),
     sample: (random) => mirror(toEye, sampleCosinePower(normal, shininess, random)),
     // Mirroring about h spreads a solid angle by 4 v . h.

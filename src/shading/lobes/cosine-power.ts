@@ -16,8 +16,9 @@ import {
   type Vec3,
   where,
 } from '../../language/index.ts';
-import { aroundAxis } from './directions.ts';
-import { type Cone, type Outgoing, RADIANS_PER_ALPHA } from './lobe.ts';
+import { aroundAxis, basisAround } from './directions.ts';
+import { type Cone, type Highlight, type Incoming, type Outgoing, RADIANS_PER_ALPHA } from './lobe.ts';
+import { distributionGgx } from './microfacets.ts';
 
 /** A highlight weaker than e to the minus this, 6 millionths of its peak, is skipped. */
 const FAINTEST = 12;
@@ -40,6 +41,23 @@ export function sampleCosinePower(axis: Vec3, exponent: Float, [height, turn]: V
 export function cosinePowerDensity(cosine: Float, exponent: Float): Float {
   const density = mul(powOfFraction(min(cosine, 1), exponent), add(exponent, 1), 0.5 / Math.PI);
   return where(greater(cosine, 0), density, 0);
+}
+
+/** The GGX lobe with the same peak and the same energy as (n . h)^exponent, given (n . h)^2 (Walter et al. 2007). */
+export function likeGgx(
+  normal: Vec3,
+  toEye: Vec3,
+  exponent: Float,
+  cosSquared: (incoming: Incoming) => Float,
+): Highlight {
+  const alpha = sqrt(div(2, add(exponent, 2)));
+  return {
+    basis: basisAround(normal),
+    toEye,
+    alpha: [alpha, alpha],
+    side: 1,
+    distribution: (incoming) => distributionGgx(min(cosSquared(incoming), 1), alpha),
+  };
 }
 
 /** cos^s is close to a Gaussian that is 1 / sqrt(s) radians wide. */

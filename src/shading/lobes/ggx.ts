@@ -14,6 +14,7 @@ export function ggxLobe(outgoing: Outgoing, facets: Facets, fresnel: Fresnel, en
   return {
     term: 'specular',
     color: fresnel.headOn,
+    highlight: facets.highlight,
     evaluate: (incoming) => mul(fresnel.at(cosHalfAngle(incoming)), facets.evaluate(incoming)),
     sample: facets.sample,
     pdf: facets.pdf,

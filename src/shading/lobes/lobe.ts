@@ -18,6 +18,8 @@ export interface Incoming {
   readonly cosLight: Float;
   /** l . v */
   readonly cosBetween: Float;
+  /** Where the direction stands for a light with a size: pi D(h), averaged over that light. */
+  readonly meanDistribution?: Float;
 }
 
 /** The directions from which a lobe gathers most of its light. */
@@ -30,12 +32,27 @@ export interface Cone {
 /** A cone's radius in radians, for each unit of its alpha. */
 export const RADIANS_PER_ALPHA = 0.9;
 
+/** The GGX distribution that a glossy lobe is shaped like, which is what a light with a size is integrated over. */
+export interface Highlight {
+  /** The lobe peaks at the mirror image of `toEye` about the last axis. */
+  readonly basis: readonly [tangent: Vec3, bitangent: Vec3, normal: Vec3];
+  readonly toEye: Vec3;
+  /** Along the first two axes. */
+  readonly alpha: Vec2;
+  /** -1 where the light comes through the surface. */
+  readonly side: 1 | -1;
+  /** pi D(h), for a lobe that only resembles it. One without this takes `meanDistribution` in place of its own D. */
+  distribution?(incoming: Incoming): Float;
+}
+
 /** One way in which a point scatters light towards the eye. A material is a sum of lobes. */
 export interface Lobe {
   readonly term: 'diffuse' | 'specular';
   readonly color: Vec3;
   /** Set where what lies behind the surface shows through the lobe. */
   readonly isGlass?: boolean;
+  /** A lobe without one is broad. */
+  readonly highlight?: Highlight;
   /**
    * pi times the BRDF times n . l, so that a white matt surface returns all of a light that faces it. A single value
    * weighs `color`, and a vector replaces it.

@@ -19,7 +19,7 @@ import {
   type Vec3,
 } from '../../language/index.ts';
 import { type Basis, basisAround, cosHalfwaySquared, onSphere } from './directions.ts';
-import type { Cone, Incoming, Outgoing } from './lobe.ts';
+import type { Cone, Highlight, Incoming, Outgoing } from './lobe.ts';
 
 /** A perfect mirror would show a point light in no pixel at all. */
 export const SMOOTHEST = 0.06;
@@ -31,6 +31,7 @@ export interface Facets {
   /** That of the isotropic surface which loses as much light between its facets. */
   readonly roughness: Float;
   readonly cone: Cone;
+  readonly highlight: Highlight;
   /** pi D V (n . l): what they would return of a light if each were a perfect mirror. */
   evaluate(incoming: Incoming): Float;
   sample(random: Vec2): Vec3;
@@ -72,16 +73,17 @@ function sampleVisibleNormal(toEye: Vec3, alpha: Vec2, [height, turn]: Vec2): Ve
   return normalize(mul(add(onCap, stretched), [...alpha, 1]));
 }
 
-export function facetsWith(outgoing: Outgoing, slopes: Slopes): Pick<Facets, 'evaluate' | 'sample' | 'pdf'> {
+export function facetsWith(outgoing: Outgoing, slopes: Slopes): Omit<Facets, 'roughness' | 'cone'> {
   const { toEye } = outgoing;
   const { basis, alpha, distribution, stretched } = slopes;
   const cosEye = cosineToEye(outgoing);
   const stretchedEye = stretched(toEye, cosEye);
   return {
+    highlight: { basis, toEye, alpha, side: 1 },
     evaluate(incoming) {
       const cosLight = max(incoming.cosLight, 0);
       const visibility = visibilitySmith(cosLight, stretched(incoming.toLight, cosLight), cosEye, stretchedEye);
-      return mul(distribution(incoming), visibility, cosLight);
+      return mul(incoming.meanDistribution ?? distribution(incoming), visibility, cosLight);
     },
     sample(random) {
       const facet = sampleVisibleNormal([dot(toEye, basis[0]), dot(toEye, basis[1]), cosEye], alpha, random);

@@ -12,13 +12,21 @@ import type { Facets } from './microfacets.ts';
 export function turnedInward({ normal, cosEye }: Outgoing, lobe: Lobe): Lobe {
   const across = (direction: Vec3, cosine = dot(normal, direction)): Vec3 =>
     sub(direction, mul(normal, mul(cosine, 2)));
-  const fromOutside = ({ toLight, cosLight, cosBetween }: Incoming): Incoming => ({
+  const fromOutside = ({ toLight, cosLight, cosBetween, meanDistribution }: Incoming): Incoming => ({
+    meanDistribution,
     toLight: across(toLight, cosLight),
     cosLight: negate(cosLight),
     cosBetween: sub(cosBetween, mul(cosLight, cosEye, 2)),
   });
+  const { highlight } = lobe;
   return {
     ...lobe,
+    highlight: highlight && {
+      ...highlight,
+      basis: [highlight.basis[0], highlight.basis[1], mul(normal, -1)],
+      toEye: across(highlight.toEye, cosEye),
+      side: -1,
+    },
     evaluate: (incoming) => lobe.evaluate(fromOutside(incoming)),
     sample: (random) => across(lobe.sample(random)),
     pdf: (incoming) => lobe.pdf(fromOutside(incoming)),
@@ -33,6 +41,7 @@ export function glassLobe(outgoing: Outgoing, color: Vec3, facets: Facets, fresn
     term: 'specular',
     color,
     isGlass: true,
+    highlight: facets.highlight,
     evaluate(incoming) {
       const once = mul(sub(1, max(...fresnel.at(cosHalfAngle(incoming)))), facets.evaluate(incoming));
       return add(once, mul(lost.relative, lost.toLight(incoming), max(incoming.cosLight, 0)));

@@ -2,7 +2,7 @@ import type { Float, Vec3 } from '../../language/index.ts';
 import type { Incoming, Outgoing } from '../lobes/lobe.ts';
 
 /** One light meeting one point of a surface. Directions are unit length and leave the surface. */
-export interface Incidence extends Outgoing, Incoming {
+export interface Incidence extends Outgoing, Omit<Incoming, 'meanDistribution'> {
   /** The material at this point, after its maps. */
   readonly diffuse: Vec3;
   readonly specular: Vec3;

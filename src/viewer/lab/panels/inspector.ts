@@ -77,11 +77,21 @@ function lightSections(lab: Lab, light: Light): Section[] {
     ...strengthControls(light),
     type === 'spot' && slider('Cone angle', bind(light, 'angle'), { min: 1, max: 90, whole: true }),
     type === 'spot' && slider('Exponent', bind(light, 'exponent'), { min: 0, max: 128, whole: true }),
+    ...sizeControls(lab, light),
     castShadowControl(light),
     action('Remove this light', remove),
   ];
   const falloff = type === 'directional' ? [] : [{ title: 'Attenuation', controls: falloffControls(lab, light) }];
   return [{ title: titleOf(light), controls: main }, ...falloff];
+}
+
+function sizeControls(lab: Lab, light: Light): Section['controls'] {
+  const radius = sceneRadius(lab);
+  if (light.type === 'directional')
+    return [slider('Angular radius', bind(light, 'angularRadius'), { min: 0, max: 45 })];
+  if (light.type !== 'rectangle') return [slider('Radius', bind(light, 'radius'), { min: 0, max: radius })];
+  const lengths = { min: radius / 100, max: radius * 10, logarithmic: true };
+  return [slider('Width', bind(light, 'width'), lengths), slider('Height', bind(light, 'height'), lengths)];
 }
 
 function falloffControls(lab: Lab, light: Light): Section['controls'] {

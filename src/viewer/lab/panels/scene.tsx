@@ -22,6 +22,7 @@ function addLight(lab: Lab, scene: Scene, type: LightType): void {
   if (!aim || !position) return;
   // Without attenuation, a light is as bright in a scene of any size.
   const light = new Light({ type, position, direction: unit(minus(aim, position)), attenuation: [1, 0, 0], angle: 25 });
+  if (type === 'rectangle') light.set({ width: depth / 4, height: depth / 6 });
   lab.selected = scene.add(light);
   lab.showsMarkers = true;
   lab.survey();
