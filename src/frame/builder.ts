@@ -2,6 +2,7 @@ import { isEmpty } from '../scene/bounds.ts';
 import { type Bounds, type Camera, cameraFraming, type Rig, type Scene, type View } from '../scene/index.ts';
 import { FRAME } from '../shading/layouts.ts';
 import type { PhysicalModel } from '../shading/shader.ts';
+import { backdropWindow } from './backdrop.ts';
 import { CameraView } from './camera-view.ts';
 import { DrawList } from './draw-list.ts';
 import { drawingOf, isLit } from './drawing.ts';
@@ -125,6 +126,8 @@ export class FrameBuilder {
     };
     const drawing = drawingOf(request, view, parts);
     const uniforms = packUniforms(request, { ...parts, features: drawing.features, box: cameraView.box(modelBounds) });
+    if (drawing.features.glass === 'shown')
+      FRAME.write(uniforms, { backdropWindow: backdropWindow(needs.glass, list, cameraView, height) });
     return { ...parts, list, draws, drawing, uniforms };
   }
 

@@ -46,8 +46,8 @@ function featuresOf(
     addsLight:
       transparent &&
       lit &&
-      (needs.backdrop || settings.bloom > 0 || (settings.ground && settings.groundReflection > 0)),
-    glass: lit && needs.backdrop ? 'shown' : 'none',
+      (needs.glass.length > 0 || settings.bloom > 0 || (settings.ground && settings.groundReflection > 0)),
+    glass: lit && needs.glass.length > 0 ? 'shown' : 'none',
     tintsShadows: shadows.channelStep > 0,
     sky: lighting.sky?.inputs.sky ? 'picture' : lit && scene.sky ? 'procedural' : 'none',
     environmentLights: lighting.environmentLights,

@@ -1,7 +1,8 @@
-import { Material, type Mesh } from '../scene/index.ts';
+import { type Bounds, Material, type Mesh } from '../scene/index.ts';
 import { clock } from '../scene/tracked.ts';
 import type { Casting } from './casters.ts';
 import type { Batch, DrawList } from './draw-list.ts';
+import { BOX } from './instances.ts';
 import { type MaterialContext, Materials, materialVersion, type PackedMaterial } from './materials.ts';
 import { Memo } from './memo.ts';
 import { wireframeOf } from './wireframe.ts';
@@ -28,6 +29,15 @@ export interface DrawContext extends MaterialContext {
 }
 
 export const blends = ({ packed }: Draw): boolean => packed.features.alpha === 'blend';
+
+/** Around some instances, in world space. */
+export function boxOf({ instances }: DrawList, { first, count }: Pick<Draw, 'first' | 'count'>): Bounds {
+  const box = instances.boxAround(first, first + count);
+  return {
+    min: [box[BOX.min], box[BOX.min + 1], box[BOX.min + 2]],
+    max: [box[BOX.max], box[BOX.max + 1], box[BOX.max + 2]],
+  };
+}
 
 interface Made {
   readonly batches: readonly Batch[];

@@ -6,7 +6,7 @@ import type { PackedMaterial } from './materials.ts';
 /** What a frame's materials need of its passes. */
 export interface Needs {
   readonly mirrors: boolean;
-  readonly backdrop: boolean;
+  readonly glass: readonly Draw[];
   readonly blurredBackdrop: boolean;
   readonly tintedShadows: boolean;
 }
@@ -15,7 +15,7 @@ export function needsOf(draws: readonly Draw[]): Needs {
   const glass = draws.filter(({ packed }) => isGlass(packed.features));
   return {
     mirrors: draws.some(({ packed: { features } }) => features.model === 'ggx' || features.mirrorsSky),
-    backdrop: glass.length > 0,
+    glass,
     blurredBackdrop: glass.some(({ material }) => material.roughness > 0),
     tintedShadows: glass.some(({ packed, castsShadow }) => castsShadow && isTinted(packed)),
   };

@@ -32,7 +32,7 @@ import { BLACK, type Lobe, WHITE } from './lobes/lobe.ts';
 import { type FrameFields, type FrameShader, isGlass, type MaterialFields, type Shader } from './shader.ts';
 
 /** The width of the blur, as a share of the picture's height, for each unit of alpha. The backdrop's distance is not known. */
-const BLUR_PER_ALPHA = 0.2;
+export const BLUR_PER_ALPHA = 0.2;
 /** In pixels. A narrower blur is left out. */
 const SHARPEST_BLUR = 0.25;
 /** Half of n_F - n_C over n - 1, for each unit of dispersion, which is 20 over the Abbe number. */
@@ -132,11 +132,14 @@ export function drawnShare(shader: Shader, geometry: Geometry, glass: Lobe | und
 
 /** Depth peeling (Everitt 2001): a backdrop holds neither the nearest glass nor what stands in front of that. */
 function isInBackdrop({ frame, fetch, features }: Shader, { position, faceNormal, toEye }: Geometry): Mask {
-  const [, , nearest] = fetch.image('nearestGlass', onPicture(frame, position), 0);
+  const at = onPicture(frame, position);
+  const [left, top, right, bottom] = frame.backdropWindow;
+  const isNearGlass = greater(min(...sub(at, [left, top]), ...sub([right, bottom], at)), 0);
+  const [, , nearest] = fetch.image('nearestGlass', at, 0);
   const depth = negate(dot(position, frame.back));
   const pixel = mul(project(frame.viewProjection, position)[3], div(mul(frame.spread[1], 2), frame.size[1]));
   const slope = div(1, max(abs(dot(faceNormal, toEye)), 1 / STEEPEST));
   const slack = add(mul(depth, SAME_DEPTH), mul(pixel, slope));
-  if (!isGlass(features)) return greater(add(depth, slack), nearest);
+  if (!isGlass(features)) return and(isNearGlass, greater(add(depth, slack), nearest));
   return and(greater(nearest, mul(depth, LEAST_SHARE)), greater(sub(depth, slack), nearest));
 }

@@ -79,6 +79,8 @@ export const FRAME = new Layout({
   skyCeiling: 3,
   /** In a pass that is not the camera's, where its eye is. */
   eye: 3,
+  /** The part of the picture that glass may show: its left, top, right and bottom, from 0 to 1. */
+  backdropWindow: 4,
   ...SURROUNDINGS,
 });
 

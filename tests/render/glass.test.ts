@@ -45,6 +45,17 @@ onEachBackend(({ render, renderHdr }) => {
     expectNear(await middle([pane({ diffuse: tint })]), [...mul(mul(tint, PASSED), [0.2, 0.4, 0.6]), 1], 0.005);
   });
 
+  it('shows a wall undimmed up to the rim of a small pane, however it blurs', async () => {
+    for (const roughness of [0, 0.3]) {
+      const picture = await renderHdr(
+        scene([pane({ roughness }, { scale: 0.03, position: [0.2, 0.1, 0] }), wall(WHITE_WALL)]),
+      );
+      const reds = picture.data.filter((_, i) => i % 4 === 0);
+      expect(reds.some((red) => red < 0.99)).toBe(true);
+      expect(Math.min(...reds)).toBeGreaterThan(PASSED - 0.02);
+    }
+  });
+
   it("deepens its colour with the thickness, which the node's scale multiplies", async () => {
     const volume = { thickness: 0.5, attenuationDistance: 0.5, attenuationColor: [0.5, 1, 0.8] };
     for (const scale of [1, 2]) {

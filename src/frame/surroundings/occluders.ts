@@ -4,8 +4,7 @@ import { type Bounds, colorToRgb, type Mesh, type Picture, srgbToLinear, type Ve
 import { pictureVersion } from '../../scene/texture.ts';
 import { minus, plus, times } from '../../scene/vector.ts';
 import type { DrawList } from '../draw-list.ts';
-import type { Draw } from '../draws.ts';
-import { BOX } from '../instances.ts';
+import { boxOf, type Draw } from '../draws.ts';
 import { Memo } from '../memo.ts';
 import { boxAround, findFloor, type Placed } from './floor.ts';
 import { proxyOf } from './proxy.ts';
@@ -103,14 +102,6 @@ export class OccluderFinder {
 
 function isSolid({ mesh, material }: Draw): boolean {
   return mesh.topology === 'triangles' && material.model !== 'shadow-catcher';
-}
-
-function boxOf({ instances }: DrawList, { first, count }: Pick<Draw, 'first' | 'count'>): Bounds {
-  const box = instances.boxAround(first, first + count);
-  return {
-    min: [box[BOX.min], box[BOX.min + 1], box[BOX.min + 2]],
-    max: [box[BOX.max], box[BOX.max + 1], box[BOX.max + 2]],
-  };
 }
 
 function overlap(a: Bounds, b: Bounds): Bounds {
