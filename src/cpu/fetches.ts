@@ -21,7 +21,7 @@ import { FRAME, SHADOW_VIEW } from '../shading/layouts.ts';
 import { PASS_INPUT_NAMES, PASS_INPUTS, type PassInput } from '../shading/pass-inputs.ts';
 import { sampleTrilinear } from '../shading/sampler.ts';
 import type { FrameShader, MapFeatures, MaterialFeatures, PassFeatures, Shader } from '../shading/shader.ts';
-import { SHADOW_TAPS } from '../shading/shadow-filter.ts';
+import { SHADOW_TAPS } from '../shading/shadow-footprint.ts';
 import type { TexelFormat } from '../shading/texel-formats.ts';
 import { Draw, FrameState, Mipmap, TileGrid, Workspace } from './structs.ts';
 import { codecOf, readerAt, unscaledLevels } from './texels.ts';

@@ -1,15 +1,15 @@
 // The passes that draw what lies behind glass. Two layers of glass show; a third, behind both, is left out.
 import { boundsOfPoints, cornersOf } from '../scene/bounds.ts';
 import { times } from '../scene/vector.ts';
-import { HALVE_SMOOTHLY } from '../shading/filters/tent.ts';
-import { BLUR_PER_ALPHA } from '../shading/glass.ts';
 import { PASS_INPUTS } from '../shading/pass-inputs.ts';
 import type { GlassRole } from '../shading/shader.ts';
+import { BLUR_PER_ALPHA } from '../shading/transmission.ts';
+import { blurPasses } from './blur.ts';
 import type { CameraView } from './camera-view.ts';
 import type { DrawList } from './draw-list.ts';
 import { boxOf, type Draw } from './draws.ts';
 import { seenFrom } from './frustum.ts';
-import { type Image, type ImagePass, levelOf, mipCount, namedImage } from './images.ts';
+import { type Image, mipCount, namedImage } from './images.ts';
 import { CASTING, type Drawing, inLinearLight, type PassList, rasterPass } from './passes.ts';
 
 const EVERYWHERE = [-1, -1, 2, 2];
@@ -57,13 +57,4 @@ export function backdropWindow(glass: readonly Draw[], list: DrawList, view: Cam
   const margin = (roughness ** 2 * BLUR_PER_ALPHA + 1 / height) * BLUR_REACH * 2 * spread[1];
   const sides = [min[0] - margin, -max[1] - margin, max[0] + margin, -min[1] + margin];
   return sides.map((side, i) => 0.5 + side / (2 * spread[i % 2]));
-}
-
-export function blurPasses(image: Image): ImagePass[] {
-  return Array.from({ length: image.levels - 1 }, (_, level) => ({
-    kind: 'image',
-    kernel: HALVE_SMOOTHLY,
-    inputs: [levelOf(image, level)],
-    output: levelOf(image, level + 1),
-  }));
 }

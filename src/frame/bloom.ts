@@ -1,5 +1,5 @@
 import { ADD_LEVEL, HALVE_EXCESS } from '../shading/filters/bloom.ts';
-import { blurPasses } from './backdrop.ts';
+import { blurPasses } from './blur.ts';
 import { type Image, type ImagePass, levelOf, mipCount, namedImage, sizeOf } from './images.ts';
 import type { PassList } from './passes.ts';
 

@@ -1,8 +1,6 @@
 import { isEmpty } from '../scene/bounds.ts';
 import { type Bounds, type Camera, cameraFraming, type Rig, type Scene, type View } from '../scene/index.ts';
 import { FRAME } from '../shading/layouts.ts';
-import type { PhysicalModel } from '../shading/shader.ts';
-import { backdropWindow } from './backdrop.ts';
 import { CameraView } from './camera-view.ts';
 import { DrawList } from './draw-list.ts';
 import { drawingOf, isLit } from './drawing.ts';
@@ -13,6 +11,7 @@ import { packLights } from './lights.ts';
 import { Memo } from './memo.ts';
 import { type Needs, needsOf } from './needs.ts';
 import { passesFor } from './pass-list.ts';
+import type * as Physical from './physical.ts';
 import { type Request, rasterSize } from './request.ts';
 import { type RigLights, rigLights } from './rigs.ts';
 import type { Shadowing, Unshadowed } from './shadowing.ts';
@@ -30,7 +29,7 @@ export class FrameBuilder {
   readonly #rigs = new Map<Rig, RigLights>();
   #skies: Skies | undefined;
   #shadowing: Shadowing | undefined;
-  #physical: PhysicalModel | undefined;
+  #physical: typeof Physical | undefined;
   readonly #needs = new Memo<readonly Draw[], Needs>();
   // A draw list has new bounds whenever anything moves, so a framing lasts until then.
   readonly #framings = new Memo<Bounds, Camera>();
@@ -53,8 +52,8 @@ export class FrameBuilder {
     if (!lacksModel && !lacksSkies && !lacksShadows) return undefined;
     return Promise.all([
       lacksModel &&
-        import('../shading/models/physical.ts').then((code) => {
-          this.#physical = code.PHYSICAL_MODEL;
+        import('./physical.ts').then((code) => {
+          this.#physical = code;
         }),
       lacksSkies &&
         import('./skies.ts').then((code) => {
@@ -78,8 +77,11 @@ export class FrameBuilder {
     const { before, drawing, draws } = shadowing?.passesFor(request, plain) ?? { ...plain, before: [] };
     const { cameraView, shadows, lights, uniforms, needs } = plain;
     const background = [...uniforms.subarray(FRAME.at.background, FRAME.at.background + 3)];
+    const glass = drawing.features.glass === 'shown' ? this.#physical : undefined;
+    if (glass) FRAME.write(uniforms, { backdropWindow: glass.backdropWindow(needs.glass, list, cameraView, height) });
+    const behind = glass?.backdropPasses(drawing, [width, height], needs.blurredBackdrop);
     return {
-      ...passesFor(request, { drawing, needs, before, background }),
+      ...passesFor(request, { drawing, before, behind, background }),
       ...{ width, height, cameraView, shadows, lights, uniforms, draws },
       pipeline: settings.pipeline,
       nodes: list.nodes,
@@ -101,7 +103,7 @@ export class FrameBuilder {
     const skies = lit ? this.#skies : undefined;
     const lighting = lightingOf(request, { list, cameraView, rig: this.#rig(scene.rig), skies, shadowed: !!shadowing });
     const casting = shadowing?.castingOf(list, lighting, cameraView);
-    const materials = { colorSpace, lit, physical: this.#physical };
+    const materials = { colorSpace, lit, physical: this.#physical?.PHYSICAL_MODEL };
     const draws = this.#draws.of(list, {
       ...materials,
       wireframe: view === 'wireframe',
@@ -126,8 +128,6 @@ export class FrameBuilder {
     };
     const drawing = drawingOf(request, view, parts);
     const uniforms = packUniforms(request, { ...parts, features: drawing.features, box: cameraView.box(modelBounds) });
-    if (drawing.features.glass === 'shown')
-      FRAME.write(uniforms, { backdropWindow: backdropWindow(needs.glass, list, cameraView, height) });
     return { ...parts, list, draws, drawing, uniforms };
   }
 

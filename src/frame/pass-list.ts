@@ -2,27 +2,24 @@
 import { bloomKernel } from '../shading/filters/bloom.ts';
 import { downsampleKernel } from '../shading/filters/downsample.ts';
 import type { TexelFormat } from '../shading/texel-formats.ts';
-import { backdropPasses } from './backdrop.ts';
 import { glowPasses } from './bloom.ts';
 import { type Image, levelOf, namedImage } from './images.ts';
-import type { Needs } from './needs.ts';
 import { type Drawing, inLinearLight, type Pass, type PassList, rasterPass } from './passes.ts';
 import { type Product, type Request, rasterSize } from './request.ts';
 
 export interface PassContext {
   readonly drawing: Drawing;
-  readonly needs: Needs;
   /** The passes that the drawing needs. */
   readonly before: readonly Pass[];
+  /** Those that draw what lies behind glass. */
+  readonly behind: PassList | undefined;
   readonly background: readonly number[];
 }
 
 const FORMATS: Record<Product, TexelFormat> = { picture: 'rgba8unorm', light: 'rgba32float', data: 'rgba32float' };
 
 export function passesFor(request: Request, context: PassContext): PassList {
-  const { drawing, needs, before } = context;
-  const behind =
-    drawing.features.glass === 'shown' && backdropPasses(drawing, rasterSize(request), needs.blurredBackdrop);
+  const { drawing, before, behind } = context;
   const inputs = behind ? { ...drawing.inputs, backdrop: behind.output } : drawing.inputs;
   const output = namedImage('the picture', request.settings.size, FORMATS[request.product]);
   const finishing = picturePasses(request, { ...context, drawing: { ...drawing, inputs } }, output);

@@ -5,7 +5,7 @@ import { RADIANS_PER_DEGREE } from '../scene/matrix.ts';
 import { axesFrom, lengthOf, minus, plus, times } from '../scene/vector.ts';
 import { LUMINANCE } from '../shading/color.ts';
 import { SHADOW_VIEW } from '../shading/layouts.ts';
-import { SHADOW_MARGIN } from '../shading/shadow-filter.ts';
+import { SHADOW_MARGIN } from '../shading/shadow-footprint.ts';
 import { levelFor } from '../shading/soft-shadow.ts';
 import { type BlockerPyramids, largestSoftMap, MOST_BLOCKER_LEVELS, pyramidLeft, pyramidSide } from './blockers.ts';
 import { type CameraView, NEAREST } from './camera-view.ts';

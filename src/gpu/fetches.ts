@@ -13,7 +13,7 @@ import type {
   PassFeatures,
   Shader,
 } from '../shading/shader.ts';
-import { SHADOW_TAPS } from '../shading/shadow-filter.ts';
+import { SHADOW_TAPS } from '../shading/shadow-footprint.ts';
 import { samplerName } from './bindings.ts';
 
 const PARTS = 'xyzw';

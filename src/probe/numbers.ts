@@ -9,7 +9,7 @@ import { FRAME, SHADOW_VIEW } from '../shading/layouts.ts';
 import { PASS_INPUTS } from '../shading/pass-inputs.ts';
 import { type Mipmap, sampleTrilinear } from '../shading/sampler.ts';
 import type { Fetches, MapFeatures, PassFeatures, Shader } from '../shading/shader.ts';
-import { SHADOW_TAPS } from '../shading/shadow-filter.ts';
+import { SHADOW_TAPS } from '../shading/shadow-footprint.ts';
 
 /** A frame, with the features of the pass that draws its picture, and the means to read its images. */
 export interface ProbedFrame extends Frame {

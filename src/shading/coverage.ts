@@ -1,5 +1,5 @@
 import { add, each, type Float, floor, mul, sub, type Vec2 } from '../language/index.ts';
-import { SHADOW_BOX } from './shadow-filter.ts';
+import { SHADOW_BOX } from './shadow-footprint.ts';
 
 /**
  * Alpha to coverage. Of a pixel's `samples`, the surface is drawn into those whose number, from 0, is below the result.

@@ -94,11 +94,20 @@ export interface MapFeatures {
   readonly holdsCoverage: boolean;
 }
 
+/** What comes through a point's glass towards the eye. */
+export interface Transmitted {
+  /** Before exposure. */
+  readonly light: Vec3;
+  /** The share of the background colour, which is added after tone mapping. */
+  readonly background: Vec3;
+}
+
 /** The code of the `ggx` model. It is large, so it comes with the materials that use it, and a page may never fetch it. */
 export interface PhysicalModel {
   lobes(at: Orientation, parameters: MaterialFields, layers: readonly Layer[]): Lobe[];
   /** The emitted light that leaves through the layers. */
   emission(at: Orientation, parameters: MaterialFields): Vec3;
+  transmitted(shader: Shader, geometry: Geometry, parameters: MaterialFields, glass: Lobe): Transmitted;
 }
 
 /** 1 in full light and 0 in full shadow: one value, or one for each channel where glass tints it. */

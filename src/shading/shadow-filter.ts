@@ -22,13 +22,8 @@ import {
 } from '../language/index.ts';
 import { isAtFootOfWall, type Neighbourhood } from './contact.ts';
 import type { FrameShader } from './shader.ts';
+import { SHADOW_BOX, SHADOW_TAPS } from './shadow-footprint.ts';
 
-/** Texels along a side of the filter. */
-export const SHADOW_TAPS = 5;
-/** The filter is a box this many texels wide, smoothed by a quadratic B-spline. */
-export const SHADOW_BOX = 3;
-/** Texels at a map's edge that are read but hold no looked-up point. Views overlap by this much. */
-export const SHADOW_MARGIN = 3;
 /** In texel depths, for the rasteriser's snapping and the floats' rounding. */
 const ROUNDING = 0.25;
 /** Full light, less the rounding in the sum of the filter's weights. */

@@ -28,7 +28,8 @@ import {
 } from '../language/index.ts';
 import type { Geometry } from './geometry.ts';
 import type { LightFields, LightKind, Shader, Shadow, ShadowViewFields } from './shader.ts';
-import { type MapPoint, percentageCloser, SHADOW_MARGIN } from './shadow-filter.ts';
+import { type MapPoint, percentageCloser } from './shadow-filter.ts';
+import { SHADOW_MARGIN } from './shadow-footprint.ts';
 import { softShadow } from './soft-shadow.ts';
 import { toViewSpace } from './vertex.ts';
 

@@ -40,7 +40,8 @@ import {
 } from '../language/index.ts';
 import { BORDER, FIRST_REDUCTION, levelSide, levelTop } from './filters/blockers.ts';
 import type { FrameShader } from './shader.ts';
-import { type MapPoint, percentageCloser, SHADOW_MARGIN } from './shadow-filter.ts';
+import { type MapPoint, percentageCloser } from './shadow-filter.ts';
+import { SHADOW_MARGIN } from './shadow-footprint.ts';
 
 /** The radius, in a level's own texels, of the disc whose penumbra its filter matches. */
 export const FILTER_RADIUS = 1.2;

@@ -3,7 +3,7 @@ import { add, type Float, mix, mul, saturate, sub, sum, type Vec3, where, xyz } 
 import type { Term } from '../scene/index.ts';
 import { environmentLight, surroundingsAt, type TermLight } from './environment.ts';
 import { type Geometry, geometryAt, type SurfacePoint } from './geometry.ts';
-import { drawnShare, transmitted } from './glass.ts';
+import { drawnShare } from './glass.ts';
 import { BLACK, type Lobe, WHITE } from './lobes/lobe.ts';
 import { sampleMaps } from './maps.ts';
 import { lobesOf } from './models/index.ts';
@@ -58,7 +58,7 @@ export function surfaceAt(shader: Shader, point: SurfacePoint): Surface {
   const texel = maps.map ? xyz(maps.map.texel) : WHITE;
   const environment = environmentLight(shader, lobes, parameters, around.arriving);
   const glass = lobes.find(({ isGlass }) => isGlass);
-  const through = glass && transmitted(shader, geometry, parameters, glass);
+  const through = glass && features.physical?.transmitted(shader, geometry, parameters, glass);
   const drawn = drawnShare(shader, geometry, glass);
   const glow = shown(shader, 'emissive', features.physical?.emission(geometry, parameters) ?? parameters.emissive);
   const unlit = features.model === 'unlit';

@@ -10,7 +10,7 @@ import { FLOOR_MAP_SIZE } from '../../shading/surroundings/floor.ts';
 import { COARSE, GUIDE_VIEW } from '../../shading/surroundings/guide.ts';
 import { surroundingsModel } from '../../shading/surroundings/index.ts';
 import { FINISH_OCCLUSION, SOFTEN } from '../../shading/surroundings/soften.ts';
-import { blurPasses } from '../backdrop.ts';
+import { blurPasses } from '../blur.ts';
 import { type Frustum, viewProjection } from '../frustum.ts';
 import { type Image, type ImagePass, levelOf, mipCount, namedImage } from '../images.ts';
 import {

@@ -31,7 +31,7 @@ import {
   when,
   where,
 } from '../../language/index.ts';
-import { SHADOW_BOX, SHADOW_TAPS } from '../shadow-filter.ts';
+import { SHADOW_BOX, SHADOW_TAPS } from '../shadow-footprint.ts';
 import type { ImageKernel, KernelInputs } from './kernel.ts';
 
 export type Blockers = readonly [near: Float, far: Float, nearShare: Float, farShare: Float];

@@ -17,7 +17,6 @@ import {
 } from '../../language/index.ts';
 import type { Layer } from '../../scene/material-parameters.ts';
 import type { Orientation } from '../geometry.ts';
-import { frosting } from '../glass.ts';
 import { anisotropicFacets } from '../lobes/anisotropy.ts';
 import { clearcoat } from '../lobes/clearcoat.ts';
 import { type Fresnel, fresnelSchlick, reflectanceBetween } from '../lobes/fresnel.ts';
@@ -31,6 +30,7 @@ import { cosineToEye, type Facets, isotropicFacets } from '../lobes/microfacets.
 import { sheen } from '../lobes/sheen.ts';
 import { glassLobe, turnedInward } from '../lobes/transmission.ts';
 import type { MaterialFields, PhysicalModel } from '../shader.ts';
+import { frosting, transmitted } from '../transmission.ts';
 
 /** Light from all around arrives at this cosine on average. */
 const MEAN_COSINE = 2 / 3;
@@ -42,7 +42,7 @@ interface Site {
   readonly layers: readonly Layer[];
 }
 
-export const PHYSICAL_MODEL: PhysicalModel = { lobes: physicalLobes, emission };
+export const PHYSICAL_MODEL: PhysicalModel = { lobes: physicalLobes, emission, transmitted };
 
 function physicalLobes(at: Orientation, parameters: MaterialFields, layers: readonly Layer[]): Lobe[] {
   const site = { at, parameters, layers };

@@ -1,0 +1,8 @@
+// What the shadow filter reads around a point.
+
+/** Texels along a side of the filter. */
+export const SHADOW_TAPS = 5;
+/** The filter is a box this many texels wide, smoothed by a quadratic B-spline. */
+export const SHADOW_BOX = 3;
+/** Texels at a map's edge that are read but hold no looked-up point. Views overlap by this much. */
+export const SHADOW_MARGIN = 3;
