@@ -50,6 +50,8 @@ export const FILTER_RADIUS = 1.2;
  * spread are taken for such a solid, which reaches this many standard deviations nearer to the point.
  */
 const THICKNESS = 1.2;
+/** The tangent of the angular radius below which a light's shadow is sharp enough to show the faults at a wall's foot. */
+const NARROW = 0.06;
 /** Shares that differ by less than this are the same to the eye. */
 const FAINT = 0.002;
 /** The level below the first, which is the map itself. */
@@ -62,6 +64,8 @@ export interface Penumbra {
   /** The widest that it can be at this point. */
   readonly widest: Float;
   readonly shear: Vec2;
+  /** Those of the smooth surface. A wide filter that went by the facets' would show them. */
+  readonly slopes: Vec2;
   /** The top left of the view's pyramid. */
   readonly origin: Vec2;
 }
@@ -82,7 +86,7 @@ export function softShadow(shader: FrameShader, point: MapPoint, penumbra: Penum
   const top = clamp(levelFor(penumbra.widest), MAP, sub(blockerLevels, 1));
   const start: Walk = [top, exactPowerOfTwo(negate(top)), 1, 0, 1, 0, 0, 0, 1];
   const { shear } = penumbra;
-  const sheared = { ...point, depth: sub(point.depth, dot(point.at, shear)), slopes: sub(point.slopes, shear) };
+  const sheared = { ...point, depth: sub(point.depth, dot(point.at, shear)), slopes: sub(penumbra.slopes, shear) };
   const walk = loopWhile(
     start,
     // Lanes that have finished go on too, so that a level's loads need not wait for the result of the one before.
@@ -91,7 +95,9 @@ export function softShadow(shader: FrameShader, point: MapPoint, penumbra: Penum
   );
   const half = mul(shadowSize, 0.5);
   const inMap = atMost(max(...each(sub(point.at, half), abs)), sub(half, SHADOW_MARGIN));
-  const [sharp] = when(and(greater(walk[2], 0), inMap), [0], () => [sub(1, percentageCloser(shader, point, false))]);
+  const [sharp] = when(and(greater(walk[2], 0), inMap), [0], () => [
+    sub(1, percentageCloser(shader, point, less(mul(penumbra.growth, point.texelDepth), NARROW))),
+  ]);
   const [, , , blocked, remaining, darkest, lastPart, lastFit, nearer] = walk;
   const contact = pairOf(lastPart, lastFit, mul(sharp, nearer), nearer);
   return saturate(sub(1, max(add(blocked, mul(remaining, sharp)), darkest, contact)));

@@ -227,7 +227,31 @@ describe('where two surfaces meet', () => {
   it('no light creeps under a wall that has no thickness', () =>
     expectRayCast(world([floor(), shown(square(), MATT, { position: [0, 1, 0] }), LIGHTS.directional()])));
 
-  // A known fault: within the filter's width, the next wall cannot be told from a caster.
-  it.fails("a room's inner corners are as bright as its walls", () =>
-    expectRayCast(world([shown(box({ size: [6, 8, 10] }), MATT), lamp({ position: [0, 0, -1.8], intensity: 12 })])));
+  it('no speck of light shows at its foot where samples are averaged', async () => {
+    const wall = shown(square(), MATT, { position: [0, 1, 0], scale: [9, 1, 1] });
+    const scene = world([floor(), wall, LIGHTS.directional()], { target: [0, 0.2, 0], lens: { fov: 8 } });
+    const picture = await cpu.render(scene.set({ ambient: grey(0) }), { antialias: true, size: [320, 240] });
+    const [shade] = pixelAt(picture, 160, 0);
+    expect(shade).toBeLessThan(30);
+    expect(pixelsOf(picture).filter((at) => pixelAt(picture, ...at)[0] > shade)).toEqual([]);
+  });
+
+  it('the facets of a coarse smooth ball do not shade each other', async () => {
+    const scene = world([shown(sphere({ radius: 1.8, segments: 12 }), MATT), sun({ direction: [1, -0.4, -0.3] })]).set({
+      ambient: grey(0),
+    });
+    await expectPicture(await cpu.render(scene), await cpu.render(scene, { shadows: false }), {
+      tolerance: 6,
+      share: 0,
+    });
+  });
+
+  it.each([0, 0.05])("a room's inner corners are as bright as its walls, under a bulb of radius %d", async (radius) => {
+    const light = lamp({ position: [0, 0, -1.8], intensity: 12, radius });
+    const scene = world([shown(box({ size: [6, 8, 10] }), MATT), light]).set({ ambient: grey(0) });
+    await expectPicture(await cpu.render(scene), await cpu.render(scene, { shadows: false }), {
+      tolerance: 3,
+      share: 0,
+    });
+  });
 });
