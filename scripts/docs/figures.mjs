@@ -43,6 +43,21 @@ const lamp = (changes) => floor({ type: 'point', position: [0, 1, 0], intensity:
 const spot = (changes) =>
   floor({ type: 'spot', position: [0, 3, 0], attenuation: [1, 0, 0], intensity: 1.3, angle: 36, ...changes });
 
+/** A varnished ball on a floor, which shows a light's shape and its shadow. */
+const catchlight = (light) =>
+  floor(light, {
+    nodes: [
+      {
+        ...BALL,
+        position: [0, 0.6, 0],
+        scale: 0.6,
+        material: { model: 'ggx', diffuse: '#701810', roughness: 0.05, ior: 2 },
+      },
+    ],
+    camera: { position: [0.6, 2.2, 4], target: [0.2, 0.4, 0], fov: 26 },
+    render: { toneMapping: 'neutral' },
+  });
+
 /** A glossy floor with a low light ahead, where the two highlights differ most. */
 const grazing = (model) =>
   floor(
@@ -140,6 +155,17 @@ export const FIGURES = {
   'cone-hard': spot({}),
   'cone-exponent': spot({ exponent: 20 }),
   'cone-inner': spot({ innerAngle: 26 }),
+
+  'size-sun': catchlight({ type: 'directional', direction: [2, -3, -2], angularRadius: 12 }),
+  'size-bulb': catchlight({ type: 'point', position: [-1.8, 3, 2], radius: 0.45, intensity: 16 }),
+  'size-rectangle': catchlight({
+    type: 'rectangle',
+    position: [-1.8, 3, 2],
+    direction: [1.8, -2.6, -2],
+    width: 2.4,
+    height: 1.4,
+    intensity: 16,
+  }),
 
   'shading-flat': object({ shading: 'flat', shininess: 64 }, { node: COARSE_BALL }),
   'shading-vertex': object({ shading: 'vertex', shininess: 64 }, { node: COARSE_BALL }),

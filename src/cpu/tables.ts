@@ -105,13 +105,21 @@ function packDraws(frame: Frame, pass: DrawingPass, { uploads, images, programs 
   const materials = new Map(
     [...new Set(taken.map(({ packed }) => packed))].map((packed) => [packed, fieldsOf(packed)]),
   );
-  const records = frame.draws.map(({ mesh, packed, mirrored, [pass.takes]: isInSet }) => ({
+  const records = frame.draws.map(({ mesh, packed, mirrored, castsFromFront, [pass.takes]: isInSet }) => ({
     boundsMin: mesh.bounds.min,
     boundsMax: mesh.bounds.max,
     corners: CORNERS[mesh.topology],
     primitiveCount: mesh.primitiveCount,
     vertexCount: mesh.vertexCount,
-    culledSign: packed.features.doubleSided || mesh.topology !== 'triangles' ? 0 : mirrored ? -1 : 1,
+    culledSign: (
+      pass.features.glass === 'casting'
+        ? castsFromFront
+        : !packed.features.doubleSided && mesh.topology === 'triangles'
+    )
+      ? mirrored
+        ? -1
+        : 1
+      : 0,
     isTaken: Number(isInSet && !!materials.get(packed)),
     // Spread first, they would give every record a hidden class of its own.
     ...uploads.mesh(mesh),

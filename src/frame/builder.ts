@@ -1,13 +1,14 @@
 import { isEmpty } from '../scene/bounds.ts';
 import { type Bounds, type Camera, cameraFraming, type Rig, type Scene, type View } from '../scene/index.ts';
 import { FRAME } from '../shading/layouts.ts';
+import type { PassFeatures } from '../shading/shader.ts';
 import { CameraView } from './camera-view.ts';
 import { DrawList } from './draw-list.ts';
 import { drawingOf, isLit } from './drawing.ts';
 import { type Draw, Draws } from './draws.ts';
 import type { Frame } from './frame.ts';
 import { lightingOf } from './lighting.ts';
-import { packLights } from './lights.ts';
+import { hasSize, packLights } from './lights.ts';
 import { Memo } from './memo.ts';
 import { type Needs, needsOf } from './needs.ts';
 import { passesFor } from './pass-list.ts';
@@ -30,6 +31,7 @@ export class FrameBuilder {
   #skies: Skies | undefined;
   #shadowing: Shadowing | undefined;
   #physical: typeof Physical | undefined;
+  #sizedLight: PassFeatures['sizedLight'];
   readonly #needs = new Memo<readonly Draw[], Needs>();
   // A draw list has new bounds whenever anything moves, so a framing lasts until then.
   readonly #framings = new Memo<Bounds, Camera>();
@@ -42,18 +44,25 @@ export class FrameBuilder {
   }
 
   /**
-   * Skies, the physical model and shadows are fetched for the first scene that has them. `build` needs this to give
+   * Skies, the physical model, lights with a size and shadows are fetched for the first scene that has them. `build` needs this to give
    * nothing.
    */
   missingCode(scene: Scene, shadows = scene.settings.shadows): Promise<unknown> | undefined {
     const lacksModel = !this.#physical && this.listOf(scene).batches.some(({ material }) => material.model === 'ggx');
     const lacksSkies = !this.#skies && scene.sky;
     const lacksShadows = !this.#shadowing && shadows;
-    if (!lacksModel && !lacksSkies && !lacksShadows) return undefined;
+    const { lights } = this.listOf(scene);
+    // A rig's lamps and a sky's sun have a size.
+    const lacksSizes = !this.#sizedLight && (scene.sky || lights.length === 0 || lights.some(hasSize));
+    if (!lacksModel && !lacksSizes && !lacksSkies && !lacksShadows) return undefined;
     return Promise.all([
       lacksModel &&
         import('./physical.ts').then((code) => {
           this.#physical = code;
+        }),
+      lacksSizes &&
+        import('../shading/sources/index.ts').then((code) => {
+          this.#sizedLight = code.sizedLight;
         }),
       lacksSkies &&
         import('./skies.ts').then((code) => {
@@ -109,6 +118,7 @@ export class FrameBuilder {
       wireframe: view === 'wireframe',
       ground: ground?.batch,
       floors: casting?.floors,
+      shells: shadowing,
     });
     const needs = this.#needs.get(draws, 0, () => needsOf(draws));
     const seen = {
@@ -124,6 +134,7 @@ export class FrameBuilder {
       shadows,
       lighting,
       needs,
+      sizedLight: this.#sizedLight,
       lights: packLights(lighting.lights, cameraView.scale, colorSpace),
     };
     const drawing = drawingOf(request, view, parts);

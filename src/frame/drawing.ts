@@ -7,7 +7,7 @@ import type { Needs } from './needs.ts';
 import type { Drawing } from './passes.ts';
 import type { Request } from './request.ts';
 
-interface Parts extends Pick<Frame, 'cameraView' | 'lights' | 'shadows'> {
+interface Parts extends Pick<Frame, 'cameraView' | 'lights' | 'shadows'>, Pick<PassFeatures, 'sizedLight'> {
   readonly lighting: Lighting;
   readonly needs: Needs;
 }
@@ -31,7 +31,7 @@ export function drawingOf(request: Request, view: View | 'data', parts: Parts): 
 function featuresOf(
   { scene, settings, background, product }: Request,
   view: View | 'data',
-  { cameraView, lights, shadows, lighting, needs }: Parts,
+  { cameraView, lights, shadows, lighting, needs, sizedLight }: Parts,
 ): PassFeatures {
   const lit = isLit(view);
   const isPicture = product === 'picture';
@@ -52,6 +52,7 @@ function featuresOf(
     sky: lighting.sky?.inputs.sky ? 'picture' : lit && scene.sky ? 'procedural' : 'none',
     environmentLights: lighting.environmentLights,
     splitsSun: !!lighting.sky?.split,
+    sizedLight,
     lights: lights.groups.map(({ kind }) => kind),
   };
 }

@@ -13,6 +13,8 @@ export interface Draw extends Batch {
   readonly visible: boolean;
   /** What its nodes say. `castsShadow` also leaves out a floor that no lamp is under. */
   readonly blocksLight: boolean;
+  /** Whether its back faces are left out of shadow maps too. Those of other one-sided meshes cast. */
+  readonly castsFromFront: boolean;
   /** Whether it is drawn into the sky's depth maps, and into the floor's map. */
   readonly occludes: boolean;
   readonly isFloor: boolean;
@@ -26,6 +28,8 @@ export interface DrawContext extends MaterialContext {
   /** Drawn after the list's own. */
   readonly ground: Batch | undefined;
   readonly floors: Casting['floors'] | undefined;
+  /** Where the frame has shadows. */
+  readonly shells: { isInsideOut(mesh: Mesh): boolean } | undefined;
 }
 
 export const blends = ({ packed }: Draw): boolean => packed.features.alpha === 'blend';
@@ -90,6 +94,7 @@ export class Draws {
       packed,
       visible: true,
       blocksLight,
+      castsFromFront: blocksLight && !packed.features.doubleSided && !!context.shells?.isInsideOut(mesh),
       occludes: false,
       isFloor: false,
     };

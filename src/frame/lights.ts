@@ -54,6 +54,10 @@ export function placeLight(light: Light, cameraView: CameraView, world: Readonly
   return { light, position, backward, radius: Math.sqrt((width * height) / Math.PI), halfSides };
 }
 
+export function hasSize({ type, radius, angularRadius }: Light): boolean {
+  return type === 'rectangle' || radius + angularRadius > 0;
+}
+
 const SHAPES = ['point', 'round', 'rectangle'] as const;
 
 function shapeOf({ radius, halfSides }: PlacedLight): LightKind['shape'] {

@@ -1,5 +1,5 @@
 // All that `shadows` adds to a frame: the lamps' shadow maps, occlusion and the ground. A page fetches it on first use.
-import type { Bounds } from '../scene/index.ts';
+import type { Bounds, Mesh } from '../scene/index.ts';
 import { FRAME } from '../shading/layouts.ts';
 import { shadowAt } from '../shading/shadow.ts';
 import { blockerPasses, shelfHeight } from './blockers.ts';
@@ -9,6 +9,7 @@ import type { Batch, DrawList } from './draw-list.ts';
 import type { Draw } from './draws.ts';
 import type { Frame } from './frame.ts';
 import { boxOnGround, groundBatch, groundLevel, placeGround } from './ground.ts';
+import { isInsideOut } from './inside-out.ts';
 import type { Lighting } from './lighting.ts';
 import { Memo } from './memo.ts';
 import type { Needs } from './needs.ts';
@@ -36,6 +37,11 @@ export class Shadowing {
   // A draw list has new bounds whenever anything moves, so what these hold lasts until then.
   readonly #floors = new Memo<Bounds, Floors>();
   readonly #groundLevels = new Memo<Bounds, number>();
+  readonly #shells = new Memo<Mesh, boolean>();
+
+  isInsideOut(mesh: Mesh): boolean {
+    return this.#shells.get(mesh, mesh.version, () => isInsideOut(mesh));
+  }
 
   /** Lays the ground under a scene. `bounds` is around the two. */
   layGround(list: DrawList): { batch: Batch; bounds: Bounds } {

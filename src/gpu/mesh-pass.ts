@@ -26,7 +26,7 @@ export interface MeshPass {
   readonly features: PassFeatures;
   readonly targets: readonly GPUTextureFormat[];
   readonly samples: number;
-  /** A shadow map takes both sides of everything, and dithers what is see-through. */
+  /** A shadow map takes both sides of nearly everything, and dithers what is see-through. */
   readonly isShadowMap?: boolean;
   readonly depthReadOnly?: boolean;
   /** Bound after the frame and the material. */
@@ -74,20 +74,22 @@ export function featuresIn(pass: MeshPass, draw: Draw): MaterialFeatures {
 }
 
 export function pipelineKey(pass: MeshPass, draw: Draw): string {
-  if (isDepthOnly(pass, draw)) return 'depth only';
+  const facing = pass.isShadowMap && !draw.castsFromFront ? 'both' : draw.mirrored;
+  if (isDepthOnly(pass, draw)) return `depth only ${facing}`;
   const { attributes, doubleSided } = featuresIn(pass, draw);
-  return `${pass.key}${readsMaterial(pass, draw) ? draw.packed.key : [attributes, doubleSided]}${draw.mirrored}`;
+  return `${pass.key}${readsMaterial(pass, draw) ? draw.packed.key : [attributes, doubleSided]}${draw.mirrored}${facing}`;
 }
 
 export function meshPipeline(pass: MeshPass, draw: Draw): PipelineDescriptor {
   const features = featuresIn(pass, draw);
   const shader = shaderFor(pass.features, features);
   const depth = { depthWriteEnabled: !pass.depthReadOnly, depthCompare: 'greater' } as const;
-  const common = { buffers: vertexBuffers(features), samples: pass.samples, depth };
+  const triangles = features.topology === 'triangles';
+  const culls = pass.isShadowMap ? draw.castsFromFront : triangles && !features.doubleSided;
+  const primitive = { frontFace: draw.mirrored ? 'cw' : 'ccw', cullMode: culls ? 'back' : 'none' } as const;
+  const common = { buffers: vertexBuffers(features), samples: pass.samples, depth, primitive };
   if (isDepthOnly(pass, draw)) return { ...common, groups: [FRAME_BINDINGS], code: vertexStage(shader) };
 
-  const triangles = features.topology === 'triangles';
-  const culls = triangles && !features.doubleSided && !pass.isShadowMap;
   const groups = [
     FRAME_BINDINGS,
     readsMaterial(pass, draw) ? materialBindings(features) : undefined,
@@ -99,7 +101,6 @@ export function meshPipeline(pass: MeshPass, draw: Draw): PipelineDescriptor {
     groups: groups.filter((group) => group !== undefined),
     code: vertexStage(shader) + fragmentStage(pass, shader),
     targets: pass.targets,
-    primitive: { frontFace: draw.mirrored ? 'cw' : 'ccw', cullMode: culls ? 'back' : 'none' },
   };
 }
 

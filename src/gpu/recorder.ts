@@ -109,8 +109,8 @@ export class Recorder {
 
 /** All that the recording of one draw depends on. */
 function recordedOf({ draw, mesh, material }: Uploaded): unknown[] {
-  const { packed, first, count, mirrored, castsShadow, occludes, isFloor } = draw;
-  return [mesh, material, packed.key, first, count, mirrored, castsShadow, occludes, isFloor];
+  const { packed, first, count, mirrored, castsShadow, castsFromFront, occludes, isFloor } = draw;
+  return [mesh, material, packed.key, first, count, mirrored, castsShadow, castsFromFront, occludes, isFloor];
 }
 
 function encodeDraws(

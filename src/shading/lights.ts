@@ -27,10 +27,8 @@ import {
   type Shader,
   type Shadow,
   type ShadowLookup,
+  type SizedLightLookup,
 } from './shader.ts';
-import { rectangleSource } from './sources/rectangle.ts';
-import { roundSource } from './sources/round.ts';
-import { evaluateOver, type Source } from './sources/source.ts';
 import { type LitSurface, shown } from './surface.ts';
 
 /** Added to a squared distance, so that a point that touches a light stays finite. */
@@ -107,16 +105,6 @@ function incomingOf(surface: LitSurface, { offset, height, inverseDistance }: Ar
   };
 }
 
-/** `undefined` for a light without a size. */
-function sourceOf(surface: LitSurface, light: LightFields, kind: LightKind, arriving: Arrival): Source | undefined {
-  const { offset, inverseDistance } = arriving;
-  const middle = mul(offset, inverseDistance);
-  if (kind.shape === 'point') return undefined;
-  if (kind.shape === 'round') return roundSource(surface, middle, mul(light.radius, inverseDistance));
-  const halfSides = [mul(light.halfWidth, inverseDistance), mul(light.halfHeight, inverseDistance)] as const;
-  return rectangleSource(surface, { middle, halfSides, backward: light.backward });
-}
-
 /** Whether a light behind the surface shows in any of its lobes. */
 export function scattersFromBehind(features: MaterialFeatures): boolean {
   return letsLightThrough(features) || features.model === 'gooch' || typeof features.model === 'function';
@@ -147,12 +135,13 @@ export function lightContribution(
   arriving: Arrival = arrival(separation(surface, light, kind), light, kind),
 ): Contribution {
   const incoming = incomingOf(surface, arriving);
-  const source = sourceOf(surface, light, kind, arriving);
+  const sizedLight = shader.pass.sizedLight as SizedLightLookup;
+  const sized = kind.shape !== 'point' && sizedLight(surface, light, kind, incoming.toLight, arriving.inverseDistance);
   const values = surface.lobes.map((lobe) =>
-    source ? evaluateOver(source, surface, lobe, scattersFromBehind(shader.features)) : lobe.evaluate(incoming),
+    sized ? sized.evaluate(lobe, scattersFromBehind(shader.features)) : lobe.evaluate(incoming),
   );
   const attenuation = mul(arriving.falloff, arriving.window, arriving.cone);
-  const lit = source ? { ...incoming, cosLight: source.above.weight } : incoming;
+  const lit = sized ? { ...incoming, cosLight: sized.aboveHorizon } : incoming;
   const shadow = kind.shadowed ? shadowOn(shader, surface, light, kind, lit, attenuation) : 1;
   const [direct, tint] = Array.isArray(shadow) ? [attenuation, shadow as Vec3] : [mul(attenuation, shadow as Float), 1];
 

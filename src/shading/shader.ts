@@ -75,6 +75,8 @@ export interface PassFeatures extends PresentFeatures {
   /** These two come with the passes that they read. */
   readonly shadowAt?: ShadowLookup;
   readonly surroundings?: SurroundingsModel;
+  /** It is fetched for the first scene that may have a light with a size. */
+  readonly sizedLight?: SizedLightLookup;
   readonly lights: readonly LightKind[];
 }
 
@@ -112,6 +114,22 @@ export interface PhysicalModel {
 
 /** 1 in full light and 0 in full shadow: one value, or one for each channel where glass tints it. */
 export type Shadow = Float | Vec3;
+
+/** A light with a size, as one point sees it. */
+export interface SizedLight {
+  /** Above 0 where any of it is in front of the surface. */
+  readonly aboveHorizon: Float;
+  /** `Lobe.evaluate` for all of it. Its part behind the surface is left out unless that `showsFromBehind`. */
+  evaluate(lobe: Lobe, showsFromBehind: boolean): Float | Vec3;
+}
+
+export type SizedLightLookup = (
+  surface: Geometry,
+  light: LightFields,
+  kind: LightKind,
+  toMiddle: Vec3,
+  inverseDistance: Float,
+) => SizedLight;
 
 export type ShadowLookup = (
   shader: Shader,

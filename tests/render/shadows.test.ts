@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { box, Camera, Light, Material, Node, plane, sphere, Texture } from '../../src/node/index.ts';
+import { box, Camera, Light, Material, Mesh, Node, plane, sphere, Texture } from '../../src/node/index.ts';
 import { backendsAgree, cpu, onEachBackend } from './support/backends.ts';
 import { expectNear, expectPicture, nearBorder, paint, pixelAt, pixelsOf } from './support/pictures.ts';
 import { rayCaster } from './support/ray-caster.ts';
@@ -156,6 +156,18 @@ onEachBackend(({ render }) => {
       return render(stage([shown(floorMesh, material, { scale: 200 }), card, light], { camera, settings }));
     };
     await expectPicture(await draw(mesh), await draw(plane({ size: 1 })), { tolerance: 3, share: 0.0005 });
+  });
+
+  it('lets light into a one-sided shell that is inside out, as it does the eye', async () => {
+    const { positions, indices } = box({ size: 2 });
+    const inward = new Mesh({ positions, indices: indices.toReversed() });
+    const scene = world([shown(inward, { ...MATT, doubleSided: false }), sun({ direction: [0, -1, 0] })], {
+      target: [0, -1, 0],
+    });
+    const [picture, unshadowed] = [await render(scene), await render(scene, { shadows: false })];
+    // Seen through the front and the top, its floor faces the sun.
+    expect(pixelAt(unshadowed, 80, 60)[0]).toBeGreaterThan(140);
+    expectNear(pixelAt(picture, 80, 60), pixelAt(unshadowed, 80, 60), 20);
   });
 
   it('has a soft edge', async () => {

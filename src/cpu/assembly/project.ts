@@ -59,7 +59,7 @@ export function aimAt(slot: Slot): void {
   columnY = mul(projectDirection(v128.load(instance.axisY)), toScreen);
   columnZ = mul(projectDirection(v128.load(instance.axisZ)), toScreen);
   columnW = mul(add(projectDirection(add(high, low)), v128.load(grid.viewProjection, 48)), toScreen);
-  culledSign = grid.shadowMap ? 0 : slot.draw.culledSign;
+  culledSign = slot.draw.culledSign;
 }
 
 /** Prepares to cull the aimed instance's clusters. */
