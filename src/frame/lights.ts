@@ -3,6 +3,7 @@ import { RADIANS_PER_DEGREE, transformDirection } from '../scene/matrix.ts';
 import { axesFrom, crossProduct, times, unit } from '../scene/vector.ts';
 import { LIGHT } from '../shading/layouts.ts';
 import type { LightKind } from '../shading/shader.ts';
+import { NARROW_LIGHT } from '../shading/shadow-footprint.ts';
 import type { CameraView } from './camera-view.ts';
 
 /** The sharpness of a cone whose rim is not soft at all. */
@@ -87,6 +88,7 @@ export function packLights(lights: readonly PlacedLight[], scale: number, space:
     const kind: LightKind = {
       directional,
       shape: shapeOf(group.find(({ radius }) => radius > 0) ?? group[0]),
+      narrow: !directional || group.some(({ radius }) => radius < NARROW_LIGHT),
       shadowed: !!group[0].shadows,
       culled: index === CULLED,
       falloff: falloffOf(group),

@@ -36,6 +36,8 @@ export interface LightKind {
   /** A sun with an angular radius and a bulb with a radius are `'round'`. A sun without one counts as a `'point'`. */
   readonly shape: 'point' | 'round' | 'rectangle';
   readonly shadowed: boolean;
+  /** Whether any of them may look narrower than NARROW_LIGHT. Shaders for the others are shorter. */
+  readonly narrow: boolean;
   /** Every one has a range, so that a backend may leave out those that do not reach. */
   readonly culled: boolean;
   /** The one term of the attenuation that all of them have, or `'mixed'`. */

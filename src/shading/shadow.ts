@@ -72,13 +72,18 @@ function filter(shader: Shader, kind: LightKind, found: Lookup, channel: number)
     toEye: [eyeX, eyeY, eyeDepth],
   };
   if (kind.shape === 'point') return percentageCloser(shader, point);
-  return softShadow(shader, point, {
-    growth,
-    widest,
-    shear: [planes[0], planes[1]],
-    slopes: [planes[2], planes[3]],
-    origin: [left, mul(blockerShelf, channel)],
-  });
+  return softShadow(
+    shader,
+    point,
+    {
+      growth,
+      widest,
+      shear: [planes[0], planes[1]],
+      slopes: [planes[2], planes[3]],
+      origin: [left, mul(blockerShelf, channel)],
+    },
+    kind.narrow,
+  );
 }
 
 type Seen = Pick<Geometry, 'position' | 'normal' | 'faceNormal' | 'toEye'>;

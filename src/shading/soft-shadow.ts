@@ -41,7 +41,7 @@ import {
 import { BORDER, FIRST_REDUCTION, levelSide, levelTop } from './filters/blockers.ts';
 import type { FrameShader } from './shader.ts';
 import { type MapPoint, percentageCloser } from './shadow-filter.ts';
-import { SHADOW_MARGIN } from './shadow-footprint.ts';
+import { NARROW_LIGHT, SHADOW_MARGIN } from './shadow-footprint.ts';
 
 /** The radius, in a level's own texels, of the disc whose penumbra its filter matches. */
 export const FILTER_RADIUS = 1.2;
@@ -50,8 +50,6 @@ export const FILTER_RADIUS = 1.2;
  * spread are taken for such a solid, which reaches this many standard deviations nearer to the point.
  */
 const THICKNESS = 1.2;
-/** The tangent of the angular radius below which a light's shadow is sharp enough to show the faults at a wall's foot. */
-const NARROW = 0.06;
 /** Shares that differ by less than this are the same to the eye. */
 const FAINT = 0.002;
 /** The level below the first, which is the map itself. */
@@ -81,7 +79,7 @@ function exactPowerOfTwo(exponent: Float): Float {
 }
 
 /** The share of the light that reaches a point. */
-export function softShadow(shader: FrameShader, point: MapPoint, penumbra: Penumbra): Float {
+export function softShadow(shader: FrameShader, point: MapPoint, penumbra: Penumbra, mayBeNarrow: boolean): Float {
   const { shadowSize, blockerLevels } = shader.frame;
   const top = clamp(levelFor(penumbra.widest), MAP, sub(blockerLevels, 1));
   const start: Walk = [top, exactPowerOfTwo(negate(top)), 1, 0, 1, 0, 0, 0, 1];
@@ -95,9 +93,8 @@ export function softShadow(shader: FrameShader, point: MapPoint, penumbra: Penum
   );
   const half = mul(shadowSize, 0.5);
   const inMap = atMost(max(...each(sub(point.at, half), abs)), sub(half, SHADOW_MARGIN));
-  const [sharp] = when(and(greater(walk[2], 0), inMap), [0], () => [
-    sub(1, percentageCloser(shader, point, less(mul(penumbra.growth, point.texelDepth), NARROW))),
-  ]);
+  const isNarrow = and(mayBeNarrow, less(mul(penumbra.growth, point.texelDepth), NARROW_LIGHT));
+  const [sharp] = when(and(greater(walk[2], 0), inMap), [0], () => [sub(1, percentageCloser(shader, point, isNarrow))]);
   const [, , , blocked, remaining, darkest, lastPart, lastFit, nearer] = walk;
   const contact = pairOf(lastPart, lastFit, mul(sharp, nearer), nearer);
   return saturate(sub(1, max(add(blocked, mul(remaining, sharp)), darkest, contact)));
