@@ -23,6 +23,7 @@ const keptApart = {
   'parts/node': 'src/scene/node.ts',
   'parts/gpu': 'src/gpu/backend.ts',
   'parts/frame': 'src/frame/builder.ts',
+  'parts/raycast': 'src/probe/raycast.ts',
   'parts/animation': 'src/scene/keyframes.ts',
 };
 

@@ -5,8 +5,8 @@ import { buildSync } from 'esbuild';
 import { compileAssemblyScript } from './assemblyscript.mjs';
 
 const FOLDER = 'src/cpu/generated';
-const STRUCTS_FOLDER = 'src/cpu/assembly/generated';
-const INPUT_FOLDERS = ['src/cpu', 'src/cpu/assembly', 'src/frame', 'src/shading', 'src/scene', 'scripts'];
+const SOURCE_FOLDERS = ['cpu', 'cpu/assembly', 'rays', 'rays/assembly', 'frame', 'shading', 'shading/paths', 'scene'];
+const INPUT_FOLDERS = [...SOURCE_FOLDERS.map((folder) => `src/${folder}`), 'scripts'];
 const PRIMITIVES = ['f32', 'i32', 'u32', 'usize', 'v128'];
 
 function bundle(entry, options) {
@@ -52,26 +52,57 @@ function asStruct({ sizes, at, floats }) {
   };
 }
 
-async function writeStructs() {
-  const { FRAME, INSTANCE, LIGHT } = await importSource('src/shading/layouts.ts');
-  const records = { FrameRecord: FRAME, InstanceRecord: INSTANCE, LightRecord: LIGHT };
-  const declarations = [
-    ...Object.entries(await importSource('src/cpu/structs.ts')).map(([name, value]) =>
-      typeof value === 'number' ? `export const ${name}: i32 = ${value};` : structClass(name, value),
-    ),
-    ...Object.entries(records).map(([name, layout]) => structClass(name, asStruct(layout))),
-  ];
-  writeFileSync(`${STRUCTS_FOLDER}/structs.ts`, `${declarations.join('\n')}\n`);
+/** A record of words, seen as a struct. */
+function wordsAsStruct({ kinds, at, words }) {
+  const struct = asStruct({ sizes: kinds, at, floats: words });
+  for (const name in kinds) if (kinds[name] === 'int') struct.fields[name] = 'i32';
+  return struct;
 }
 
-async function compileStages() {
+/** Writes a folder's own numbers and structs, and some further ones, for its AssemblyScript. */
+async function writeStructs(folder, further) {
+  const declarations = Object.entries({ ...(await importSource(`${folder}/structs.ts`)), ...further }).map(
+    ([name, value]) => (typeof value === 'number' ? `export const ${name}: i32 = ${value};` : structClass(name, value)),
+  );
+  mkdirSync(`${folder}/assembly/generated`, { recursive: true });
+  writeFileSync(`${folder}/assembly/generated/structs.ts`, `${declarations.join('\n')}\n`);
+}
+
+async function generateRasteriser() {
+  const { FRAME, INSTANCE, LIGHT } = await importSource('src/shading/layouts.ts');
+  await writeStructs('src/cpu', {
+    FrameRecord: asStruct(FRAME),
+    InstanceRecord: asStruct(INSTANCE),
+    LightRecord: asStruct(LIGHT),
+  });
+  await compileStages('src/cpu', 'STAGES_WASM');
+}
+
+async function generateRays() {
+  const { RAY, PATH, SHADOW_RAY, SAMPLE, FILM, RAY_INSTANCE, SOURCES } =
+    await importSource('src/shading/paths/records.ts');
+  const records = {
+    Ray: RAY,
+    Path: PATH,
+    ShadowRay: SHADOW_RAY,
+    Sample: SAMPLE,
+    Film: FILM,
+    RayInstance: RAY_INSTANCE,
+  };
+  const structs = Object.entries(records).map(([name, record]) => [name, wordsAsStruct(record)]);
+  await writeStructs('src/rays', { ...Object.fromEntries(structs), SOURCE_COUNT: SOURCES.length });
+  await compileStages('src/rays', 'RAYS_WASM');
+}
+
+async function compileStages(folder, name) {
   const shared = '--importTable --importMemory --noExportMemory --sharedMemory --initialMemory 1 --maximumMemory 65536';
   // The warnings are about 64-bit memory, and about functions that the module does not export.
   const flags = `--enable simd,threads ${shared} --disableWarning 112,201`.split(' ');
-  const wasm = await compileAssemblyScript('src/cpu/assembly/index.ts', flags);
+  const wasm = await compileAssemblyScript(`${folder}/assembly/index.ts`, flags);
   // A string of numbers compresses well, and `JSON.parse` reads it faster than any loop in a cold process.
-  const source = `export const STAGES_WASM: Uint8Array<ArrayBuffer> = new Uint8Array(JSON.parse('[${wasm}]'));\n`;
-  writeFileSync(`${FOLDER}/stages.ts`, source);
+  const source = `export const ${name}: Uint8Array<ArrayBuffer> = new Uint8Array(JSON.parse('[${wasm}]'));\n`;
+  mkdirSync(`${folder}/generated`, { recursive: true });
+  writeFileSync(`${folder}/generated/stages.ts`, source);
 }
 
 function isUpToDate() {
@@ -82,9 +113,8 @@ function isUpToDate() {
 
 export async function generate() {
   if (isUpToDate()) return;
-  for (const folder of [FOLDER, STRUCTS_FOLDER]) mkdirSync(folder, { recursive: true });
-  await writeStructs();
-  await compileStages();
+  await generateRasteriser();
+  await generateRays();
   const source = bundle('src/cpu/worker.ts', { format: 'iife', globalName: 'catchlightWorker', minify: true });
   writeFileSync(`${FOLDER}/worker.ts`, `export const WORKER_SOURCE: string = ${JSON.stringify(source)};\n`);
 }

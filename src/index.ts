@@ -10,6 +10,7 @@ export * from './formats/scene-file/index.ts';
 export { DATA_CHANNELS, type DataChannel, type DataDescription, dataPicture, describeData } from './post/data-set.ts';
 export { downsample, renderSupersampled } from './post/supersample.ts';
 export * from './probe/index.ts';
+export { type PixelRay, type Ray, type RayHit, raycast } from './probe/raycast.ts';
 export type * from './renderer/types.ts';
 export * from './scene/index.ts';
 export { blinnPhong, lambert, phong } from './shading/models/classic.ts';

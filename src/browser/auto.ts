@@ -38,8 +38,11 @@ export class AutoBackend implements Backend {
   }
 
   draw(frame: Frame, pixels: Uint8Array, signal?: AbortSignal): Promise<void> {
-    const draw = (backend: Backend): Promise<void> => backend.draw(frame, pixels, signal);
-    return this.#onEither(frame, draw, draw);
+    return this.delegate(frame, (backend) => backend.draw(frame, pixels, signal));
+  }
+
+  delegate(frame: Frame, job: (backend: Backend) => Promise<void>): Promise<void> {
+    return this.#onEither(frame, job, job);
   }
 
   async present(frame: Frame, canvas: Canvas, signal?: AbortSignal): Promise<Presentation> {

@@ -50,6 +50,7 @@ class BrowserRenderer extends BaseRenderer implements CanvasRenderer {
   }
 
   async #draw(scene: Scene, canvas: Canvas, options: RenderOptions): Promise<void> {
+    if (options.pathTrace) throw new CatchlightError('invalid-argument', 'draw does not take pathTrace: use render');
     const { width, height } = canvas;
     this.#unconfirmed = undefined;
     const frame = this.#frameFor(scene, { ...options, width, height });

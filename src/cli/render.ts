@@ -7,11 +7,12 @@ import {
   CatchlightError,
   DATA_CHANNELS,
   OUTPUT_FORMATS,
+  type PathTraceOptions,
   renderBatch,
   type ShotOptions,
 } from '../node/index.ts';
 import { addDrawingFlags, addFlags, type Flags } from './flags.ts';
-import { Progress, readStandardInput, STATUS } from './terminal.ts';
+import { Progress, readStandardInput, STATUS, watchTracing } from './terminal.ts';
 import * as values from './values.ts';
 
 const OUTPUT: Flags<BatchOptions> = {
@@ -30,6 +31,18 @@ const SEQUENCES: Flags<ShotOptions> = {
   fps: ['--fps <rate>', 'frames to a second', values.number],
 };
 
+const PATH_TRACING: Flags<PathTraceOptions & { pathTrace: boolean }> = {
+  pathTrace: ['--path-trace', 'trace every bounce of light; Ctrl-C once keeps the picture so far'],
+  samples: ['--samples <count>', 'the most paths for one pixel', values.number],
+  timeLimit: ['--time-limit <seconds>', 'trace each picture for this long at most', values.number],
+  tolerance: ['--tolerance <levels>', 'the noise, of 255, at which a part of the picture stops', values.number],
+  bounces: ['--bounces <count>', '0 is direct light alone', values.number],
+  seed: ['--seed <number>', 'chooses the noise', values.number],
+  denoise: ['--no-denoise', 'keep the noise'],
+  aperture: ['--aperture <share>', 'depth of field: 0.02 is gentle, 0.1 strong', values.number],
+  focus: ['--focus <distance>', "what is sharp; by default the camera's target", values.number],
+};
+
 const BATCHES: Flags<BatchOptions & { list: string; quiet: boolean }> = {
   list: ['--list <file>', 'more inputs, one to a line; - reads standard input'],
   skipExisting: ['--skip-existing', 'pass over inputs whose pictures are finished'],
@@ -45,6 +58,7 @@ Examples:
   catchlight render part.stl -o part.png --view iso --orthographic --edges
   catchlight render vase.ply -o vase.png --material gold --ground --background white
   catchlight render bust.obj -o bust.png --light spot:azimuth=60:color=ffd9a8
+  catchlight render chair.glb -o chair.png --path-trace --ground
   catchlight render fox.glb -o fox.webp --turntable 48 --size 400
   catchlight render shoe.glb -o 'shoe-{variant}.png' --variant all
   catchlight render chair.glb -o 'set/{view}.png' --view front,top --data all
@@ -58,6 +72,7 @@ export function addRenderCommand(program: Command): void {
     .addHelpText('after', EXAMPLES);
   const output = addFlags(command, 'Output', OUTPUT);
   const drawing = addDrawingFlags(command);
+  const tracing = addFlags(command, 'Path tracing', PATH_TRACING);
   const sequences = addFlags(command, 'Turntables and animations', SEQUENCES);
   const batches = addFlags(command, 'Batches', BATCHES);
 
@@ -67,12 +82,32 @@ export function addRenderCommand(program: Command): void {
     const loading = load.variant === 'all' ? { load: { ...load, variant: undefined }, allVariants: true } : { load };
     const options = { ...output(), ...drawn, ...loading, ...batch, shots: { ...shots, ...sequences() } };
     checkCall(paths, list, options);
+    const traced = tracingOf(tracing());
     const named = await Promise.all(paths.map((path) => (path === '-' ? readStandardInput() : path)));
     const inputs = list === undefined ? named : [...named, ...(await readList(list))];
     const progress = new Progress(quiet);
-    const results = await renderBatch(inputs, { ...options, blocking: true, onResult: progress.add.bind(progress) });
+    const onResult = progress.add.bind(progress);
+    const results = await renderBatch(inputs, {
+      ...options,
+      pathTrace: traced && { ...traced, ...watchTracing(quiet, isOnePicture(options)) },
+      blocking: true,
+      onResult,
+    });
     if (results.some(({ status }) => status === 'failed')) process.exitCode = STATUS.cannotDraw;
   });
+}
+
+function tracingOf({
+  pathTrace,
+  ...options
+}: PathTraceOptions & { pathTrace?: boolean }): PathTraceOptions | undefined {
+  const [stray] = Object.keys(options) as (keyof PathTraceOptions)[];
+  if (pathTrace || !stray) return pathTrace ? options : undefined;
+  throw new CatchlightError('invalid-argument', `${PATH_TRACING[stray]?.[0].split(' ')[0]} needs --path-trace`);
+}
+
+function isOnePicture({ shots = {}, allVariants }: BatchOptions): boolean {
+  return !shots.turntable && !shots.frames && !allVariants && [shots.view].flat().length === 1;
 }
 
 function checkCall(paths: readonly string[], list: string | undefined, { output, report }: BatchOptions): void {

@@ -1,5 +1,5 @@
 import { printable } from '../formats/faults.ts';
-import { CatchlightError, type FileResult } from '../node/index.ts';
+import { CatchlightError, type FileResult, type PathTraceOptions } from '../node/index.ts';
 
 export const STATUS = { cannotDraw: 1, wrongCall: 2 } as const;
 
@@ -26,6 +26,28 @@ export async function readStandardInput(): Promise<Buffer> {
   if (process.stdin.isTTY) throw new CatchlightError('invalid-argument', 'nothing is piped to standard input');
   const { buffer } = await import('node:stream/consumers');
   return buffer(process.stdin);
+}
+
+function barOf(share: number): string {
+  return '█'.repeat(Math.floor(share * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
+}
+
+/** Shows a bar where standard error is a terminal. If it `finishes`, the first Ctrl-C keeps the picture so far. */
+export function watchTracing(quiet: boolean, finishes: boolean): Pick<PathTraceOptions, 'finish' | 'onProgress'> {
+  const finishing = new AbortController();
+  const hasBar = !quiet && process.stderr.isTTY;
+  let [drawnAt, isListening] = [0, false];
+  return {
+    finish: finishing.signal,
+    onProgress({ done, samples, secondsLeft }) {
+      if (finishes && !isListening) process.once('SIGINT', () => finishing.abort());
+      isListening = true;
+      if (!hasBar || (done < 1 && Date.now() - drawnAt < REDRAW_MS)) return;
+      drawnAt = Date.now();
+      const line = done < 1 ? `${barOf(done)} ${samples} samples, ${Math.ceil(secondsLeft)} s left` : '';
+      process.stderr.write(CLEAR_LINE + line);
+    },
+  };
 }
 
 /** Reports a batch on standard error: failures and warnings as they come, under a bar where that is a terminal. */
@@ -55,7 +77,7 @@ export class Progress {
   #drawBar(done: number, total: number): void {
     this.#drawnAt = Date.now();
     const { drawn, failed } = this.#counts;
-    const bar = '█'.repeat(Math.floor((done / total) * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
+    const bar = barOf(done / total);
     const secondsLeft = Math.ceil((this.#seconds() / (drawn + failed)) * (total - done));
     const notes = [`${done}/${total}`, failed > 0 && `${failed} failed`, drawn > 0 && `${secondsLeft} s left`];
     process.stderr.write(`${bar} ${notes.filter(Boolean).join(', ')}`);

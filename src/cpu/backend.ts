@@ -1,6 +1,7 @@
 import type { Backend } from '../frame/backend.ts';
 import type { Frame } from '../frame/frame.ts';
 import { CatchlightError } from '../scene/index.ts';
+import type { Computer } from './computer.ts';
 import { FrameRunner } from './frame-runner.ts';
 import { STAGES_WASM } from './generated/stages.ts';
 import { ALIGNMENT, Heap } from './heap.ts';
@@ -60,18 +61,27 @@ export class CpuBackend implements Backend {
     this.#start();
   }
 
-  /** When a worker dies, the frame is drawn again by new ones, once. */
-  async draw(frame: Frame, pixels: Uint8Array, signal?: AbortSignal, retries = 1): Promise<void> {
+  draw(frame: Frame, pixels: Uint8Array, signal?: AbortSignal): Promise<void> {
     if ((this.#running?.runner.programCount ?? 0) > frame.draws.length + MOST_IDLE_PROGRAMS) this.#stop();
+    return this.#withRunner((runner) => runner.draw(frame, pixels, signal));
+  }
+
+  /** Lets other work use the memory and the threads. It gets the same computer for as long as those last. */
+  lend(work: (computer: Computer) => Promise<void>): Promise<void> {
+    return this.#withRunner((runner) => work(runner.computer));
+  }
+
+  /** When a worker dies, the work is done again by new ones, once. */
+  async #withRunner(work: (runner: FrameRunner) => Promise<void>, retries = 1): Promise<void> {
     try {
-      await (this.#running ?? this.#start()).runner.draw(frame, pixels, signal);
+      await work((this.#running ?? this.#start()).runner);
     } catch (error) {
       if (this.#disposed) throw new CatchlightError('disposed', 'the renderer was disposed while it drew');
       // Memory never shrinks, so what a scene past the limit has filled goes back only with the machine.
       const full = error instanceof CatchlightError && error.code === 'limit';
       if (full || error instanceof WebAssembly.RuntimeError || error instanceof ThreadDied) this.#stop();
       if (!(error instanceof ThreadDied)) throw error;
-      if (retries > 0) return this.draw(frame, pixels, signal, retries - 1);
+      if (retries > 0) return this.#withRunner(work, retries - 1);
       throw new CatchlightError('device-lost', "the CPU backend's worker threads could not run", {
         cause: error.cause,
       });

@@ -63,7 +63,7 @@ export class Engine {
 
   /** Appends a module's kernels to the table. */
   install(kernels: WebAssembly.Module): void {
-    const { exports } = new WebAssembly.Instance(kernels, { env: { memory: this.memory } });
+    const { exports } = new WebAssembly.Instance(kernels, { env: { memory: this.memory, table: this.#table } });
     for (const kernel of Object.values(exports)) this.#table.set(this.#table.grow(1), kernel);
   }
 

@@ -6,6 +6,7 @@ import type { InstancesCopy } from '../frame/instances.ts';
 import { type RasterPass, rasterPassesOf, type ShadowPass } from '../frame/passes.ts';
 import { PASS_INPUT_NAMES } from '../shading/pass-inputs.ts';
 import { texelBytes } from '../shading/texel-formats.ts';
+import type { Computer } from './computer.ts';
 import type { Task } from './engine.ts';
 import type { Heap } from './heap.ts';
 import { CpuImages } from './images.ts';
@@ -42,6 +43,7 @@ interface KeptTables extends DrawTables {
 }
 
 export class FrameRunner {
+  readonly computer: Computer;
   readonly #machine: Machine;
   readonly #heap: Heap;
   readonly #threads: number;
@@ -66,6 +68,15 @@ export class FrameRunner {
     this.#threads = threads;
     this.#stateAddress = stateAddress;
     this.#kernels = new KernelTable((kernels) => machine.install(kernels));
+    this.computer = {
+      heap,
+      kernels: this.#kernels,
+      read: (address, length) => machine.read(address, length),
+      runSpans: (items, count, signal) => {
+        this.#signal = signal;
+        return this.#run('runImageSpan', count, { items });
+      },
+    };
     this.#uploads = new Uploads(heap);
     this.#images = new CpuImages(heap, this.#kernels);
     this.#programs = new Programs(heap, this.#kernels);

@@ -4,6 +4,7 @@ import { encodeModule, type FunctionBody } from '../language/wasm-encoding.ts';
 export class KernelTable {
   readonly #install: (kernels: WebAssembly.Module) => void;
   readonly #byKey = new Map<string, number>();
+  readonly #modules = new Map<WebAssembly.Module, number>();
   #installed = 1;
   #waiting: FunctionBody[] = [];
 
@@ -20,6 +21,18 @@ export class KernelTable {
     const index = this.#byKey.get(key) ?? this.add(compile());
     this.#byKey.set(key, index);
     return index;
+  }
+
+  /** The index of one of a compiled module's functions. The module is installed when it is first asked for. */
+  exportOf(module: WebAssembly.Module, name: string): number {
+    const names = WebAssembly.Module.exports(module).map((entry) => entry.name);
+    if (!this.#modules.has(module)) {
+      this.install();
+      this.#install(module);
+      this.#modules.set(module, this.#installed);
+      this.#installed += names.length;
+    }
+    return (this.#modules.get(module) as number) + names.indexOf(name);
   }
 
   /** Compiles what has been added since the last call, as one module. */

@@ -13,6 +13,8 @@ export interface Backend {
   draw(frame: Frame, pixels: Uint8Array, signal?: AbortSignal): Promise<void>;
   /** Draws straight to a canvas, where that is quicker than going through pixels. */
   present?(frame: Frame, canvas: Canvas, signal?: AbortSignal): Promise<Presentation>;
+  /** Of a backend that stands for others: runs a job on the one that would draw the frame. */
+  delegate?(frame: Frame, job: (backend: Backend) => Promise<void>): Promise<void>;
   dispose(): void;
 }
 

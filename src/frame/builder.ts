@@ -83,6 +83,7 @@ export class FrameBuilder {
     const shadowed = settings.shadows && isLit(view) && view !== 'wireframe' && !isEmpty(list.bounds);
     const shadowing = shadowed ? this.#shadowing : undefined;
     const plain = this.#unshadowed(request, view, list, shadowing);
+    if (request.traced && settings.ground && !isEmpty(list.bounds)) this.#shadowing?.describeGround(plain);
     const { before, drawing, draws } = shadowing?.passesFor(request, plain) ?? { ...plain, before: [] };
     const { cameraView, shadows, lights, uniforms, needs } = plain;
     const background = [...uniforms.subarray(FRAME.at.background, FRAME.at.background + 3)];
@@ -104,7 +105,8 @@ export class FrameBuilder {
     const [width, height] = rasterSize(request);
     const lit = isLit(view);
     const modelBounds = isEmpty(list.bounds) ? UNIT_BOX : list.bounds;
-    const ground = settings.ground ? shadowing?.layGround(list) : undefined;
+    const grounding = request.traced && !isEmpty(list.bounds) ? this.#shadowing : shadowing;
+    const ground = settings.ground ? grounding?.layGround(list) : undefined;
     const bounds = ground?.bounds ?? modelBounds;
     const camera = request.camera ?? this.#framing(scene, list, width / height, settings.ground);
     const cameraView = new CameraView(camera, width / height, bounds, list.hasDistantStrays);

@@ -36,11 +36,11 @@ export function lightingOf(request: Request, context: LightingContext): Lighting
   const { scene, settings } = request;
   const { list, skies, shadowed } = context;
   const { colorSpace } = settings;
-  const givesLight = !!scene.sky && (scene.sky.lightsClassic || list.batches.some(isPhysical));
+  const lightsClassic = !!(request.traced || scene.sky?.lightsClassic);
+  const givesLight = !!scene.sky && (lightsClassic || list.batches.some(isPhysical));
   const lightsAll =
     givesLight &&
-    (!!scene.sky?.lightsClassic ||
-      list.batches.every((batch) => isPhysical(batch) || UNLIT_MODELS.includes(batch.material.model)));
+    (lightsClassic || list.batches.every((batch) => isPhysical(batch) || UNLIT_MODELS.includes(batch.material.model)));
   const replacesRig = lightsAll && !list.hasLights && scene.rig === 'studio';
   const rig = list.hasLights || replacesRig ? undefined : context.rig;
   const sky =
@@ -48,7 +48,7 @@ export function lightingOf(request: Request, context: LightingContext): Lighting
   const domeLights = !scene.sky && !!rig?.domeLights && scene.ambient === undefined;
   const level = domeLights ? 0 : (rig?.ambient ?? 0);
   const ambient: Color = scene.ambient ?? [level, level, level];
-  const skyLights = sky?.inputs.skyLight ? (scene.sky?.lightsClassic ? 'all' : 'physical') : 'nothing';
+  const skyLights = sky?.inputs.skyLight ? (lightsClassic ? 'all' : 'physical') : 'nothing';
   const sun = sky?.sunLight ? [placeLight(sky.sunLight, context.cameraView, identity())] : [];
   return {
     rig,

@@ -16,6 +16,8 @@ export interface Request {
   /** The scene is drawn this many times as wide and as high, and averaged down. */
   readonly supersample: number;
   readonly product: Product;
+  /** Set for the path tracer, which finds its own shadows, and lights every material by the sky. */
+  readonly traced?: boolean;
 }
 
 /** The size at which the scene is drawn. */

@@ -16,7 +16,7 @@ import type { Needs } from './needs.ts';
 import type { Drawing, Pass } from './passes.ts';
 import type { Request } from './request.ts';
 import { fitShadows, type ShadowMaps, type ShadowScene } from './shadows.ts';
-import { SurroundingsBuilder } from './surroundings/index.ts';
+import { SurroundingsBuilder, writeGround } from './surroundings/index.ts';
 
 /** A frame as it would be without those passes. */
 export interface Unshadowed extends Pick<Frame, 'cameraView' | 'draws' | 'lights' | 'shadows' | 'uniforms'> {
@@ -46,6 +46,11 @@ export class Shadowing {
   /** Lays the ground under a scene. `bounds` is around the two. */
   layGround(list: DrawList): { batch: Batch; bounds: Bounds } {
     return { batch: groundBatch(list), bounds: placeGround(list, this.#groundLevel(list)) };
+  }
+
+  /** For a frame that has the ground and none of the passes. */
+  describeGround({ list, uniforms, cameraView }: Unshadowed): void {
+    writeGround(uniforms, cameraView.box(boxOnGround(list, this.#groundLevel(list))), 0);
   }
 
   castingOf(list: DrawList, { lights }: Lighting, cameraView: CameraView): Casting | undefined {

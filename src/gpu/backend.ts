@@ -6,7 +6,7 @@ import { CanvasOutput } from './canvas.ts';
 import { Context, type Loaded } from './context.ts';
 import { describe, promptly, requestDevice } from './device.ts';
 import { submitFrame } from './frame-runner.ts';
-import { alignedRowBytes, BUFFER, MAP_READ } from './usage.ts';
+import { readImage } from './read-image.ts';
 
 type Verdict = Promise<CatchlightError | undefined>;
 
@@ -39,27 +39,16 @@ export class GpuBackend implements Backend {
   }
 
   async draw(frame: Frame, pixels: Uint8Array, signal?: AbortSignal): Promise<void> {
-    const { device, scratch, images } = this.#context;
-    const { width, height } = frame.output;
-    const rowBytes = pixels.length / height;
-    const bytesPerRow = alignedRowBytes(rowBytes);
     await this.#checked(async () => {
       await this.#drawWhole(this.#context.load(frame));
-      const buffer = scratch.buffer("the picture's pixels", bytesPerRow * height, BUFFER.mapRead);
-      const encoder = device.createCommandEncoder();
-      encoder.copyTextureToBuffer({ texture: images.get(frame.output).texture }, { buffer, bytesPerRow }, [
-        width,
-        height,
-      ]);
-      device.queue.submit([encoder.finish()]);
-      await promptly(device, buffer.mapAsync(MAP_READ));
-      const rows = new Uint8Array(buffer.getMappedRange());
-      for (let row = 0; row < height && !signal?.aborted; row++) {
-        pixels.set(rows.subarray(row * bytesPerRow, row * bytesPerRow + rowBytes), row * rowBytes);
-      }
-      buffer.unmap();
+      await readImage(this.#context, frame.output, pixels, signal);
     });
     signal?.throwIfAborted();
+  }
+
+  /** Lets other work use the device, and reports its faults as a frame's. */
+  lend(work: (device: GPUDevice) => Promise<void>): Promise<void> {
+    return this.#checked(() => work(this.#context.device));
   }
 
   /**

@@ -65,7 +65,11 @@ ${body.text()}
 }
 
 /** Compiles a pass's pipeline, and gives the function that submits the pass. */
-export async function prepareImagePass(context: Context, loaded: Loaded, pass: ImagePass): Promise<() => void> {
+export async function prepareImagePass(
+  context: Context,
+  loaded: Loaded | undefined,
+  pass: ImagePass,
+): Promise<() => void> {
   const { kernel, inputs, output } = pass;
   const key = `${kernel.key} ${inputs.length} ${output.image.format}`;
   const pipeline = await context.pipelines.compute(key, () => ({
@@ -78,7 +82,7 @@ export async function prepareImagePass(context: Context, loaded: Loaded, pass: I
     const bytesPerRow = alignedRowBytes(width * texelBytes(output.image.format));
     const step = Math.ceil(BAND_BYTES / bytesPerRow);
     const words = uploadBuffer(context, pass);
-    const maps = kernel.readsShadowMaps ? [loaded.shadowMaps.view] : [];
+    const maps = kernel.readsShadowMaps && loaded ? [loaded.shadowMaps.view] : [];
     for (let row = first; row < end; row += step) {
       submitBand(context, pass, { pipeline, words, maps, bytesPerRow, firstRow: row, rows: Math.min(step, end - row) });
     }

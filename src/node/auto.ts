@@ -6,6 +6,8 @@ const QUICK_FRAME_MS = 25;
 /** Once slower frames have taken this long in all, the job is large enough to repay a GPU's start. */
 const REPAYING_MS = 1500;
 
+type Job = (backend: Backend) => Promise<void>;
+
 /** Draws on the CPU, and moves to a hardware GPU, if there is one, when the work so far would have repaid it. */
 export class AutoBackend implements Backend {
   readonly #cpu: Backend;
@@ -28,12 +30,16 @@ export class AutoBackend implements Backend {
     return this.#last.description;
   }
 
-  async draw(frame: Frame, pixels: Uint8Array, signal?: AbortSignal): Promise<void> {
+  draw(frame: Frame, pixels: Uint8Array, signal?: AbortSignal): Promise<void> {
+    return this.delegate(frame, (backend) => backend.draw(frame, pixels, signal));
+  }
+
+  async delegate(_frame: Frame, job: Job): Promise<void> {
     if (this.#slowMs > REPAYING_MS) this.#startGpu();
-    if (this.#gpu && (await this.#drewOnGpu(this.#gpu, frame, pixels, signal))) return;
+    if (this.#gpu && (await this.#drewOnGpu(this.#gpu, job))) return;
     this.#last = this.#cpu;
     const start = performance.now();
-    await this.#cpu.draw(frame, pixels, signal);
+    await job(this.#cpu);
     const took = performance.now() - start;
     if (took > QUICK_FRAME_MS) this.#slowMs += took;
   }
@@ -55,9 +61,9 @@ export class AutoBackend implements Backend {
   }
 
   /** What the GPU refuses, or what comes after its device was lost, is left to the CPU. */
-  async #drewOnGpu(gpu: Backend, frame: Frame, pixels: Uint8Array, signal?: AbortSignal): Promise<boolean> {
+  async #drewOnGpu(gpu: Backend, job: Job): Promise<boolean> {
     try {
-      await gpu.draw(frame, pixels, signal);
+      await job(gpu);
       this.#last = gpu;
       return true;
     } catch (error) {

@@ -1,8 +1,10 @@
 import type { Backend } from '../frame/backend.ts';
 import { FrameBuilder } from '../frame/builder.ts';
 import type { Frame } from '../frame/frame.ts';
+import type { Product } from '../frame/request.ts';
 import { invalid } from '../scene/errors.ts';
 import { CatchlightError, type HdrPicture, type Picture, type Scene } from '../scene/index.ts';
+import type { Job } from './path-tracing.ts';
 import { frameFor, withCodeFor } from './request.ts';
 import type { DataUnpacker } from './scene-data.ts';
 import type { BackendName, Renderer, RenderOptions, SceneData } from './types.ts';
@@ -30,26 +32,21 @@ export class BaseRenderer implements Renderer {
   }
 
   render(scene: Scene, options: RenderOptions = {}): Promise<Picture<Uint8Array>> {
-    const prepare = (): Frame => frameFor(this.builder, scene, options, 'picture');
-    return this.takeTurn(scene, options, prepare, async (frame) => {
-      const { width, height } = frame.output;
-      const length = width * height * CHANNELS;
+    return this.#drawInto(scene, options, 'picture', (length) => {
       const data = options.into ?? new Uint8Array(length);
-      if (data.length !== length) invalid('the length of into', `${length}`, data.length);
-      await this.current.draw(frame, data, options.signal);
-      return { width, height, data };
+      return data.length === length ? data : invalid('the length of into', `${length}`, data.length);
     });
   }
 
   renderHdr(scene: Scene, options: RenderOptions = {}): Promise<HdrPicture> {
-    const prepare = (): Frame => frameFor(this.builder, scene, options, 'light');
-    return this.takeTurn(scene, options, prepare, (frame) => this.#drawFloats(frame, options.signal));
+    return this.#drawInto(scene, options, 'light', (length) => new Float32Array(length));
   }
 
   renderData(scene: Scene, options: RenderOptions = {}): Promise<SceneData> {
     const prepare = (): Frame => frameFor(this.builder, scene, options, 'data');
     return this.takeTurn(scene, options, prepare, async (frame) => {
-      const { data } = await this.#drawFloats(frame, options.signal);
+      const data = new Float32Array(frame.output.width * frame.output.height * CHANNELS);
+      await this.current.draw(frame, new Uint8Array(data.buffer), options.signal);
       this.#unpacker ??= new (await import('./scene-data.ts')).DataUnpacker();
       return this.#unpacker.unpack(frame, data);
     });
@@ -60,11 +57,33 @@ export class BaseRenderer implements Renderer {
     this.#disposed = true;
   }
 
-  async #drawFloats(frame: Frame, signal?: AbortSignal): Promise<HdrPicture> {
-    const { width, height } = frame.output;
-    const data = new Float32Array(width * height * CHANNELS);
-    await this.current.draw(frame, new Uint8Array(data.buffer), signal);
-    return { width, height, data };
+  #drawInto<Data extends Uint8Array | Float32Array>(
+    scene: Scene,
+    options: RenderOptions,
+    product: Product,
+    allocate: (length: number) => Data,
+  ): Promise<Picture<Data>> {
+    const { signal, pathTrace } = options;
+    let traced: Job | undefined;
+    // The path tracer is fetched in a turn of its own, so that the calls keep their order.
+    let tracing: typeof import('./path-tracing.ts') | { failure: unknown } | undefined;
+    const fetchTracing = async (): Promise<void> => {
+      tracing = await import('./path-tracing.ts').catch((failure) => ({ failure }));
+    };
+    if (pathTrace) this.enqueue(undefined, fetchTracing).catch(() => {});
+    const prepare = (): Frame => {
+      if (tracing && 'failure' in tracing) throw tracing.failure;
+      traced = tracing?.tracingJob(this.builder, scene, options, product);
+      return traced?.frame ?? frameFor(this.builder, scene, options, product);
+    };
+    // Its ground comes with the code for shadows.
+    return this.takeTurn(scene, pathTrace ? { ...options, shadows: true } : options, prepare, async (frame) => {
+      const { width, height } = frame.output;
+      const data = allocate(width * height * CHANNELS);
+      const pixels = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+      await (traced ? traced.draw(this.current, pixels) : this.current.draw(frame, pixels, signal));
+      return { width, height, data };
+    });
   }
 
   /** Makes a frame and draws it, after the calls before it. */

@@ -48,7 +48,7 @@ export function checkSupersample(factor: number, name = 'supersample'): number {
 }
 
 /** Lays a call's options over the scene's own settings. */
-function requestFor(scene: Scene, options: RenderOptions, product: Product): Request {
+export function requestFor(scene: Scene, options: RenderOptions, product: Product): Request {
   const {
     width,
     height,
@@ -60,6 +60,7 @@ function requestFor(scene: Scene, options: RenderOptions, product: Product): Req
     into,
     budget,
     signal,
+    pathTrace,
     ...overrides
   } = options;
   const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
@@ -78,7 +79,7 @@ function requestFor(scene: Scene, options: RenderOptions, product: Product): Req
   };
 }
 
-function checkCost(builder: FrameBuilder, request: Request, budget: Budget | undefined): void {
+export function checkCost(builder: FrameBuilder, request: Request, budget: Budget | undefined): void {
   const { scene, settings, camera, supersample, product } = request;
   const [width, height] = settings.size;
   const size = rasterSize(request);

@@ -39,11 +39,46 @@ export interface RenderOptions extends SettingsOptions {
   pixelRatio?: number;
   /** Draws 2 to 8 times as wide and high, and averages in linear light. That smooths highlights and textures too. */
   supersample?: number;
+  /** Traces every bounce of light, in place of rasterising. It takes seconds. A canvas's `draw` does not take it. */
+  pathTrace?: boolean | PathTraceOptions;
   /** Pixels to draw into, of the right length, in place of new ones. */
   into?: Uint8Array;
   /** The most that this picture may take. More is refused before anything is drawn. */
   budget?: Budget;
   signal?: AbortSignal;
+}
+
+export interface PathTraceOptions {
+  /** The most paths for one pixel: 256, unless there is a `timeLimit`. */
+  samples?: number;
+  /** The noise, in levels of 255, at which a part of the picture takes no more samples. 0 never stops early. */
+  tolerance?: number;
+  /** Chooses the noise. On the CPU, one seed gives the same bytes on any number of threads. */
+  seed?: number;
+  /** How often light may bounce before it reaches a surface that is seen: 16 by default, and 0 for direct light alone. */
+  bounces?: number;
+  /** On by default. */
+  denoise?: boolean;
+  /** Seconds after which the picture is finished with the samples that it has. */
+  timeLimit?: number;
+  /** For depth of field: the lens's diameter, as a share of the distance in focus. 0.02 is gentle, and 0.1 strong. */
+  aperture?: number;
+  /** The distance that is sharp, in world units. By default, that of the camera's target. */
+  focus?: number;
+  /** When it aborts, the picture is finished with the samples that it has. */
+  finish?: AbortSignal;
+  onProgress?(progress: PathTraceProgress): void;
+  /** Called now and then with the picture so far, in bytes for `render` and in floats for `renderHdr`. */
+  onPicture?(picture: Picture<Uint8Array | Float32Array>): void;
+}
+
+export interface PathTraceProgress {
+  /** From 0 to 1. It runs ahead where parts of the picture come clean early. */
+  done: number;
+  /** What the noisiest pixels have so far. */
+  samples: number;
+  /** An estimate, which errs on the long side. */
+  secondsLeft: number;
 }
 
 /** The camera that a picture was drawn with. */

@@ -11,7 +11,8 @@ import {
   type Vec4,
   where,
 } from '../language/index.ts';
-import type { Outgoing } from './lobes/lobe.ts';
+import type { Fresnel } from './lobes/fresnel.ts';
+import type { Lobe, Outgoing } from './lobes/lobe.ts';
 
 /** One set of UVs at a point. */
 export interface TexturePoint {
@@ -51,6 +52,14 @@ export interface FilteredNormal {
   readonly variance: Float;
 }
 
+/** The surface of solid glass, for a ray that goes on through it. */
+export interface Boundary {
+  /** The reflectance on the eye's side, from that on the outside. */
+  fresnel(outside: Fresnel): Fresnel;
+  /** In place of a thin wall's. */
+  lobe(color: Vec3, fresnel: Fresnel, passed: Float): Lobe;
+}
+
 /** The directions that lobes are built around. */
 export interface Orientation extends Outgoing {
   readonly normalVariance?: Float;
@@ -58,6 +67,9 @@ export interface Orientation extends Outgoing {
   readonly coat?: FilteredNormal;
   /** The way in which an anisotropic surface is roughest. */
   readonly tangent?: Vec3;
+  readonly boundary?: Boundary;
+  /** Set where no point light is looked for, so that a smooth surface may be a true mirror. */
+  readonly sharp?: boolean;
 }
 
 /** The directions at a point, on the side that is seen. */

@@ -21,7 +21,7 @@ import {
   type Vec4,
   where,
 } from '../language/index.ts';
-import { encodeSrgb, luminance } from './color.ts';
+import { encodeSrgb, luminance, type PresentFeatures } from './color.ts';
 import { environmentLight, openRadiance } from './environment.ts';
 import { passingBackground } from './glass.ts';
 import { arrival, type Contribution, lightContribution, scattersFromBehind, separation } from './lights.ts';
@@ -109,9 +109,16 @@ export function finish(shader: Shader, surface: Surface, sum: Sum): Vec4 {
   const { pass, features } = shader;
   const plain = colorOf(shader, surface, sum);
   const color = pass.surroundings?.finish(shader, surface, plain) ?? plain;
-  const isLaidOverPage = features.model === 'shadow-catcher' && pass.transparent && pass.encodes && !pass.addsLight;
-  // Pages and viewers blend a transparent picture's encoded values, so a shadow takes the alpha that darkens those as much.
-  return isLaidOverPage ? [0, 0, 0, max(sub(encodeSrgb(1), encodeSrgb(sub(1, color[3]))), 0)] : color;
+  return features.model === 'shadow-catcher' && isLaidOverPage(pass) ? [0, 0, 0, shadowOverPage(color[3])] : color;
+}
+
+export function isLaidOverPage({ transparent, encodes, addsLight }: PresentFeatures): boolean {
+  return transparent && encodes && !addsLight;
+}
+
+/** Pages and viewers blend a transparent picture's encoded values, so a shadow takes the alpha that darkens those as much. */
+export function shadowOverPage(alpha: Float): Float {
+  return max(sub(encodeSrgb(1), encodeSrgb(sub(1, alpha))), 0);
 }
 
 function colorOf(shader: Shader, surface: Surface, sum: Sum): Vec4 {

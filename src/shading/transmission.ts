@@ -36,8 +36,13 @@ export function frosting({ roughness, ior }: MaterialFields): Float {
   return mul(roughness, saturate(mul(sub(refractiveIndex(ior), 1), 2)));
 }
 
+/** The index for red where `side` is -1, for green at 0 and for blue at 1. */
+export function dispersedIndex(ior: Float, dispersion: Float, side: Float): Float {
+  return add(ior, mul(sub(ior, 1), dispersion, HALF_SPREAD, side));
+}
+
 /** glTF lets 0 stand for an infinite index. */
-function refractiveIndex(ior: Float): Float {
+export function refractiveIndex(ior: Float): Float {
   return where(greater(ior, 0), ior, DENSEST);
 }
 
@@ -64,10 +69,10 @@ export function transmitted(shader: Shader, geometry: Geometry, parameters: Mate
   if (shader.pass.glass !== 'shown' && shader.pass.glass !== 'peeled')
     return { light: BLACK, background: glass.albedo() };
   const ior = refractiveIndex(parameters.ior);
-  const spread = mul(sub(ior, 1), parameters.dispersion, HALF_SPREAD);
+  const { dispersion } = parameters;
   const green = backdropBehind(shader, geometry, parameters, ior);
   const [red, blue] = [-1, 1].map((side) =>
-    spread === 0 ? green : backdropBehind(shader, geometry, parameters, add(ior, mul(spread, side))),
+    dispersion === 0 ? green : backdropBehind(shader, geometry, parameters, dispersedIndex(ior, dispersion, side)),
   );
   const share = glass.albedo();
   return {

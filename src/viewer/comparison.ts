@@ -8,6 +8,8 @@ export interface Variant extends Omit<SettingsOptions, 'size'> {
   backend?: BackendName;
   model?: ModelName;
   shading?: Shading;
+  /** Whether this side is path-traced while the scene rests. By default, as the viewer is. */
+  pathTrace?: boolean;
 }
 
 export interface Comparison {

@@ -38,7 +38,7 @@ const PROBE_PICTURE_SIDE = 16_000;
  * scene.background = '#ffffff'; // The viewer draws it again.
  */
 export class CatchlightViewer extends HTMLElement {
-  static readonly observedAttributes = ['src', 'backend', 'variant'];
+  static readonly observedAttributes = ['src', 'backend', 'variant', 'path-trace'];
 
   readonly #loop = new DrawLoop({
     subject: () => this.#subject(),
@@ -47,6 +47,7 @@ export class CatchlightViewer extends HTMLElement {
       this.#status.drawn();
       this.#emit('frame', frame);
     },
+    refined: (state) => this.#emit('refine', state),
     failed: (error) => this.#fail(error, 'drawing'),
   });
   readonly #surface = element('div', { class: 'surface' }, ...this.#loop.painter.panes.map((pane) => pane.element));
@@ -102,7 +103,7 @@ export class CatchlightViewer extends HTMLElement {
   }
 
   attributeChangedCallback(name: string, _old: string | null, value: string | null): void {
-    if (name === 'backend') this.#loop.painter.invalidate();
+    if (name === 'backend' || name === 'path-trace') this.#loop.painter.invalidate();
     else if (name === 'variant') this.#selectVariant();
     // The failure has been shown and sent as an event already, and no caller awaits this promise.
     else if (value) this.open(value).catch(() => undefined);
@@ -145,6 +146,14 @@ export class CatchlightViewer extends HTMLElement {
   }
   set paused(paused: boolean) {
     this.toggleAttribute('paused', paused);
+  }
+
+  /** Whether the picture is path-traced whenever the scene and the camera rest. */
+  get pathTrace(): boolean {
+    return this.hasAttribute('path-trace');
+  }
+  set pathTrace(pathTrace: boolean) {
+    this.toggleAttribute('path-trace', pathTrace);
   }
 
   get scene(): Scene | undefined {
@@ -211,12 +220,14 @@ export class CatchlightViewer extends HTMLElement {
     return this.#loop.betweenFrames(task);
   }
 
-  /** The scene as a PNG at the viewer's full resolution, without any comparison. */
+  /** The scene as a PNG at the viewer's full resolution, without any comparison, and path-traced as far as it is shown. */
   toPng(): Promise<Blob | undefined> {
-    return this.betweenFrames(async () => {
-      const picture = this.#scene && (await (await this.renderer()).render(this.#scene));
+    const subject = this.#subject();
+    const traced = subject && this.#loop.painter.tracedPicture(subject);
+    return this.#loop.betweenFrames(async () => {
+      const picture = traced ?? (this.#scene && (await (await this.renderer()).render(this.#scene)));
       return picture && new Blob([await encodePng(picture)], { type: 'image/png' });
-    });
+    }, !traced);
   }
 
   /** Explains the surface at a place, in CSS pixels from the viewer's top left. */
@@ -280,9 +291,9 @@ export class CatchlightViewer extends HTMLElement {
   }
 
   #subject(): Subject | undefined {
-    const { scene, backend, comparison } = this;
+    const { scene, backend, comparison, pathTrace } = this;
     const size = this.#devicePixels;
-    return scene && size && { scene, size, pixelRatio: this.#pixelRatio, backend, comparison };
+    return scene && size && { scene, size, pixelRatio: this.#pixelRatio, backend, comparison, pathTrace };
   }
 
   #advance(seconds: number): void {

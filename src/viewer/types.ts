@@ -1,5 +1,5 @@
 import type { LoadSceneOptions, Scene } from '../browser/index.ts';
-import type { FrameInfo } from './painter.ts';
+import type { FrameInfo, Refinement } from './painter.ts';
 
 export interface OpenOptions extends LoadSceneOptions {
   /** Called with the scene before it is shown, and before the viewer gives it a camera and a size. */
@@ -13,6 +13,7 @@ export interface ViewerDetails {
   progress: { loaded: number; total: number };
   warning: string;
   frame: FrameInfo;
+  refine: Refinement;
   /** A click or a tap, in CSS pixels from the viewer's top left. */
   pick: { x: number; y: number };
 }

@@ -10,6 +10,7 @@ const LAYERS = [
   ['shading', 'formats', 'shots'],
   ['frame'],
   ['cpu', 'gpu', 'staging'],
+  ['rays'],
   ['renderer'],
   ['probe', 'post', 'diagnostics'],
   ['index.ts'],

@@ -34,6 +34,40 @@ describeChromium('without WebGPU', () => {
     await eventually(() => embed.page.workers().length).toBe(0);
   });
 
+  test('path-trace refines the picture at rest until it is clean, and starts again after a move', async () => {
+    const assets = await host(SITE, { 'Access-Control-Allow-Origin': '*' });
+    const { folder } = workshop({
+      'index.html': `<!doctype html><link rel="icon" href="data:,"><script type="module" src="${assets}/browser/viewer.js"></script>
+        <catchlight-viewer style="width: 96px" src="${assets}/examples/teapot.obj"></catchlight-viewer>`,
+    });
+    const { page, viewer, picture, drag, frames } = await visit(browser(), await host(folder), SMALL);
+    const raster = await picture();
+    await viewer.evaluate((element) => {
+      window.finished = [];
+      element.addEventListener('refine', ({ detail }) => detail.done === 1 && window.finished.push(detail.side));
+      element.pathTrace = true;
+    });
+    const finished = () => page.evaluate(() => window.finished);
+    await eventually(finished).toEqual([0]);
+    const traced = await picture();
+    expect(apart(traced, raster)).toBeGreaterThan(0.2);
+    expect(apart(traced, raster)).toBeLessThan(12);
+
+    const before = (await frames()).length;
+    await drag([0.5, 0.5], [0.8, 0.5]);
+    await eventually(finished).toEqual([0, 0]);
+    expect((await frames()).length).toBeGreaterThan(before);
+    expect(apart(await picture(), traced)).toBeGreaterThan(1);
+
+    await viewer.evaluate((element) => {
+      element.comparison = { left: { pathTrace: false }, right: { pathTrace: true, model: 'phong' } };
+    });
+    await eventually(finished).toEqual([0, 0, 1]);
+    expect(await viewer.evaluate(({ scene }) => scene.descendants().find((node) => node.material).material.model)).toBe(
+      'blinn-phong',
+    );
+  });
+
   test('the static site works from any path of a plain host', async () => {
     const { page, picture } = await visit(browser(), `${await host(PROJECT)}/site/`);
     expect(where(await picture(), ([, green]) => green > 80).count).toBeGreaterThan(5000);

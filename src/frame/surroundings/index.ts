@@ -125,7 +125,7 @@ function meanLightOf(lights: readonly PlacedLight[]): Vector3 {
   );
 }
 
-function writeGround(uniforms: Float32Array, box: Bounds, groundReflection: number): void {
+export function writeGround(uniforms: Float32Array, box: Bounds, groundReflection: number): void {
   const [[x, , z], [width, height, depth]] = [centerOf(box), minus(box.max, box.min)];
   const groundRadius = Math.hypot(width, depth) / 2;
   const groundHeight = Math.max(height, groundRadius / 100);

@@ -1,6 +1,6 @@
 import type { LoadSceneOptions } from '../../formats/options.ts';
 import type { DataChannel } from '../../post/data-set.ts';
-import type { RendererOptions } from '../../renderer/types.ts';
+import type { PathTraceOptions, RendererOptions } from '../../renderer/types.ts';
 import type { Budget } from '../../scene/budget.ts';
 import type { CatchlightError, ErrorCode } from '../../scene/errors.ts';
 import type { Node } from '../../scene/node.ts';
@@ -30,6 +30,8 @@ export interface JobOptions {
   /** For JPEG and WebP, 1 to 100. */
   quality?: number;
   supersample?: number;
+  /** Its functions and its `finish` apply only to a lone file that is drawn on the calling thread. */
+  pathTrace?: boolean | PathTraceOptions;
   /** Exact arrays to write beside each picture, with the camera. A lighting preset then stays fixed in the world. */
   data?: readonly DataChannel[];
   load?: Pick<LoadSceneOptions, 'up' | 'strict' | 'camera' | 'animation' | 'variant' | 'physicalLights'> & {

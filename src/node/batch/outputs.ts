@@ -46,10 +46,9 @@ export async function writePictures(session: Session): Promise<void> {
 }
 
 function draw({ renderer, scene, options }: Session, { camera, time }: Shot): Promise<Drawn> {
-  const { format, supersample = 1, budget } = options;
-  return isHdrFormat(format)
-    ? renderer.renderHdr(scene, { camera, time, budget, supersample })
-    : renderer.render(scene, { camera, time, budget, supersample });
+  const { format, supersample = 1, budget, pathTrace } = options;
+  const given = { camera, time, budget, supersample, pathTrace };
+  return isHdrFormat(format) ? renderer.renderHdr(scene, given) : renderer.render(scene, given);
 }
 
 /** `film` is what `draw` gave for this format. Only a WebP has more than one frame. */

@@ -52,11 +52,19 @@ export async function listVariantsInParallel(
 }
 
 function lanesFor(tasks: readonly Task[], options: BatchOptions): Lane[] {
-  const { backend, threads = usableCores(), timeout, signal, onResult: _onResult, ...job } = options;
+  const { backend, threads = usableCores(), timeout, signal, onResult: _onResult, ...given } = options;
+  const job = { ...given, pathTrace: withoutWatchers(given.pathTrace) };
   const laneCount = Math.min(threads, tasks.length, backend === 'gpu' ? MOST_GPU_LANES : threads);
   // A thread must not reach for the GPU by itself, because it could then no longer be stopped.
   const renderer = { backend: backend === 'gpu' ? 'gpu' : 'cpu', threads: Math.floor(threads / laneCount) } as const;
   return Array.from({ length: laneCount }, () => new Lane({ job, renderer }, { timeout, signal }));
+}
+
+/** Functions and signals cannot be sent to a thread. */
+function withoutWatchers(pathTrace: BatchOptions['pathTrace']): BatchOptions['pathTrace'] {
+  if (typeof pathTrace !== 'object') return pathTrace;
+  const { finish, onProgress, onPicture, ...data } = pathTrace;
+  return data;
 }
 
 /** Each lane takes the next task when it is free. After an error none takes another, and the error is thrown. */

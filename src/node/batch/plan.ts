@@ -1,8 +1,10 @@
 // All that can be known about a batch before anything is drawn.
+
 import { resolve, sep } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { DATA_CHANNELS } from '../../post/data-set.ts';
 import { checkSupersample } from '../../renderer/request.ts';
+import { checkPathTraceOptions } from '../../renderer/trace-options.ts';
 import { checkBudget } from '../../scene/budget.ts';
 import { countUpTo, oneOf } from '../../scene/checks.ts';
 import { CatchlightError, invalid } from '../../scene/errors.ts';
@@ -70,6 +72,7 @@ export async function planBatch(
 export function checkJobOptions(options: Omit<JobOptions, 'output'>): void {
   const { settings, look, shots = {}, supersample = 1, quality, data, budget } = options;
   checkBudget(budget);
+  if (options.pathTrace && options.pathTrace !== true) checkPathTraceOptions(options.pathTrace);
   if (options.allVariants && options.load?.variant !== undefined) {
     invalid('variant', 'left out where all variants are drawn', options.load.variant);
   }

@@ -28,7 +28,7 @@ import {
 } from '../../language/index.ts';
 import { daylight } from '../daylight.ts';
 import { DAYLIGHT } from '../layouts.ts';
-import { distributionGgx } from '../lobes/microfacets.ts';
+import { distributionGgx } from '../lobes/distribution.ts';
 import { SKY_WRAP } from '../pass-inputs.ts';
 import { sampleBilinear } from '../sampler.ts';
 import { SKY_UNIT } from '../sky.ts';

@@ -17,8 +17,8 @@ import {
   where,
 } from '../../language/index.ts';
 import { aroundAxis, basisAround } from './directions.ts';
+import { distributionGgx } from './distribution.ts';
 import { type Cone, type Highlight, type Incoming, type Outgoing, RADIANS_PER_ALPHA } from './lobe.ts';
-import { distributionGgx } from './microfacets.ts';
 
 /** A highlight weaker than e to the minus this, 6 millionths of its peak, is skipped. */
 const FAINTEST = 12;

@@ -3,9 +3,11 @@ import {
   abs,
   add,
   combine,
+  cross,
   div,
   dot,
   type Float,
+  greater,
   max,
   min,
   mirror,
@@ -17,12 +19,16 @@ import {
   sub,
   type Vec2,
   type Vec3,
+  where,
 } from '../../language/index.ts';
 import { type Basis, basisAround, cosHalfwaySquared, onSphere } from './directions.ts';
+import { distributionGgx } from './distribution.ts';
 import type { Cone, Highlight, Incoming, Outgoing } from './lobe.ts';
 
 /** A perfect mirror would show a point light in no pixel at all. */
 export const SMOOTHEST = 0.06;
+/** Where there is none, a mirror still has a density, but blurs by less than a pixel. */
+export const SHARPEST = 0.015;
 /** The least cosine to the eye, which keeps the visibility term finite at an outline. */
 const MOST_GRAZING = 1e-4;
 
@@ -53,9 +59,10 @@ export function cosineToEye({ cosEye }: Outgoing): Float {
   return max(abs(cosEye), MOST_GRAZING);
 }
 
-/** pi times the distribution of Trowbridge and Reitz (1975), from (n . h)^2. */
-export function distributionGgx(cosSquared: Float, alpha: Float): Float {
-  return square(div(alpha, add(sub(1, cosSquared), mul(cosSquared, square(alpha)))));
+/** pi D from the facet's normal. Near a mirror's peak 1 - cos^2 has no digits left, and a cross product has. */
+export function distributionOfFacet(facet: Vec3, normal: Vec3, alpha: Float): Float {
+  const tilt = cross(facet, normal);
+  return distributionGgx(square(dot(facet, normal)), alpha, add(dot(tilt, tilt), 1e-20));
 }
 
 /** Smith's height-correlated masking and shadowing (Heitz 2014), over 4 (n . l) (n . v). */
@@ -67,7 +74,7 @@ function visibilitySmith(cosLight: Float, stretchedLight: Float, cosEye: Float, 
  * The normal of a facet that the eye sees, in the surface's own basis (Dupuy and Benyoub 2023). On a surface of
  * roughness 1, a mirrored ray is spread evenly over a spherical cap, and any other surface is that one stretched.
  */
-function sampleVisibleNormal(toEye: Vec3, alpha: Vec2, [height, turn]: Vec2): Vec3 {
+export function sampleVisibleNormal(toEye: Vec3, alpha: Vec2, [height, turn]: Vec2): Vec3 {
   const stretched = normalize(mul(toEye, [...alpha, 1]));
   const onCap = onSphere(sub(1, mul(height, add(1, stretched[2]))), turn);
   return normalize(mul(add(onCap, stretched), [...alpha, 1]));
@@ -106,17 +113,29 @@ export function widenedAlpha(roughness: Float, variance: Float): Float {
 }
 
 /** GGX that is equally rough every way (Walter et al. 2007). `variance` is added to its alpha^2. */
-export function isotropicFacets(outgoing: Outgoing, roughness: Float, variance: Float = 0): Facets {
+export function isotropicFacets(
+  outgoing: Outgoing & { readonly sharp?: boolean },
+  roughness: Float,
+  variance: Float = 0,
+): Facets {
+  const { normal, toEye, sharp } = outgoing;
   const widened = widenedAlpha(roughness, variance);
-  const alpha = max(widened, SMOOTHEST ** 2);
+  const alpha = max(widened, (sharp ? SHARPEST : SMOOTHEST) ** 2);
   const alphaSquared = square(alpha);
   const level = sub(1, alphaSquared);
   const slopes: Slopes = {
-    basis: basisAround(outgoing.normal),
+    basis: basisAround(normal),
     alpha: [alpha, alpha],
-    distribution: (incoming) => distributionGgx(min(cosHalfwaySquared(outgoing, incoming), 1), alpha),
+    distribution: (incoming) =>
+      sharp
+        ? where(
+            greater(add(incoming.cosLight, outgoing.cosEye), 0),
+            distributionOfFacet(normalize(add(incoming.toLight, toEye)), normal, alpha),
+            0,
+          )
+        : distributionGgx(min(cosHalfwaySquared(outgoing, incoming), 1), alpha),
     stretched: (_, cosine) => sqrt(add(alphaSquared, mul(square(cosine), level))),
   };
-  const cone = reflectionCone(outgoing.toEye, outgoing.normal, widened);
+  const cone = reflectionCone(toEye, normal, widened);
   return { ...facetsWith(outgoing, slopes), roughness: max(roughness, SMOOTHEST), cone };
 }

@@ -75,9 +75,10 @@ function facetsOf({ at, parameters, layers }: Site, roughness: Float): Facets {
   return anisotropicFacets(at, roughness, at.tangent, parameters.anisotropy, at.normalVariance);
 }
 
-function filmed({ parameters, layers }: Site, fresnel: Fresnel, cosine: Float): Fresnel {
+function filmed({ at, parameters, layers }: Site, fresnel: Fresnel, cosine: Float): Fresnel {
   const { iridescence: strength, iridescenceIor: ior, iridescenceThickness: thickness } = parameters;
-  return layers.includes('iridescence') ? withFilm(fresnel, { strength, ior, thickness }, cosine) : fresnel;
+  const outside = layers.includes('iridescence') ? withFilm(fresnel, { strength, ior, thickness }, cosine) : fresnel;
+  return at.boundary?.fresnel(outside) ?? outside;
 }
 
 /** KHR_materials_ior and KHR_materials_specular. */
@@ -122,7 +123,8 @@ function innerLobes(site: Site, share: Float, passage: Passage, fresnel: Fresnel
   }
   if (layers.includes('transmission')) {
     const color = mul(diffuse, absorption, mul(share, transmission));
-    lobes.push(glassLobe(at, color, facetsOf(site, frosting(parameters)), fresnel, passage.toEye));
+    const thinWall = (): Lobe => glassLobe(at, color, facetsOf(site, frosting(parameters)), fresnel, passage.toEye);
+    lobes.push(at.boundary?.lobe(color, fresnel, passage.toEye) ?? thinWall());
   }
   return lobes;
 }

@@ -16,6 +16,7 @@ export const COMPARABLE = {
   viewer: { title: 'Viewer', values: VIEWERS },
   view: { title: 'View', values: VIEWS },
   shadows: { title: 'Shadows', values: [true, false] },
+  pathTrace: { title: 'Path tracing', values: [false, true] },
   toneMapping: { title: 'Tone mapping', values: TONE_MAPPINGS },
   antialias: { title: 'Anti-aliasing', values: [true, false] },
   colorSpace: { title: 'Colour space', values: COLOR_SPACES },

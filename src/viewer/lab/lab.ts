@@ -12,7 +12,7 @@ import {
   type Vector3,
   variantsOf,
 } from '../../browser/index.ts';
-import type { CatchlightViewer, Controls, FrameInfo, ViewerDetails } from '../index.ts';
+import type { CatchlightViewer, Controls, FrameInfo, Refinement, ViewerDetails } from '../index.ts';
 import { litMaterials } from '../materials.ts';
 import type { Section } from './controls/control.ts';
 import type { Files } from './files.ts';
@@ -70,6 +70,8 @@ export class Lab {
   lesson: Lesson | undefined;
   selected: Node | undefined;
   frame: FrameInfo | undefined;
+  /** Set once the path tracer has begun on that frame. */
+  refinement: Refinement | undefined;
   /** How many frames of this scene have been drawn. */
   frameCount = 0;
   notice: string | undefined;
@@ -91,8 +93,14 @@ export class Lab {
     this.served = served;
     this.#show = show;
     this.prober = new Prober(this);
+    this.#listen('refine', (refinement) => {
+      this.refinement = refinement;
+      if (this.frame && refinement.difference) this.frame = { ...this.frame, difference: refinement.difference };
+      show();
+    });
     this.#listen('frame', (frame) => {
       this.frame = frame;
+      this.refinement = undefined;
       this.frameCount++;
       // At once, so that the markers keep step with the picture.
       show();

@@ -29,7 +29,7 @@ function Tool({ lab, icon, label, pressed, run }: ToolProps): VNode {
 
 /** The strip under the picture: time, the camera, the markers, and what draws how fast. */
 export function Toolbar({ lab }: { lab: Lab }): VNode {
-  const { viewer, frame, showsMarkers } = lab;
+  const { viewer, frame, refinement, showsMarkers } = lab;
   const { paused } = viewer;
   return (
     <div class="toolbar">
@@ -64,6 +64,11 @@ export function Toolbar({ lab }: { lab: Lab }): VNode {
             </span>
           )}
           {frame.scale < 1 && <span title="The resolution while things move">{Math.round(frame.scale * 100)}%</span>}
+          {refinement && (
+            <span title="The paths of the noisiest pixels">
+              {refinement.samples} samples{refinement.done < 1 && '…'}
+            </span>
+          )}
           <span class="time" title="The time that the last frame took">
             {frame.milliseconds.toFixed(1)} ms
           </span>

@@ -37,6 +37,10 @@ export function renderSections(lab: Lab, scene: Scene): Section[] {
       title: 'Picture',
       controls: [
         viewControl(lab, scene),
+        toggle('Path tracing', {
+          value: lab.viewer.pathTrace,
+          set: (pathTrace) => Object.assign(lab.viewer, { pathTrace }),
+        }),
         backendControl(lab),
         pipelineControl(lab, scene),
         ...finishControls(lab, scene),
