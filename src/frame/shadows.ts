@@ -6,7 +6,7 @@ import { axesFrom, lengthOf, minus, plus, times } from '../scene/vector.ts';
 import { LUMINANCE } from '../shading/color.ts';
 import { SHADOW_VIEW } from '../shading/layouts.ts';
 import { SHADOW_MARGIN } from '../shading/shadow-footprint.ts';
-import { levelFor } from '../shading/soft-shadow.ts';
+import { FINEST_LOOKOUT, levelFor } from '../shading/soft-shadow.ts';
 import { type BlockerPyramids, largestSoftMap, MOST_BLOCKER_LEVELS, pyramidLeft, pyramidSide } from './blockers.ts';
 import { type CameraView, NEAREST } from './camera-view.ts';
 import { depthMapping, depthRange, type Frustum, seenFrom, viewProjection } from './frustum.ts';
@@ -145,7 +145,7 @@ function mapSize(pixels: number, count: number, detail: number, largest: number)
 
 function pyramidsOf(views: readonly ShadowView[], size: number, shelves: number): BlockerPyramids {
   const widest = Math.max(...views.map(({ penumbra, spread }) => (penumbra * size) / (2 * spread[0])));
-  const levels = Math.min(Math.max((levelFor(widest) as number) + 1, 1), MOST_BLOCKER_LEVELS);
+  const levels = Math.min(Math.max((levelFor(widest) as number) + 1, FINEST_LOOKOUT) + 1, MOST_BLOCKER_LEVELS);
   const shears = Float32Array.from(views.flatMap((view) => shearOf(view, size)));
   return { count: views.length, levels, side: pyramidSide(size), shelves, shears };
 }

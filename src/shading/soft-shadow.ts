@@ -50,6 +50,8 @@ export const FILTER_RADIUS = 1.2;
  * spread are taken for such a solid, which reaches this many standard deviations nearer to the point.
  */
 const THICKNESS = 1.2;
+/** A texel of a finer level than this may miss what lies in the filters below it. */
+export const FINEST_LOOKOUT = 2;
 /** Shares that differ by less than this are the same to the eye. */
 const FAINT = 0.002;
 /** The level below the first, which is the map itself. */
@@ -80,8 +82,24 @@ function exactPowerOfTwo(exponent: Float): Float {
 
 /** The share of the light that reaches a point. */
 export function softShadow(shader: FrameShader, point: MapPoint, penumbra: Penumbra, mayBeNarrow: boolean): Float {
-  const { shadowSize, blockerLevels } = shader.frame;
-  const top = clamp(levelFor(penumbra.widest), MAP, sub(blockerLevels, 1));
+  const top = clamp(levelFor(penumbra.widest), MAP, sub(shader.frame.blockerLevels, 2));
+  const [share] = when(holdsAnything(shader, point, penumbra, max(add(top, 1), FINEST_LOOKOUT)), [1], () => [
+    walkDown(shader, point, penumbra, top, mayBeNarrow),
+  ]);
+  return share;
+}
+
+/** One texel of a level spans all but the faintest fringe of the finer levels' filters, so where it is empty all is lit. */
+function holdsAnything({ frame, fetch }: FrameShader, { at }: MapPoint, { origin }: Penumbra, level: Float): Mask {
+  const scale = exactPowerOfTwo(negate(level));
+  const place = add(each(mul(at, mul(scale, 1 / FIRST_REDUCTION)), floor), BORDER);
+  const texel = clamp(place, 0, sub(levelSide(frame.blockerSide, scale), 1));
+  const [, , ...shares] = fetch.texel('blockers', add(texel, origin, [0, levelTop(frame.blockerSide, level, scale)]));
+  return greater(sum(shares), 0);
+}
+
+function walkDown(shader: FrameShader, point: MapPoint, penumbra: Penumbra, top: Float, mayBeNarrow: boolean): Float {
+  const { shadowSize } = shader.frame;
   const start: Walk = [top, exactPowerOfTwo(negate(top)), 1, 0, 1, 0, 0, 0, 1];
   const { shear } = penumbra;
   const sheared = { ...point, depth: sub(point.depth, dot(point.at, shear)), slopes: sub(penumbra.slopes, shear) };
