@@ -2,7 +2,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import sharp from 'sharp';
-import { Camera, createRenderer, encodeWebp, loadScene, renderSupersampled } from '../dist/node/index.js';
+import { createRenderer, encodeWebp, loadScene, renderSupersampled } from '../dist/node/index.js';
 import { FIGURES } from './docs/figures.mjs';
 
 const FIGURE_SIZE = [400, 300];
@@ -19,9 +19,8 @@ async function drawWebp(name, scene, size) {
 }
 
 async function drawHero() {
-  const scene = await loadScene('examples/night.json');
-  const camera = new Camera({ position: [2.2, 1.9, 12], target: [-0.1, 2.1, 0], fov: 31 });
-  const { data, width, height } = await renderSupersampled(renderer, scene, 2, { size: HERO_SIZE, camera, time: 0 });
+  const scene = await loadScene('examples/still-life.json');
+  const { data, width, height } = await renderSupersampled(renderer, scene, 2, { size: HERO_SIZE });
   const picture = sharp(data, { raw: { width, height, channels: 4 } }).removeAlpha();
   await picture.png({ compressionLevel: 9, adaptiveFiltering: true }).toFile(join(folder, 'hero.png'));
 }

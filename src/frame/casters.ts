@@ -5,6 +5,8 @@ import { lengthOf, minus } from '../scene/vector.ts';
 import { luminance } from '../shading/color.ts';
 import type { CameraView } from './camera-view.ts';
 import type { DrawList } from './draw-list.ts';
+import { boxOf } from './draws.ts';
+import { groundLevel } from './ground.ts';
 import { BOX } from './instances.ts';
 import type { PlacedLight } from './lights.ts';
 
@@ -12,6 +14,9 @@ import type { PlacedLight } from './lights.ts';
 const CASTING_LIGHTS = 4;
 /** A floor is thinner than this share of the scene's width. */
 const FLOOR_THICKNESS = 1e-6;
+/** Things may sink into a floor by this share of the scene's height, where it covers this share of the scene's foot. */
+const DEEPEST_FOOT = 0.03;
+const LEAST_COVER = 0.99;
 const Y = 1;
 
 export interface Casting {
@@ -70,10 +75,25 @@ export interface Floors {
   readonly raised: Bounds;
 }
 
+/** The greatest height that counts as the scene's bottom. The box of a tilted thing reaches below the floor that it is on. */
+function bottomOf(list: DrawList): number {
+  const { min, max } = list.bounds;
+  const [width, height, depth] = minus(max, min);
+  const thickness = Math.max(width, depth) * FLOOR_THICKNESS;
+  const sheet = list.batches
+    .filter(({ count }) => count === 1)
+    .map((batch) => boxOf(list, batch))
+    .find((box) => {
+      const [across, up, along] = minus(box.max, box.min);
+      return up <= thickness && across * along >= width * depth * LEAST_COVER && box.max[Y] > min[Y] + thickness;
+    });
+  return (sheet && sheet.max[Y] <= groundLevel(list) + height * DEEPEST_FOOT ? sheet.max[Y] : min[Y]) + thickness;
+}
+
 /** Floors are flat, level and at the bottom of the scene. */
-export function floorsOf({ bounds, instances, batches }: DrawList): Floors {
-  const [width, , depth] = minus(bounds.max, bounds.min);
-  const height = bounds.min[Y] + Math.max(width, depth) * FLOOR_THICKNESS;
+export function floorsOf(list: DrawList): Floors {
+  const { bounds, instances, batches } = list;
+  const height = bottomOf(list);
   const floors: number[] = [];
   const min: [number, number, number] = [Infinity, Infinity, Infinity];
   const max: typeof min = [-Infinity, -Infinity, -Infinity];

@@ -1,6 +1,5 @@
 import { type Bounds, Material, type Mesh } from '../scene/index.ts';
 import { clock } from '../scene/tracked.ts';
-import type { Casting } from './casters.ts';
 import type { Batch, DrawList } from './draw-list.ts';
 import { BOX } from './instances.ts';
 import { type MaterialContext, Materials, materialVersion, type PackedMaterial } from './materials.ts';
@@ -27,7 +26,8 @@ export interface DrawContext extends MaterialContext {
   readonly wireframe: boolean;
   /** Drawn after the list's own. */
   readonly ground: Batch | undefined;
-  readonly floors: Casting['floors'] | undefined;
+  /** The first slots of the batches that shadow maps leave out. */
+  readonly floors: readonly number[] | undefined;
   /** Where the frame has shadows. */
   readonly shells: { isInsideOut(mesh: Mesh): boolean } | undefined;
 }

@@ -34,16 +34,21 @@ export function boxOnGround({ bounds, bulk = bounds }: DrawList, level: number):
   return { min: [bulk.min[0], level - radiusOf(bulk) * GAP, bulk.min[2]], max: bulk.max };
 }
 
-/** The lowest vertex's height. The box of a tilted instance reaches lower, and would leave it floating. */
-export function groundLevel({ nodes, instances, bounds, bulk }: DrawList): number {
-  if (bulk) return bulk.min[Y];
+export function groundLevel(list: DrawList): number {
+  return list.bulk?.min[Y] ?? lowestVertex(list, list.batches);
+}
+
+/** Its height. The box of a tilted instance reaches lower, and would leave it floating. */
+export function lowestVertex({ nodes, instances, bounds }: DrawList, batches: readonly Batch[]): number {
   let lowest = bounds.max[Y];
-  for (let slot = 0; slot < instances.count; slot++) {
-    if (!(instances.boxAround(slot, slot + 1)[BOX.min + Y] < lowest)) continue;
-    const { mesh, worldMatrix: m } = nodes[instances.idAt(slot) - 1];
-    const up: Vector3 = [m[Y], m[4 + Y], m[8 + Y]];
-    const [least] = spanAlong(positionsInUse(mesh), ...up);
-    lowest = Math.min(lowest, least + dotProduct(up, mesh.origin) + m[12 + Y]);
+  for (const { first, count } of batches) {
+    for (let slot = first; slot < first + count; slot++) {
+      if (!(instances.boxAround(slot, slot + 1)[BOX.min + Y] < lowest)) continue;
+      const { mesh, worldMatrix: m } = nodes[instances.idAt(slot) - 1];
+      const up: Vector3 = [m[Y], m[4 + Y], m[8 + Y]];
+      const [least] = spanAlong(positionsInUse(mesh), ...up);
+      lowest = Math.min(lowest, least + dotProduct(up, mesh.origin) + m[12 + Y]);
+    }
   }
   return lowest;
 }

@@ -47,9 +47,11 @@ export function passingBackground({ pass, frame }: FrameShader, share: Vec3): Ve
   return [...mul(sub(share, common), pass.transparent ? WHITE : frame.background), sub(1, common)];
 }
 
-/** The way that a shadow map looks, or its opposite. */
-export function axisOfView({ viewProjection: matrix }: FrameFields): Vec3 {
-  return normalize(cross([matrix[0], matrix[4], matrix[8]], [matrix[1], matrix[5], matrix[9]]));
+/** The way that a shadow map looks at a point, or its opposite: where the planes of its column and its row meet. */
+export function lineOfSight({ viewProjection: matrix }: FrameFields, position: Vec3): Vec3 {
+  const [x, y, , w] = project(matrix, position);
+  const row = (index: number): Vec3 => [matrix[index], matrix[index + 4], matrix[index + 8]];
+  return normalize(cross(sub(row(0), mul(row(3), div(x, w))), sub(row(1), mul(row(3), div(y, w)))));
 }
 
 /** The share of a perforated surface that its pass draws. */

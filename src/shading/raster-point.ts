@@ -15,7 +15,7 @@ import {
 } from '../language/index.ts';
 import { UV_SETS } from '../scene/mesh.ts';
 import type { SurfacePoint, TexturePoint } from './geometry.ts';
-import { axisOfView } from './glass.ts';
+import { lineOfSight } from './glass.ts';
 import type { FrameShader, MaterialFeatures, Shader } from './shader.ts';
 import type { Varying } from './vertex.ts';
 
@@ -37,7 +37,7 @@ export interface Fragment {
 }
 
 export function directionToEye({ pass, frame }: FrameShader, position: Vec3): Vec3 {
-  if (pass.glass === 'casting') return axisOfView(frame);
+  if (pass.glass === 'casting') return lineOfSight(frame, position);
   if (pass.infiniteViewer) return frame.back;
   return normalize(pass.camera ? sub(position, frame.eye) : position, -1);
 }

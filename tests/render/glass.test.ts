@@ -122,6 +122,16 @@ onEachBackend(({ render, renderHdr }) => {
     expectNear(pixelAt(picture, 50, 50), [0.96, 0.48, 0, 1], 0.07);
     expectNear(pixelAt(picture, 5, 50), [1, 1, 1, 1], 0.01);
   });
+
+  it("dims a lamp's light by the angle of its ray, in any face of the lamp's cube", async () => {
+    const floor = shown(plane({ size: 12 }), { model: 'lambert', diffuse: grey(1) });
+    const light = new Light({ position: [-3, 4, 0], attenuation: [1, 0, 0] });
+    const options = { camera: { ...HEAD_ON, position: [0, 2, 4] }, settings: { size: [SIDE, SIDE], shadows: true } };
+    const glass = shown(plane({ size: 12 }), { ...GLASS, thickness: 0.1 }, { position: [0, 3, 0] });
+    const [red] = pixelAt(await renderHdr(scene([floor, glass, light], options)), 50, 50);
+    // The ray meets the glass and the floor at a cosine of 0.8, where Fresnel's share is still 4%.
+    expect(red).toBeCloseTo(0.8 * 0.8 * PASSED, 1);
+  });
 });
 
 /** The camera looks in between the glass and the floor. */

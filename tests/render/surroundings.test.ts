@@ -112,7 +112,7 @@ onEachBackend(({ render, renderHdr }) => {
     expectNear(pixelAt(picture, 32, 24), [0.5 + 0.4, 0.5 + 0.2, 0.5, 1], 0.04);
   });
 
-  it('shows a metal the pattern of the floor that it stands on', async () => {
+  it('shows a metal the pattern of the floor that it stands on, though its tilted box reaches below that', async () => {
     const halves = new Texture(
       paint(2, 1, (x) => (x ? [0, 0, 255] : [255, 0, 0])),
       { filter: 'nearest' },
@@ -120,7 +120,7 @@ onEachBackend(({ render, renderHdr }) => {
     const chrome = { model: 'ggx', diffuse: grey(1), metallic: 1, roughness: 0 };
     const children = [
       shown(plane({ size: 8 }), { ...matt(grey(1)), map: halves }),
-      shown(sphere({ radius: 0.5 }), chrome, { position: [0, 0.5, 0] }),
+      shown(sphere({ radius: 0.5 }), chrome, { position: [0, 0.5, 0], rotation: [45, 0, 45] }),
     ];
     const camera = { ...HEAD_ON, height: 1, position: [0, 0.5, 5], target: [0, 0.5, 0] };
     const picture = await renderHdr(

@@ -2,7 +2,9 @@
 import { boundsOfPoints, isEmpty } from '../../scene/bounds.ts';
 import type { Bounds } from '../../scene/index.ts';
 import { minus } from '../../scene/vector.ts';
+import type { DrawList } from '../draw-list.ts';
 import type { Draw } from '../draws.ts';
+import { lowestVertex } from '../ground.ts';
 
 /** A draw, and the box around its instances in world space. */
 export interface Placed {
@@ -39,15 +41,18 @@ function isSlab({ draw: { mesh, packed }, box }: Placed): boolean {
 }
 
 /** The widest slab, and those that are level with it, where everything else is on top of them. */
-export function findFloor(placed: readonly Placed[]): Floor | undefined {
+export function findFloor(list: DrawList, placed: readonly Placed[]): Floor | undefined {
   const slabs = placed.filter(isSlab);
   if (slabs.length === 0) return undefined;
   const widest = slabs.reduce((best, slab) => (footprintOf(slab.box) > footprintOf(best.box) ? slab : best));
   const highest = widest.box.max[1] + Math.sqrt(footprintOf(widest.box)) * FLAT;
   const parts = slabs.filter(({ box }) => box.max[1] <= highest);
   const draws = new Set(parts.map(({ draw }) => draw));
-  const [box, rest] = [boxAround(parts), boxAround(placed.filter(({ draw }) => !draws.has(draw)))];
+  const others = placed.filter(({ draw }) => !draws.has(draw));
+  const [box, rest] = [boxAround(parts), boxAround(others)];
   if (isEmpty(rest)) return undefined;
-  const standsOnIt = rest.min[1] >= highest - sizeOf(rest)[1] * DEEPEST_FOOT - (highest - widest.box.max[1]) * 2;
+  const deepest = highest - sizeOf(rest)[1] * DEEPEST_FOOT - (highest - widest.box.max[1]) * 2;
+  const dipping = others.filter(({ box }) => box.min[1] < deepest).map(({ draw }) => draw);
+  const standsOnIt = dipping.length === 0 || lowestVertex(list, dipping) >= deepest;
   return standsOnIt && footprintOf(box) >= footprintOf(rest) * LEAST_COVER ? { draws, box } : undefined;
 }

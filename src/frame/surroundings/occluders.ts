@@ -53,7 +53,7 @@ export class OccluderFinder {
       .filter(isSolid)
       .map((draw) => ({ draw, box: boxOf(list, draw) }))
       .filter(({ box }) => !isEmpty(box));
-    const floor = findFloor(placed);
+    const floor = findFloor(list, placed);
     const blockers = placed.filter(({ draw }) => !floor?.draws.has(draw) && draw.blocksLight);
     const box = list.bulk ? overlap(boxAround(blockers), list.bulk) : boxAround(blockers);
     const simplified = trianglesOf(blockers.map(({ draw }) => draw)) > FEWEST_SIMPLIFIED.scene;
