@@ -105,8 +105,8 @@ export class FrameBuilder {
     const [width, height] = rasterSize(request);
     const lit = isLit(view);
     const modelBounds = isEmpty(list.bounds) ? UNIT_BOX : list.bounds;
-    const grounding = request.traced && !isEmpty(list.bounds) ? this.#shadowing : shadowing;
-    const ground = settings.ground ? grounding?.layGround(list) : undefined;
+    const shadowCode = request.traced && !isEmpty(list.bounds) ? this.#shadowing : shadowing;
+    const ground = settings.ground ? shadowCode?.layGround(list) : undefined;
     const bounds = ground?.bounds ?? modelBounds;
     const camera = request.camera ?? this.#framing(scene, list, width / height, settings.ground);
     const cameraView = new CameraView(camera, width / height, bounds, list.hasDistantStrays);
@@ -120,7 +120,7 @@ export class FrameBuilder {
       wireframe: view === 'wireframe',
       ground: ground?.batch,
       floors: casting?.floors,
-      shells: shadowing,
+      shells: shadowCode,
     });
     const needs = this.#needs.get(draws, 0, () => needsOf(draws));
     const seen = {

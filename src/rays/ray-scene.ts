@@ -206,13 +206,15 @@ function opticsOf({ frame: { cameraView }, options, focus }: Exposure): WordValu
 }
 
 function batchOf(
-  { mesh, first, count, blocksLight, packed: { features } }: Draw,
+  { mesh, first, count, blocksLight, castsFromFront, packed: { features } }: Draw,
   draw: number,
   numberOf: (stage: 'scatter' | 'veil' | 'glow') => number,
   isEmitter: boolean,
 ): RayBatch {
   const catches = features.model === 'shadow-catcher';
-  const metBy = catches ? CAMERA_RAY : CAMERA_RAY | BOUNCE_RAY | GLOW_RAY | (blocksLight ? LAMP_RAY : 0);
+  // A shell that is turned inside out is a backdrop, which lets the lamps outside it shine in.
+  const shadesLamps = blocksLight && !castsFromFront;
+  const metBy = catches ? CAMERA_RAY : CAMERA_RAY | BOUNCE_RAY | GLOW_RAY | (shadesLamps ? LAMP_RAY : 0);
   const stops = features.alpha !== 'opaque' ? 0 : GLOW_RAY | (isGlass(features) ? 0 : LAMP_RAY);
   const veils = metBy & ~stops & (GLOW_RAY | LAMP_RAY);
   const stages = {

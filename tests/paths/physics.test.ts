@@ -117,6 +117,14 @@ describe('a floor', () => {
     expectWithin(await meanLight(under([], { sky })), 0.5 * 20 * Math.sin(edge) ** 2, 0.015);
   });
 
+  it('inside a shell that is turned inside out gets the sun', async () => {
+    const { positions, indices } = box();
+    const shell = new Mesh({ positions, indices: indices.toReversed() });
+    const sun = () => new Light({ type: 'directional', direction: [0, -1, 0] });
+    const within = (doubleSided) => under([sun(), shown(shell, matt(0, { doubleSided }), { scale: 6 })]);
+    expect([await meanLight(within(false)), await meanLight(within(true))]).toEqual([expect.closeTo(0.5, 3), 0]);
+  });
+
   it('under a see-through sheet gets what that lets pass', async () => {
     const sun = new Light({ type: 'directional', direction: [0, -1, 0] });
     const sheets = [1, 2].map((y) => shown(plane({ size: 2 }), matt(0, { opacity: 0.25 }), { position: [0, y, 0] }));

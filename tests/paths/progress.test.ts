@@ -111,6 +111,17 @@ describe('over a transparent background', () => {
   });
 });
 
+describe('a scene without a triangle to meet', () => {
+  it.each([
+    ['nothing', []],
+    ['a triangle that is not finite', [shown(new Mesh({ positions: [0, 0, 0, 1, 0, 0, 0, Number.NaN, 0] }))]],
+    ['a node of no size', [shown(box(), {}, { scale: 0 })]],
+  ])('but %s is its background', async (_, children) => {
+    const picture = await trace(darkStage(children, { background: [0.25, 0.5, 1] }), { samples: 2, denoise: true });
+    expect(at(picture, 4, 4)).toEqual([0.25, 0.5, 1, 1]);
+  });
+});
+
 describe('the command', () => {
   const SMALL = '--size 32 --background transparent --path-trace';
 
