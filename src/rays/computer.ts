@@ -24,7 +24,9 @@ export function runStage(
   return computer.runSpans(address, spans.length, signal);
 }
 
-/** Work that yields whatever a computer gives it, and goes on with the result. It waits only where the computer does. */
+/**
+ * Work that yields whatever a computer gives it, and goes on with the result. It waits only where the computer does.
+ */
 export type Steps<Result> = Generator<unknown, Result, unknown>;
 
 export function finishAtOnce<Result>(steps: Steps<Result>): Result {

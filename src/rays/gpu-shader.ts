@@ -1,4 +1,5 @@
-// The GPU's one compute shader. An invocation follows the paths of one pixel, and each stage is a function that it calls.
+// The GPU's one compute shader. An invocation follows the paths of one pixel, and each stage is a function that it
+// calls.
 import { type Binding, storage, visibleTo } from '../gpu/bindings.ts';
 import { STAGE } from '../gpu/usage.ts';
 import type { Int } from '../language/index.ts';
@@ -8,10 +9,7 @@ import { FILM, PATH, RAY, SAMPLE, SHADOW_RAY, SOURCES, TRACE } from '../shading/
 import { ROW_WORDS, type WordMemory, WordRecord } from '../shading/paths/words.ts';
 import { fieldIn, ofInstance, ofRay, TRAVERSAL } from './gpu-traversal.ts';
 import { contextFor, ESCAPE, PATH_WORDS, START, type Stage, UNIFORM_WORDS } from './stages.ts';
-import { TILE_PIXELS } from './structs.ts';
-
-/** A shadow ray that has passed this many surfaces is taken to be stopped. */
-const MOST_VEILS = 256;
+import { MOST_VEILS, TILE_PIXELS } from './structs.ts';
 
 /** What a dispatch does. The first pixel of each of its tiles follows. */
 export const DISPATCH = new WordRecord({

@@ -1,11 +1,16 @@
-// The hierarchy's traversal in WGSL. It reads the very nodes and leaves that assembly/traverse.ts does, by the same tests.
+// The hierarchy's traversal in WGSL. It reads the very nodes and leaves that assembly/traverse.ts does, by the same
+// tests.
 import { RAY, RAY_INSTANCE } from '../shading/paths/records.ts';
 import type { WordKinds, WordRecord } from '../shading/paths/words.ts';
 import { BvhLeaf, BvhNode, INSTANCE_TAG, LEAF_TAG } from './structs.ts';
 
-/** Three entries for each level. A child that does not fit is dropped, which takes two nearly degenerate hierarchies. */
+/**
+ * Three entries for each level. A child that does not fit is dropped, which takes two nearly degenerate hierarchies.
+ */
 const STACK_ENTRIES = 96;
-/** A GPU may fuse an edge's two products differently in its two triangles, so an edge is wider by this share of them. */
+/**
+ * A GPU may fuse an edge's two products differently in its two triangles, so an edge is wider by this share of them.
+ */
 const EDGE_SLACK = 2 ** -22;
 
 /** A field of a record that is an array of vec4i. */

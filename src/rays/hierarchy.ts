@@ -1,4 +1,5 @@
-// The two levels of bounding-volume hierarchies: one for each mesh, which lasts until that changes, and one over the instances.
+// The two levels of bounding-volume hierarchies: one for each mesh, which lasts until that changes, and one over the
+// instances.
 import type { Computer } from '../cpu/computer.ts';
 import type { Block } from '../cpu/heap.ts';
 import { roundUp, VECTOR_BYTES } from '../cpu/struct.ts';

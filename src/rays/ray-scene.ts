@@ -3,6 +3,7 @@ import type { Computer } from '../cpu/computer.ts';
 import { CpuImages } from '../cpu/images.ts';
 import { roundUp } from '../cpu/struct.ts';
 import type { Draw } from '../frame/draws.ts';
+import type { Frame } from '../frame/frame.ts';
 import { type Image, type ImagePass, levelOf } from '../frame/images.ts';
 import type { PackedMaterial } from '../frame/materials.ts';
 import { Memo } from '../frame/memo.ts';
@@ -75,11 +76,7 @@ export class RayScene {
     const skyTexels = sky && this.#texelsOf(sky);
     const present = { sky: !!sky, lamps: lamps.length > 0, emitters: emitters.lights.length > 0 };
     const features = featuresOf(exposure, draws, present);
-    const catches = draws.some(({ packed }) => packed.features.model === 'shadow-catcher');
-    const sourceBits = SOURCES.reduce(
-      (bits, source, i) => bits | (Number(present[source] || (catches && source === 'emitters')) << i),
-      0,
-    );
+    const sourceBits = sourceBitsOf(features, draws);
     const batches = draws.map((draw, i) => {
       const stages = materialStages(draw.packed, sourceBits);
       return batchOf(draw, drawAddresses[i], (name) => numberStage(stages[name], features), emitters.densities[i] > 0);
@@ -92,10 +89,7 @@ export class RayScene {
     const [emitterTree, emitterLevels] = this.#writeTree('emitters', emitters.lights);
     const skyFields = sky && (await this.#sampleSky(sky, skyTexels as number));
     const fields = { root, lampTree, lampLevels, emitterTree, emitterLevels, ...skyFields, ...opticsOf(exposure) };
-    const uniforms = new Float32Array(UNIFORM_WORDS);
-    new Uint8Array(uniforms.buffer).set(new Uint8Array(TRACE.pack(1, () => fields).buffer));
-    uniforms.set(frame.uniforms, TRACE.words);
-    return { features, uniforms, root, sourceBits };
+    return { features, uniforms: uniformsOf(fields, frame), root, sourceBits };
   }
 
   async runImagePasses(passes: readonly ImagePass[], signal?: AbortSignal): Promise<void> {
@@ -191,6 +185,21 @@ function featuresOf(
     hasMedia: draws.some(({ packed }) => isSolid(packed.features)),
     sources: SOURCES.filter((source) => present[source]),
   };
+}
+
+/** A shadow catcher borrows the emitters' ray. */
+function sourceBitsOf({ sources }: TraceFeatures, draws: readonly Draw[]): number {
+  const catches = draws.some(({ packed }) => packed.features.model === 'shadow-catcher');
+  const used = new Set([...sources, ...(catches ? (['emitters'] as const) : [])]);
+  return [...used].reduce((bits, source) => bits | (1 << SOURCES.indexOf(source)), 0);
+}
+
+function uniformsOf(fields: WordValues<typeof TRACE>, frame: Frame): Float32Array {
+  const uniforms = new Float32Array(UNIFORM_WORDS);
+  // As integers, since an address may have the bits of a NaN.
+  new Uint32Array(uniforms.buffer).set(new Uint32Array(TRACE.pack(1, () => fields).buffer));
+  uniforms.set(frame.uniforms, TRACE.words);
+  return uniforms;
 }
 
 function opticsOf({ frame: { cameraView }, options, focus }: Exposure): WordValues<typeof TRACE> {

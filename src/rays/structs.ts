@@ -10,7 +10,13 @@ export const TILE_PIXELS = 8;
 /** The most samples that a pixel takes in one round. */
 export const ROUND_SAMPLES = 8;
 
-/** A child is the address of a BvhNode, of a BvhLeaf with the first of these added, or of a RAY_INSTANCE with the second. */
+/** A shadow ray that has passed this many surfaces is taken to be stopped. */
+export const MOST_VEILS = 256;
+
+/**
+ * A child is the address of a BvhNode, of a BvhLeaf with the first of these added, or of a RAY_INSTANCE with the
+ * second.
+ */
 export const LEAF_TAG = 1;
 export const INSTANCE_TAG = 2;
 export const LEAF_TRIANGLES = 4;
@@ -29,11 +35,15 @@ export const BvhNode = new Struct({
 /** Four triangles, one in each lane: x, y and z of each corner. A short leaf repeats its last. */
 export const BvhLeaf = new Struct({ first: 48, second: 48, third: 48, triangles: 'v128' });
 
-/** A primitive's box while a hierarchy is built. The fourth word of `min` is its number plus this, so never subnormal. */
+/**
+ * A primitive's box while a hierarchy is built. The fourth word of `min` is its number plus this, so never subnormal.
+ */
 export const BvhItem = new Struct({ min: 'v128', max: 'v128' });
 export const ITEM_BIAS = 0x40000000;
 
-/** One hierarchy on its way: over a mesh's triangles, or where there are no `indices`, over the items that are given. */
+/**
+ * One hierarchy on its way: over a mesh's triangles, or where there are no `indices`, over the items that are given.
+ */
 export const BvhBuild = new Struct({
   indices: ADDRESS,
   positions: ADDRESS,

@@ -55,7 +55,9 @@ export interface PathTraceOptions {
   tolerance?: number;
   /** Chooses the noise. On the CPU, one seed gives the same bytes on any number of threads. */
   seed?: number;
-  /** How often light may bounce before it reaches a surface that is seen: 16 by default, and 0 for direct light alone. */
+  /**
+   * How often light may bounce before it reaches a surface that is seen: 16 by default, and 0 for direct light alone.
+   */
   bounces?: number;
   /** On by default. */
   denoise?: boolean;
@@ -130,7 +132,9 @@ export interface Renderer {
 }
 
 export interface CanvasRenderer extends Renderer {
-  /** Under `backend: 'gpu'`, settles when the device is lost. Calls then reject with `device-lost`: make a new renderer. */
+  /**
+   * Under `backend: 'gpu'`, settles when the device is lost. Calls then reject with `device-lost`: make a new renderer.
+   */
   readonly lost: Promise<void>;
   /** Draws at the size of the canvas. A canvas stays with the backend that first drew on it. */
   draw(scene: Scene, canvas: DomType<'HTMLCanvasElement' | 'OffscreenCanvas'>, options?: RenderOptions): Promise<void>;

@@ -180,7 +180,9 @@ export class CatchlightViewer extends HTMLElement {
     this.#loop.painter.invalidate();
   }
 
-  /** Loads and shows a file. On an error the last scene stays. A later call makes this one reject with an AbortError. */
+  /**
+   * Loads and shows a file. On an error the last scene stays. A later call makes this one reject with an AbortError.
+   */
   async open(source: Source, { prepare, ...options }: OpenOptions = {}): Promise<Scene> {
     this.#loading?.abort();
     const loading = new AbortController();
@@ -220,7 +222,9 @@ export class CatchlightViewer extends HTMLElement {
     return this.#loop.betweenFrames(task);
   }
 
-  /** The scene as a PNG at the viewer's full resolution, without any comparison, and path-traced as far as it is shown. */
+  /**
+   * The scene as a PNG at the viewer's full resolution, without any comparison, and path-traced as far as it is shown.
+   */
   toPng(): Promise<Blob | undefined> {
     const subject = this.#subject();
     const traced = subject && this.#loop.painter.tracedPicture(subject);

@@ -4,6 +4,7 @@ import { ImageSpan, Workspace } from '../../cpu/assembly/generated/structs';
 import { add, dot, mul, splat } from '../../cpu/assembly/simd';
 import {
   Film,
+  MOST_VEILS,
   Path,
   Ray,
   RayInstance,
@@ -24,8 +25,6 @@ const ENTRY_BYTES = 8;
 const QUEUE_BYTES = MOST_PATHS * SOURCE_COUNT * ENTRY_BYTES;
 /** A kernel takes this many packets at a time, whose values should fit the L1 cache. */
 const BATCH_PACKETS = 12;
-/** A shadow ray that has passed this many surfaces is taken to be stopped. */
-const MOST_VEILS = 256;
 
 let workspace = changetype<Workspace>(0);
 let round = changetype<Round>(0);

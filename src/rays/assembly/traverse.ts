@@ -11,12 +11,15 @@ const ENTRY_BYTES = 8;
 export const STACK_BYTES = 4096;
 
 let ray = changetype<Ray>(0);
-/** In the present mesh: the ray's two lesser axes and its greatest, two bits each; its origin and slopes in that order. */
+/**
+ * In the present mesh: the ray's two lesser axes and its greatest, two bits each; its origin and slopes in that order.
+ */
 let shearAxes = 0;
 let shearOrigin = f32x4(0, 0, 0, 0);
 let shearSlopes = f32x4(0, 0, 0, 0);
 
-/** Finds the ray's nearest hit. True where it met an instance that stops its kind, which may not be the nearest. @inline */
+/**
+ * Finds the ray's nearest hit. True where it met an instance that stops its kind, which may not be the nearest. @inline */
 export function intersect(given: Ray, root: usize, stack: usize): bool {
   ray = given;
   given.instance = 0;
@@ -33,7 +36,9 @@ function reciprocal(direction: v128): v128 {
   return f32x4.pmax(f32x4.pmin(f32x4.div(splat(1), direction), splat(1e30)), splat(-1e30));
 }
 
-/** The distances at which a ray enters a node's boxes, with each lane's number in its low bits; all bits set for a miss. @inline */
+/**
+ * The distances at which a ray enters a node's boxes, with each lane's number in its low bits; all bits set for a miss.
+ * @inline */
 function entryKeys(node: usize, origin: v128, inverse: v128, signs: i32, near: v128, far: v128): v128 {
   const x = (signs & 1) << 4;
   const y = (signs & 2) << 3;

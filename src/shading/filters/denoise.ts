@@ -27,17 +27,19 @@ import {
   xyz,
 } from '../../language/index.ts';
 import type { FilmPixel } from '../paths/records.ts';
-import { albedoOf, filmAt, shadowOf, varianceOf, varianceOfShare } from './film.ts';
+import { albedoOf, filmAt, shadowOf, varianceOf } from './film.ts';
 import { type ImageKernel, type KernelInputs, loadClamped } from './kernel.ts';
 
-/** A tap's weight halves for each of these: a squared difference of normals, a slope, and squared deviations of light. */
+/**
+ * A tap's weight halves for each of these: a squared difference of normals, a slope, and squared deviations of light.
+ */
 const NORMAL_TOLERANCE = 0.04;
 const STEEPEST = 8;
 const LIGHT_TOLERANCE = 5;
 /** A tap's own variance counts for this much, which lets a firefly spread, and a highlight less so. */
 const TAP_VARIANCE = 0.6;
-/** The least variance of a shadow's share. */
-const SHADOW_DOUBT = 1e-5;
+/** The least variance of one sample of a shadow, for a pixel whose samples happen to agree. */
+const SHADOW_DOUBT = 1e-3;
 /** The taps reach this many steps each way. */
 const REACH = 2;
 
@@ -72,19 +74,15 @@ export const NOISY_LIGHT = noisyKernel('noisy light', (film) => {
 
 export const NOISY_SHADOW = noisyKernel('noisy shadow', (film) => {
   const shadow = shadowOf(film);
-  // Where only a few samples fell on the catcher, their mean says little.
-  return [
-    shadow,
-    0,
-    0,
-    div(
-      add(varianceOfShare(shadow, film.samples), SHADOW_DOUBT),
-      max(div(sub(film.samples, film.covered), film.samples), 0.01),
-    ),
-  ];
+  // Each sample's light differs as well as its shadow, and only those that miss the scene fall on the catcher.
+  const spread = add(mul(shadow, sub(1, shadow), 2), SHADOW_DOUBT);
+  return [shadow, 0, 0, div(spread, max(sub(film.samples, film.covered), 1))];
 });
 
-/** Its images are the values and the guides. Its uniforms are the step, and a pixel's size at depth 0 and for each unit of depth. */
+/**
+ * Its images are the values and the guides. Its uniforms are the step, and a pixel's size at depth 0 and for each unit
+ * of depth.
+ */
 export const A_TROUS: ImageKernel = {
   key: 'a-trous',
   run({ pixel, size, images: [values, guides], uniforms: [step, sizeAtEye, widening] }) {

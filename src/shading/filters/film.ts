@@ -64,11 +64,14 @@ export function shadowOf({ caught, unshadowed }: FilmPixel): Float {
 }
 
 /** Of the mean of samples that are 0 or 1. Evenly spread ones do better than the root of their number. */
-export function varianceOfShare(share: Float, samples: Float): Float {
+function varianceOfShare(share: Float, samples: Float): Float {
   return div(mul(share, sub(1, share)), mul(samples, sqrt(sqrt(samples))));
 }
 
-/** About how far a pixel is off, squared, once it is tone-mapped and encoded. The denoiser leaves a share of some of that. */
+/**
+ * About how far a pixel is off, squared, once it is tone-mapped and encoded. The denoiser leaves a share of some of
+ * that.
+ */
 function shownVariance(film: FilmPixel, left: Float): Float {
   const { samples } = film;
   const mean = div(add(film.scattered, film.direct), samples);
@@ -107,7 +110,10 @@ export interface Development extends PresentFeatures {
   readonly presents: boolean;
 }
 
-/** After the planes come so many `denoised` images: the light over the albedo, and the shadow. Its uniforms are the background. */
+/**
+ * After the planes come so many `denoised` images: the light over the albedo, and the shadow. Its uniforms are the
+ * background.
+ */
 export function developKernel(features: Development, denoised: number): ImageKernel {
   const { showsSky, overlaid, presents, toneMapping } = features;
   return {

@@ -19,7 +19,10 @@ import { BLACK, incomingFrom, type Lobe, type Outgoing, reflected } from '../lob
 
 /** The greatest float below 1. */
 export const ALMOST_ONE = 1 - 2 ** -24;
-/** A classic model's lobes may be other than their albedos say, so the diffuse one, which covers every direction, has at least this weight. */
+/**
+ * A classic model's lobes may be other than their albedos say, so the diffuse one, which covers every direction, has at
+ * least this weight.
+ */
 const LEAST_CLASSIC_SHARE = 0.02;
 
 export interface Scattering {

@@ -1,4 +1,5 @@
-// A shadow catcher notes the light that it gets, and what it would get without shadows. The eye's ray goes on through it.
+// A shadow catcher notes the light that it gets, and what it would get without shadows. The eye's ray goes on through
+// it.
 import { add, and, equal, type Float, type Mask, mul, where } from '../../language/index.ts';
 import { luminance } from '../color.ts';
 import { lambertLobe } from '../lobes/lambert.ts';

@@ -2,7 +2,9 @@
 import { div, type Float, greater, max, min, mul, type Vec3, where } from '../../language/index.ts';
 import type { Path } from './records.ts';
 
-/** In multiples of white: the most that a sample brings after it has been scattered widely and then again, and at all. */
+/**
+ * In multiples of white: the most that a sample brings after it has been scattered widely and then again, and at all.
+ */
 const BRIGHTEST_INDIRECT = 100;
 const BRIGHTEST = 1e7;
 const WIDE_BLUR = 0.1;

@@ -97,7 +97,7 @@ function interact(context: PathContext, arrived: Path, material: RayMaterial, ch
   }
 
   const solid = isSolid(features);
-  const { channel, tint } = disperse(arrived, solid ? parameters.dispersion : 0, random('lens')[0]);
+  const { channel, tint } = disperse(arrived, solid ? parameters.dispersion : 0, random('split')[0]);
   const path = { ...arrived, channel, throughput: mul(arrived.throughput, tint) };
   const ratio = solid ? indexRatio(context, path, point.draw.material, point.front, channel) : undefined;
   const lobes = lobesOfMaterial({ ...material, geometry: { ...geometry, sharp: true } }, ratio);

@@ -26,7 +26,7 @@ import type { Geometry } from '../geometry.ts';
 import { LIGHT } from '../layouts.ts';
 import { arrival } from '../lights.ts';
 import { BLACK, incomingFrom, type Lobe, reflected } from '../lobes/lobe.ts';
-import type { LightKind } from '../shader.ts';
+import type { LightFields, LightKind } from '../shader.ts';
 import { type Bsdf, powerHeuristic } from './bsdf.ts';
 import type { PathContext } from './context.ts';
 import { eitherShape, type LampShape, rectangleShape, roundShape } from './lamp-shapes.ts';
@@ -77,7 +77,7 @@ function fromSky(context: PathContext, { bsdf, random }: Receiver): LightSample 
 
 function fromLamp(context: PathContext, receiver: Receiver): LightSample {
   const { memory, trace, lampShapes } = context;
-  const { geometry, lampLobes, random } = receiver;
+  const { geometry, random } = receiver;
   const chosen = chooseLight(memory, [trace.lampTree, trace.lampLevels], geometry.position, random('choice')[0]);
   const lamp = LAMP.read(memory, chosen.light);
   const words = wordsAt(memory, lamp.record, LIGHT.floats);
@@ -87,11 +87,7 @@ function fromLamp(context: PathContext, receiver: Receiver): LightSample {
   const distanceSquared = add(dot(offset, offset), TINY);
   const { falloff, window, cone } = arrival({ offset, distanceSquared, height: 0 }, light, LOCAL_LAMP);
   const [axis, distance] = [normalize(offset), sqrt(distanceSquared)];
-  const returned = (direction: Vec3): Vec3 => {
-    const incoming = incomingFrom(geometry, direction);
-    const colorOf = ({ term }: Lobe): Vec3 => (term === 'diffuse' ? light.color : light.specular);
-    return sum([BLACK, ...lampLobes.map((lobe) => mul(reflected(lobe, incoming), colorOf(lobe)))]);
-  };
+  const returned = (direction: Vec3): Vec3 => lampLight(receiver, light, direction);
   const round = roundShape(axis, div(light.radius, distance));
   const isRectangle = lampShapes === 'any' && greater(lamp.rectangular, 0);
   const shape = isRectangle === false ? round : eitherShape(isRectangle, rectangleShape(offset, light), round);
@@ -105,6 +101,13 @@ function fromLamp(context: PathContext, receiver: Receiver): LightSample {
     kind: LAMP_RAY,
     light: mul(seen.light, mul(where(isFar, 1, mul(falloff, window, cone)), chosen.weight)),
   };
+}
+
+/** What leaves towards the eye, where all of a lamp's light comes from one direction. */
+function lampLight({ geometry, lampLobes }: Receiver, light: LightFields, direction: Vec3): Vec3 {
+  const incoming = incomingFrom(geometry, direction);
+  const colorOf = ({ term }: Lobe): Vec3 => (term === 'diffuse' ? light.color : light.specular);
+  return sum([BLACK, ...lampLobes.map((lobe) => mul(reflected(lobe, incoming), colorOf(lobe)))]);
 }
 
 /**
@@ -125,7 +128,7 @@ function overShape(
     return { direction, distance, light, strength: sum(light) };
   });
   const total = add(first.strength, second.strength);
-  const takesFirst = less(mul(random('lens')[1], total), first.strength);
+  const takesFirst = less(mul(random('split')[1], total), first.strength);
   const boost = div(total, max(where(takesFirst, first.strength, second.strength), TINY));
   return {
     direction: where(takesFirst, first.direction, second.direction),

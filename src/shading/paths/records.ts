@@ -29,7 +29,10 @@ export const RAY = new WordRecord(RAY_KINDS);
 const SAMPLE_KINDS = {
   /** What was scattered on its way, which is the noisy part; and the light that reaches a shadow catcher. */
   scattered: 3, caught: 1,
-  /** What the eye sees glow, also in mirrors and through glass, which is not denoised; and the share of the background colour that shows through glass. */
+  /**
+   * What the eye sees glow, also in mirrors and through glass, which is not denoised; and the share of the background
+   * colour that shows through glass.
+   */
   direct: 3, clear: 1,
   /** The denoiser's guides. `covered` is 1 where the eye's ray ends on a surface. */
   albedo: 3, covered: 1,
@@ -40,7 +43,9 @@ const SAMPLE_KINDS = {
 
 export const SAMPLE = new WordRecord(SAMPLE_KINDS);
 
-/** A round adds each pixel's samples as a batch. The squares of the batches' sums, over their sizes, give the variance. */
+/**
+ * A round adds each pixel's samples as a batch. The squares of the batches' sums, over their sizes, give the variance.
+ */
 export const FILM = new WordRecord({ ...SAMPLE_KINDS, directSquares: 1, squares: 3, batches: 1 });
 
 // biome-ignore format: a line to a row
@@ -50,10 +55,15 @@ export const PATH = new WordRecord({
   steps: 1, bounces: 1,
   /** `pdf` is that of the ray's direction. */
   throughput: 3, pdf: 1,
-  /** The column in the low half and the row in the high one; the sample's number; how widely it has been spread; and
-   * the share of its last bounce that was a mirroring. */
+  /**
+   * The column in the low half and the row in the high one; the sample's number; the greatest alpha of the lobes that it
+   * took; and the share of its last bounce that was specular.
+   */
   pixel: 'int', sample: 'int', blur: 1, mirrored: 1,
-  /** The MATERIAL of the glass that it is in and those around that, or 0; and 1 to 3 for the channel that dispersion left. */
+  /**
+   * The MATERIAL of the glass that it is in and those around that, or 0; and 1 to 3 for the channel that dispersion
+   * left.
+   */
   medium: 'int', outerMedium: 'int', outermostMedium: 'int', channel: 1,
   ...SAMPLE_KINDS,
   /** One of STAGE. */

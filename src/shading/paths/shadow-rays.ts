@@ -65,7 +65,10 @@ export function glowOf({ point, emission }: RayMaterial): Vec3 {
   return where(or(point.shader.features.doubleSided, point.front), emission, 0);
 }
 
-/** Multiplies a ray to an emitter by the radiance of its target. Until then, its `distance` is the most that it may bring. */
+/**
+ * Multiplies a ray to an emitter by the radiance of its target. Until then, its `distance` is the most that it may
+ * bring.
+ */
 export function glow(context: PathContext, features: MaterialFeatures, ray: ShadowRay): Partial<ShadowRay> {
   const material = materialOfPoint(pointOfRay(context, features, ray));
   return dimmed(ray, mul(glowOf(material), material.parameters.coverage), (light) => limited(light, ray.distance));

@@ -18,7 +18,7 @@ import {
 import type { Path } from './records.ts';
 
 /** What a path draws numbers for at each step. */
-const USES = ['pixel', 'lens', 'fate', 'lobe', 'sky', 'lamp', 'emitter', 'choice'] as const;
+const USES = ['pixel', 'lens', 'fate', 'lobe', 'sky', 'lamp', 'emitter', 'choice', 'split'] as const;
 
 export type Random = (use: (typeof USES)[number]) => Vec2;
 
