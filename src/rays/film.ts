@@ -60,8 +60,8 @@ export class Film {
     const { frame, drawing, options, bloom } = this.#exposure;
     const hasCatcher = frame.draws.some(({ packed: { features } }) => features.model === 'shadow-catcher');
     const guides = pass(GUIDES, this.planes, this.#image('the guides'));
-    const light = options.denoise ? this.#denoising('light', NOISY_LIGHT, guides.output.image) : [];
-    const shadow = options.denoise && hasCatcher ? this.#denoising('shadow', NOISY_SHADOW, guides.output.image) : [];
+    const light = options.denoise ? this.#denoising('light', NOISY_LIGHT, [guides.output.image]) : [];
+    const shadow = options.denoise && hasCatcher ? this.#denoising('shadow', NOISY_SHADOW, []) : [];
     const denoised = [light, shadow].flatMap((passes) => passes.slice(-1).map(({ output }) => output.image));
 
     const background = [...frame.uniforms.subarray(FRAME.at.background, FRAME.at.background + 3)];
@@ -85,13 +85,13 @@ export class Film {
     return [...passes, ...(glow.passes as Passes), bloomed];
   }
 
-  #denoising(name: string, prepare: ImageKernel, guides: Image): ImagePass[] {
+  #denoising(name: string, prepare: ImageKernel, guides: readonly Image[]): ImagePass[] {
     const { frustum } = this.#exposure.frame.cameraView;
-    const pixelSize = (2 * frustum.spread[1]) / guides.height;
+    const pixelSize = (2 * frustum.spread[1]) / this.planes[0].height;
     const widening = frustum.perspective ? [0, pixelSize] : [pixelSize, 0];
     const images = [0, 1].map((i) => this.#image(`the ${name} being denoised, ${i}`));
     const steps = DENOISER_STEPS.map((step, i) =>
-      pass(A_TROUS, [images[i % 2], guides], images[(i + 1) % 2], [step, ...widening]),
+      pass(A_TROUS, [images[i % 2], ...guides], images[(i + 1) % 2], [step, ...widening]),
     );
     return [pass(prepare, this.planes, images[0]), ...steps];
   }

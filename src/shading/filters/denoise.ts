@@ -10,6 +10,7 @@ import {
   dot,
   exp2,
   type Float,
+  greater,
   less,
   loopWhile,
   max,
@@ -40,6 +41,10 @@ const LIGHT_TOLERANCE = 5;
 const TAP_VARIANCE = 0.6;
 /** The least variance of one sample of a shadow, for a pixel whose samples happen to agree. */
 const SHADOW_DOUBT = 1e-3;
+/** A catcher in front of a surface counts for this much. */
+const LEAST_SHARE = 0.01;
+/** On an outline, the variance grows as the catcher's share of the pixel falls to this. */
+const FEWEST_CAUGHT = 0.25;
 /** The taps reach this many steps each way. */
 const REACH = 2;
 
@@ -72,25 +77,27 @@ export const NOISY_LIGHT = noisyKernel('noisy light', (film) => {
   return [...mul(film.scattered, scale), sum(variance)];
 });
 
+/** The shadow times the share of the samples that fell on a catcher, and that share, so that no other pixel thins it. */
 export const NOISY_SHADOW = noisyKernel('noisy shadow', (film) => {
   const shadow = shadowOf(film);
-  // Each sample's light differs as well as its shadow, and only those that miss the scene fall on the catcher.
-  const spread = add(mul(shadow, sub(1, shadow), 2), SHADOW_DOUBT);
-  return [shadow, 0, 0, div(spread, max(sub(film.samples, film.covered), 1))];
+  const share = where(greater(film.unshadowed, 0), max(sub(1, div(film.covered, film.samples)), LEAST_SHARE), 0);
+  const variance = div(add(mul(shadow, sub(1, shadow)), SHADOW_DOUBT), film.samples);
+  return [mul(shadow, share), share, 0, div(variance, max(share, FEWEST_CAUGHT))];
 });
 
 /**
- * Its images are the values and the guides. Its uniforms are the step, and a pixel's size at depth 0 and for each unit
+ * Its images are the values and any guides. Its uniforms are the step, and a pixel's size at depth 0 and for each unit
  * of depth.
  */
 export const A_TROUS: ImageKernel = {
   key: 'a-trous',
   run({ pixel, size, images: [values, guides], uniforms: [step, sizeAtEye, widening] }) {
-    const [own, guide] = [values.load(pixel), guides.load(pixel)];
+    const guideAt = (at: Vec2): Vec4 => (guides ? loadClamped(guides, at) : [0, 0, 0, 0]);
+    const [own, guide] = [values.load(pixel), guideAt(pixel)];
     const perDepth = div(1, add(mul(add(sizeAtEye, mul(widening, guide[3])), step, STEEPEST), TINY));
     const tap = (offset: Vec2): readonly Float[] => {
       const at = add(pixel, mul(offset, step));
-      const [other, otherGuide] = [loadClamped(values, at), loadClamped(guides, at)];
+      const [other, otherGuide] = [loadClamped(values, at), guideAt(at)];
       const [turn, change] = [sub(xyz(otherGuide), xyz(guide)), sub(xyz(other), xyz(own))];
       const distance = add(
         mul(dot(offset, offset), 0.65),

@@ -122,7 +122,7 @@ export function developKernel(features: Development, denoised: number): ImageKer
       const film = filmAt(inputs, inputs.pixel);
       const [light, smoothShadow] = inputs.images.slice(PLANES).map((image) => image.load(inputs.pixel));
       const scattered = light ? mul(xyz(light), albedoOf(film), film.covered) : film.scattered;
-      const shadow = smoothShadow?.[0] ?? shadowOf(film);
+      const shadow = smoothShadow ? div(smoothShadow[0], max(smoothShadow[1], TINY)) : shadowOf(film);
       const perSample = div(1, film.samples);
       const covered = showsSky ? 1 : mul(film.covered, perSample);
       const open = sub(1, mul(film.covered, perSample));
