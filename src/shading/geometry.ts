@@ -56,6 +56,8 @@ export interface FilteredNormal {
 export interface Boundary {
   /** The reflectance on the eye's side, from that on the outside. */
   fresnel(outside: Fresnel): Fresnel;
+  /** The facets' reflection, with the light that they lose between them. */
+  mirror(once: Lobe, fresnel: Fresnel): Lobe;
   /** In place of a thin wall's. */
   lobe(color: Vec3, fresnel: Fresnel, passed: Float): Lobe;
 }

@@ -29,7 +29,7 @@ describe('in a furnace', () => {
     ['rough metal', { model: 'ggx', diffuse: WHITE, metallic: 1, roughness: 0.7 }, 0.015],
     ['plastic', { model: 'ggx', diffuse: WHITE, metallic: 0, roughness: 0.3 }, 0.015],
     ['solid glass', GLASS, 0.01],
-    ['frosted glass', { ...GLASS, roughness: 0.3 }, 0.04],
+    ['frosted glass', { ...GLASS, roughness: 0.3 }, 0.015],
     ['a thin wall of glass', { ...GLASS, thickness: 0, roughness: 0.2 }, 0.02],
     [
       'varnished velvet',

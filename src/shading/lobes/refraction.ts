@@ -8,7 +8,10 @@ import {
   type Float,
   greater,
   less,
+  type Mask,
   max,
+  min,
+  mix,
   mul,
   normalize,
   signOf,
@@ -20,18 +23,22 @@ import {
   where,
 } from '../../language/index.ts';
 import type { Boundary } from '../geometry.ts';
-import { basisAround } from './directions.ts';
+import { basisAround, cosHalfAngle } from './directions.ts';
 import type { Fresnel } from './fresnel.ts';
-import type { Incoming, Lobe, Outgoing } from './lobe.ts';
+import { type Incoming, type Lobe, type Outgoing, reflected } from './lobe.ts';
 import { cosineToEye, distributionOfFacet, SHARPEST, sampleVisibleNormal } from './microfacets.ts';
+import { turnedInward } from './transmission.ts';
 
 /** Snell's law: the cosine on the far side, which is 0 where all light is reflected. */
 function cosineBeyond(cosine: Float, ratio: Float): Float {
   return sqrt(max(sub(1, div(sub(1, square(cosine)), square(ratio))), 0));
 }
 
-/** `ratio` is the index of refraction beyond the surface over that on the eye's side, and is not 1. */
-export function refractingBoundary(outgoing: Outgoing, ratio: Float, alpha: Float): Boundary {
+/**
+ * `ratio` is the index of refraction beyond the surface over that on the eye's side, and is not 1.
+ * `clearShare` is how much of the material is glass.
+ */
+export function refractingBoundary(outgoing: Outgoing, ratio: Float, alpha: Float, clearShare: Float): Boundary {
   const isLeaving = less(ratio, 1);
   return {
     // Schlick's curve takes the cosine in the thinner medium.
@@ -39,8 +46,34 @@ export function refractingBoundary(outgoing: Outgoing, ratio: Float, alpha: Floa
       const at = (cosine: Float): Vec3 => outside.at(where(isLeaving, cosineBeyond(cosine, ratio), cosine));
       return { ...outside, at, headOn: where(isLeaving, at(cosineToEye(outgoing)), outside.headOn) };
     },
+    mirror: (once, fresnel) => losslessReflection(outgoing, once, fresnel, clearShare),
     lobe: (color, fresnel, passed) =>
       refractionLobe(outgoing, { ratio, alpha: max(alpha, SHARPEST ** 2), color, fresnel, passed }),
+  };
+}
+
+/**
+ * The inside of rough glass reflects so much that what its facets shadow would show as a loss. So glass returns all
+ * that a visible facet mirrors, and what would go below the horizon is folded back above it.
+ */
+function losslessReflection(outgoing: Outgoing, once: Lobe, fresnel: Fresnel, clearShare: Float): Lobe {
+  const unshadowed: Lobe = {
+    ...once,
+    evaluate: (incoming) => mul(fresnel.at(cosHalfAngle(incoming)), mul(once.pdf(incoming), Math.PI)),
+  };
+  const folded = turnedInward(outgoing, unshadowed);
+  const isAbove = ({ cosLight }: Incoming): Mask => greater(cosLight, 0);
+  return {
+    ...once,
+    evaluate(incoming) {
+      const all = where(isAbove(incoming), add(reflected(unshadowed, incoming), reflected(folded, incoming)), 0);
+      return mix(reflected(once, incoming), all, clearShare);
+    },
+    sample(random) {
+      const direction = once.sample(random);
+      return sub(direction, mul(outgoing.normal, mul(min(dot(direction, outgoing.normal), 0), 2)));
+    },
+    pdf: (incoming) => where(isAbove(incoming), add(once.pdf(incoming), folded.pdf(incoming)), 0),
   };
 }
 

@@ -107,7 +107,10 @@ function baseLobes(site: Site): Lobe[] {
   const ofMetal = min(div(mul(metallic, meanLost), pool.mean), 1);
   const bounced = mul(colorAfterBounces(diffuse, meanLost), ofMetal);
   const specular = withMultipleScattering(ggxLobe(at, facets, fresnel, energy), passage, bounced);
-  return [...innerLobes(site, sub(1, ofMetal), passage, dielectric), specular];
+  return [
+    ...innerLobes(site, sub(1, ofMetal), passage, dielectric),
+    at.boundary?.mirror(specular, fresnel) ?? specular,
+  ];
 }
 
 /** The lobes of the dielectric's inside, which gets a share of what passes the facets. */

@@ -73,11 +73,9 @@ export function lobesOfMaterial({ point: { shader }, geometry, parameters }: Ray
   const { model, mixesMap } = shader.features;
   if (model === 'unlit') return [];
   if (ratio !== undefined) {
-    const boundary = refractingBoundary(
-      geometry,
-      ratio,
-      widenedAlpha(parameters.roughness, geometry.normalVariance ?? 0),
-    );
+    const alpha = widenedAlpha(parameters.roughness, geometry.normalVariance ?? 0);
+    const clearShare = mul(parameters.transmission, sub(1, parameters.metallic));
+    const boundary = refractingBoundary(geometry, ratio, alpha, clearShare);
     // The way through the glass is measured, and absorbs in place of the material's thickness.
     return lobesOf(shader, { ...geometry, boundary }, { ...parameters, ior: ratio, thickness: 0 });
   }
