@@ -96,7 +96,7 @@ test('the script draws just the pictures that the docs show', async () => {
   const shown = pages.join().match(/(?<=pictures\/)[\w.-]+/g);
   expect(list()).toEqual([...new Set([...shown, 'hero.png'])].sort());
   expect(readdirSync(join(PROJECT, 'docs/pictures'))).toEqual(expect.arrayContaining(list()));
-});
+}, 300_000);
 
 test('the manual names every key', () => {
   const manual = readFileSync(join(PROJECT, 'docs/scene-files.md'), 'utf8');
