@@ -1,6 +1,7 @@
+import { Memo } from '../frame/memo.ts';
 import type { RasterPass } from '../frame/passes.ts';
 import { presentKey } from '../shading/color.ts';
-import { type MaterialFeatures, rasterAlpha, writesNumbers } from '../shading/shader.ts';
+import { isGlass, type MaterialFeatures, type PassFeatures, rasterAlpha, writesNumbers } from '../shading/shader.ts';
 import type { Heap } from './heap.ts';
 import type { KernelTable } from './kernel-table.ts';
 import {
@@ -28,6 +29,7 @@ export class Programs {
   readonly #heap: Heap;
   readonly #kernels: KernelTable;
   readonly #addresses = new Map<string, number>();
+  readonly #lightingKeys = new Memo<PassFeatures, string>();
 
   constructor(heap: Heap, kernels: KernelTable) {
     this.#heap = heap;
@@ -42,14 +44,13 @@ export class Programs {
   /** `features` are those of the material's variant in the pass. */
   forMaterial({ features: pass, key: passKey }: DrawingPass, features: MaterialFeatures, key: string): MaterialKernels {
     const { shading, topology, perforated } = features;
-    // In the guide, opaque materials differ in nothing else.
-    const shared =
-      pass.view === 'guide' && features.alpha === 'opaque' && `${features.attributes}${features.doubleSided}`;
     const shades = pass.glass !== 'casting';
     const coverKey = `cover${perforated && pass.glass}${perforated && pass.infiniteViewer}${features.alpha}${key}`;
     return {
       pixelProgram: shades
-        ? this.#program(`pixel${passKey}${shared || key}`, () => compilePixelProgram(pass, features))
+        ? this.#program(`pixel${this.#pixelKey(pass, features, key) ?? passKey + key}`, () =>
+            compilePixelProgram(pass, features),
+          )
         : 0,
       vertexProgram:
         shades && shading === 'vertex'
@@ -59,6 +60,18 @@ export class Programs {
         rasterAlpha(features) === 'opaque' ? 0 : this.#program(coverKey, () => compileCoverage(pass, features)),
       widen: topology === 'triangles' ? 0 : this.#kernels.once(topology, () => compileWidening(pass, features)),
     };
+  }
+
+  /** Where a pixel program serves several materials or passes. */
+  #pixelKey(pass: PassFeatures, features: MaterialFeatures, key: string): string | undefined {
+    if (features.alpha === 'blend' || isGlass(features)) return undefined;
+    // The picture and the backdrops of its glass light such a surface alike.
+    const lighting = this.#lightingKeys.get(pass, 0, () =>
+      JSON.stringify({ ...pass, glass: 'none', encodes: false, toneMapping: undefined }),
+    );
+    // In the guide, opaque materials differ in nothing else.
+    const isPlain = pass.view === 'guide' && features.alpha === 'opaque';
+    return lighting + (isPlain ? `${features.attributes}${features.doubleSided}` : key);
   }
 
   forSky({ features, key }: DrawingPass): number {

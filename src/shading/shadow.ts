@@ -14,6 +14,7 @@ import {
   greater,
   less,
   loop,
+  loopWhile,
   type Mask,
   max,
   min,
@@ -54,12 +55,26 @@ export function shadowAt(shader: Shader, surface: Geometry, light: LightFields, 
   const lit: readonly Float[] = shader.pass.tintsShadows ? [1, 1, 1] : [1];
   const shares = when(needed, lit, () => {
     const found = findView(shader, surface, light, kind);
-    return when(atLeast(found[0], 0), lit, () => lit.map((_, channel) => filter(shader, kind, found, channel)));
+    return when(atLeast(found[0], 0), lit, () =>
+      lit.length === 1
+        ? [filter(shader, kind, found, 0)]
+        : eachChannel((channel) => filter(shader, kind, found, channel)),
+    );
   });
   return shares.length === 1 ? shares[0] : (shares as unknown as Vec3);
 }
 
-function filter(shader: Shader, kind: LightKind, found: Lookup, channel: number): Float {
+/** A loop in the shader, since a filter is much code to have three times. */
+function eachChannel(share: (channel: Float) => Float): readonly Float[] {
+  const [, ...shares] = loopWhile(
+    [0, 1, 1, 1],
+    ([channel]) => less(channel, 3),
+    ([channel, , green, blue]) => [add(channel, 1), green, blue, share(channel)],
+  );
+  return shares;
+}
+
+function filter(shader: Shader, kind: LightKind, found: Lookup, channel: Float): Float {
   const { shadowChannelStep, blockerShelf } = shader.frame;
   const [first, x, y, depth, texelDepth, slopeX, slopeY, eyeX, eyeY, eyeDepth, growth, widest, left, ...planes] = found;
   const layer = add(first, mul(shadowChannelStep, channel));
