@@ -89,6 +89,7 @@ export function packLights(lights: readonly PlacedLight[], scale: number, space:
       directional,
       shape: shapeOf(group.find(({ radius }) => radius > 0) ?? group[0]),
       narrow: !directional || group.some(({ radius }) => radius < NARROW_LIGHT),
+      alone: directional && group.length === 1 && group[0].radius > 0 && !!group[0].shadows,
       shadowed: !!group[0].shadows,
       culled: index === CULLED,
       falloff: falloffOf(group),

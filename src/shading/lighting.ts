@@ -6,6 +6,7 @@ import {
   add,
   and,
   div,
+  dot,
   type Float,
   greater,
   less,
@@ -26,7 +27,16 @@ import { environmentLight, openRadiance } from './environment.ts';
 import { passingBackground } from './glass.ts';
 import { arrival, type Contribution, lightContribution, scattersFromBehind, separation } from './lights.ts';
 import { WHITE } from './lobes/lobe.ts';
-import type { LightFields, LightKind, MaterialFeatures, PassFeatures, Shader, Shadow } from './shader.ts';
+import {
+  isWideSun,
+  type LightFields,
+  type LightKind,
+  type MaterialFeatures,
+  type PassFeatures,
+  type Shader,
+  type Shadow,
+  type ShadowLookup,
+} from './shader.ts';
 import type { LitSurface, Surface } from './surface.ts';
 import { viewColor } from './views.ts';
 
@@ -50,6 +60,7 @@ function catcherTally({ tintsShadows }: PassFeatures, light: Vec3, shadow: Shado
 
 /** Whether the backend has to run `addLight` for each pixel. */
 export function lightsPixels(pass: PassFeatures, { model, shading }: MaterialFeatures): boolean {
+  if (pass.view === 'guide') return pass.lights.length > 0;
   return pass.view === 'light-count' || (pass.view === 'lit' && model !== 'unlit' && shading !== 'vertex');
 }
 
@@ -67,7 +78,7 @@ function catcherStart(shader: Shader, { lobes, parameters, sceneAmbient, environ
 
 export function startSum(shader: Shader, surface: Surface): Sum {
   const { pass, features } = shader;
-  if (pass.view === 'light-count') return [0];
+  if (pass.view === 'light-count' || pass.view === 'guide') return [0];
   if (features.model === 'shadow-catcher') return catcherStart(shader, surface);
   return features.shading === 'vertex' ? surface.vertexLight : unlitColor(surface);
 }
@@ -75,6 +86,12 @@ export function startSum(shader: Shader, surface: Surface): Sum {
 /** Whether a light whose middle is behind the surface may add to the sum. */
 function showsFromBehind({ pass, features }: Shader, kind: LightKind): boolean {
   return kind.ambient || kind.shape !== 'point' || pass.view === 'light-count' || scattersFromBehind(features);
+}
+
+/** It is 0 where no part of the sun is above the surface. */
+function shadowInGuide(shader: Shader, surface: LitSurface, light: LightFields, kind: LightKind): Float {
+  const faces = greater(add(dot(surface.normal, light.backward), light.radius), 0);
+  return where(faces, (shader.pass.shadowAt as ShadowLookup)(shader, surface, light, kind, faces) as Float, 0);
 }
 
 export function addLight(
@@ -85,6 +102,7 @@ export function addLight(
   sum: Sum,
   tally: Tally = colorTally,
 ): Sum {
+  if (shader.pass.view === 'guide') return isWideSun(kind) ? [shadowInGuide(shader, surface, light, kind)] : sum;
   const apart = separation(surface, light, kind);
   const inRange = less(mul(apart.distanceSquared, light.inverseRangeSquared), 1);
   const reaches =
@@ -108,7 +126,7 @@ export function litColor({ features }: Shader, surface: Surface, [red, green, bl
 export function finish(shader: Shader, surface: Surface, sum: Sum): Vec4 {
   const { pass, features } = shader;
   const plain = colorOf(shader, surface, sum);
-  const color = pass.surroundings?.finish(shader, surface, plain) ?? plain;
+  const color = pass.surroundings?.finish(shader, surface, plain, sum) ?? plain;
   return features.model === 'shadow-catcher' && isLaidOverPage(pass) ? [0, 0, 0, shadowOverPage(color[3])] : color;
 }
 

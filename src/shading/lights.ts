@@ -20,6 +20,7 @@ import {
 } from '../language/index.ts';
 import { BLACK, type Incoming, type Lobe } from './lobes/lobe.ts';
 import {
+  isWideSun,
   type LightFields,
   type LightKind,
   letsLightThrough,
@@ -120,8 +121,10 @@ function shadowOn(
   attenuation: Float,
 ): Shadow {
   const shadowAt = shader.pass.shadowAt as ShadowLookup;
-  if (!letsLightThrough(shader.features))
-    return shadowAt(shader, surface, light, kind, greater(mul(cosLight, attenuation), 0));
+  if (!letsLightThrough(shader.features)) {
+    const known = isWideSun(kind) ? surface.wideShadow : undefined;
+    return known ?? shadowAt(shader, surface, light, kind, greater(mul(cosLight, attenuation), 0));
+  }
   const faceNormal = mul(surface.faceNormal, signOf(dot(surface.faceNormal, toLight)));
   return shadowAt(shader, { ...surface, faceNormal }, light, kind, greater(attenuation, 0));
 }

@@ -38,6 +38,8 @@ export interface LightKind {
   readonly shadowed: boolean;
   /** Whether any of them may look narrower than NARROW_LIGHT. Shaders for the others are shorter. */
   readonly narrow: boolean;
+  /** Set for a sun that casts a soft shadow, where no other does. */
+  readonly alone: boolean;
   /** Every one has a range, so that a backend may leave out those that do not reach. */
   readonly culled: boolean;
   /** The one term of the attenuation that all of them have, or `'mixed'`. */
@@ -145,6 +147,8 @@ export type ShadowLookup = (
 export interface Surroundings {
   /** The share of ambient light. */
   readonly ambient: Float;
+  /** The shadow of the frame's wide sun, where the guide holds it. */
+  readonly wideShadow?: Float;
   /** The mean radiance in a cone. */
   arriving(cone: Cone): Vec3;
 }
@@ -154,10 +158,12 @@ export interface SurroundingsModel {
   /** Which of the pass's inputs there are. */
   readonly inputs: readonly PassInput[];
   readonly ground: boolean;
+  /** Whether the guide holds the shadow of a wide sun, which is soft enough to be looked up for its texels alone. */
+  readonly holdsShadow: boolean;
   /** `open` is the radiance with nothing in the way, and `baked` the occlusion map's share. */
   at(shader: Shader, geometry: Geometry, open: (cone: Cone) => Vec3, baked: Float): Surroundings;
   /** What a pass that has these writes for a fragment, given what it would write otherwise. */
-  finish(shader: Shader, geometry: Geometry, color: Vec4): Vec4;
+  finish(shader: Shader, geometry: Geometry, color: Vec4, sum: readonly Float[]): Vec4;
 }
 
 /** The choices that come from a material and the mesh that it is on. */
@@ -226,6 +232,10 @@ export function letsLightThrough({ layers }: MaterialFeatures): boolean {
 
 export function isGlass({ layers }: MaterialFeatures): boolean {
   return layers.includes('transmission');
+}
+
+export function isWideSun({ directional, shadowed, narrow }: LightKind): boolean {
+  return directional && shadowed && !narrow;
 }
 
 /** Whether it is one of the surfaces that occlusion is found for. The others have something else behind them. */

@@ -16,6 +16,7 @@ export interface LitSurface extends Geometry {
   /** What it returns of ambient light. */
   readonly ambient: Vec3;
   readonly lobes: readonly Lobe[];
+  readonly wideShadow?: Float;
 }
 
 export interface Surface extends LitSurface {
@@ -53,7 +54,7 @@ export function surfaceAt(shader: Shader, point: SurfacePoint): Surface {
   const baked = maps.occlusionMap ? mix(1, maps.occlusionMap.texel[0], parameters.occlusionStrength) : 1;
   const around = surroundingsAt(shader, geometry, baked);
   const ambient = mul(parameters.ambient, mul(scatters, around.ambient));
-  const lit = { ...geometry, ambient, lobes };
+  const lit = { ...geometry, ambient, lobes, wideShadow: around.wideShadow };
 
   const texel = maps.map ? xyz(maps.map.texel) : WHITE;
   const environment = environmentLight(shader, lobes, parameters, around.arriving);

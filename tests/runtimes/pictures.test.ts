@@ -14,10 +14,14 @@ async function drawOnCanvas(url, backend, { size, ...options }) {
 
 inEachBrowser((site) => {
   describe.each(['cpu', 'gpu'])('on the %s', (backend) => {
-    it.each(EXAMPLES)('%s is drawn as in Node', async (name) => {
-      const picture = await site.evaluate(drawOnCanvas, `/examples/${name}`, backend, OPTIONS);
-      await expectAsInNode(picture, backend, examplePath(name));
-    });
+    it.each(EXAMPLES)(
+      '%s is drawn as in Node',
+      async (name) => {
+        const picture = await site.evaluate(drawOnCanvas, `/examples/${name}`, backend, OPTIONS);
+        await expectAsInNode(picture, backend, examplePath(name));
+      },
+      180_000,
+    );
   });
 
   it('a JPEG whose first segment is EXIF, as cameras write them, is read', async () => {

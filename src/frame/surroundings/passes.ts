@@ -5,6 +5,7 @@ import { minus, times } from '../../scene/vector.ts';
 import type { ImageKernel } from '../../shading/filters/kernel.ts';
 import { FRAME } from '../../shading/layouts.ts';
 import { PASS_INPUTS, type PassInput } from '../../shading/pass-inputs.ts';
+import { isWideSun, type LightKind, type PassFeatures } from '../../shading/shader.ts';
 import { LOOK_UP_DEPTHS } from '../../shading/surroundings/far.ts';
 import { FLOOR_MAP_SIZE } from '../../shading/surroundings/floor.ts';
 import { COARSE, GUIDE_VIEW } from '../../shading/surroundings/guide.ts';
@@ -39,9 +40,15 @@ export interface SkyDepths extends SkyViews {
   readonly floorLevel: number;
 }
 
+/** The groups of lights as far as that of a lone wide sun, whose shadow the guide then holds. Otherwise none. */
+function lightsOfGuide({ lights, tintsShadows }: PassFeatures): readonly LightKind[] {
+  return tintsShadows ? [] : lights.slice(0, lights.findIndex((kind) => isWideSun(kind) && kind.alone) + 1);
+}
+
 /** The same drawing with more inputs, and the code that reads them. */
 export function withInputs(drawing: Drawing, inputs: PassInputs, ground = false): Drawing {
-  const surroundings = surroundingsModel(Object.keys(inputs) as PassInput[], ground);
+  const holdsShadow = !!inputs.occlusion && lightsOfGuide(drawing.features).length > 0;
+  const surroundings = surroundingsModel(Object.keys(inputs) as PassInput[], ground, holdsShadow);
   return { ...drawing, features: { ...drawing.features, surroundings }, inputs: { ...drawing.inputs, ...inputs } };
 }
 
@@ -58,8 +65,10 @@ export function occlusionPasses(
     namedImage(`${name}'s ${part}`, sides, PASS_INPUTS.occlusion.format);
   const [guide, output] = ['guide', 'occlusion'].map((part) => imageOf(part, size));
   const coarse = ['hard', 'softer', 'soft'].map((part) => imageOf(`${part} occlusion`, coarseSize));
-  const { infiniteViewer, camera } = drawing.features;
-  const features = { ...CASTING, view: 'guide', glass: 'none', infiniteViewer, camera } as const;
+  const { infiniteViewer, camera, shadowAt } = drawing.features;
+  const lights = lightsOfGuide(drawing.features);
+  const features = { ...CASTING, view: 'guide', glass: 'none', infiniteViewer, camera, lights, shadowAt } as const;
+  const inputs = lights.length > 0 ? { blockers: drawing.inputs.blockers } : {};
   const texelWidth = (2 * frustum.spread[1]) / size[1];
   const { lift, reach, floorLevel, maps, atlas, records } = depths;
   const view = GUIDE_VIEW.pack({
@@ -80,7 +89,7 @@ export function occlusionPasses(
     output: levelOf(to),
   });
   const passes: Pass[] = [
-    rasterPass(withInputs({ ...drawing, features, inputs: {}, antialias: false, showsSky: false }, {}), guide),
+    rasterPass(withInputs({ ...drawing, features, inputs, antialias: false, showsSky: false }, {}), guide),
     { ...run(LOOK_UP_DEPTHS, atlas, coarse[0]), buffer: [records] },
     ...SOFTEN.map((kernel, i) => run(kernel, coarse[i], coarse[i + 1])),
     run(FINISH_OCCLUSION, coarse[SOFTEN.length], output),

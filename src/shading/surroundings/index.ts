@@ -18,6 +18,7 @@ import {
   saturate,
   square,
   sub,
+  type Vec2,
   type Vec3,
   type Vec4,
   where,
@@ -30,9 +31,11 @@ import type { PassInput } from '../pass-inputs.ts';
 import { isInGuide, type Shader, type Surroundings, type SurroundingsModel } from '../shader.ts';
 import { floorIn } from './floor.ts';
 import { inMirror, onGround } from './ground.ts';
-import { alignmentWith, meanOpenness, type Openness, packNormal } from './texels.ts';
+import { alignmentWith, meanOpenness, meanShadow, type Openness, packNormal } from './texels.ts';
 
-const OPEN: Openness = { matt: 1, glossy: 1, all: 1, below: 1 };
+type Found = Openness & Pick<Surroundings, 'wideShadow'>;
+
+const OPEN: Found = { matt: 1, glossy: 1, all: 1, below: 1 };
 const UPWARD: Cone = { axis: [0, 1, 0], alpha: 1 };
 const DOWNWARD: Cone = { axis: [0, -1, 0], alpha: 1 };
 /** A surface's depth may change by this many texels' widths from one texel to the next, and more at a slant. */
@@ -49,8 +52,12 @@ const FROM_BELOW = 0.6;
 /** The share of the light around it that a blocker gets, seen from a point that is closed in and from an open one. */
 const BLOCKER_LIGHT = [0.3, 1] as const;
 
-export function surroundingsModel(inputs: readonly PassInput[], ground: boolean): SurroundingsModel {
-  return { inputs, ground, at, finish };
+export function surroundingsModel(
+  inputs: readonly PassInput[],
+  ground: boolean,
+  holdsShadow: boolean,
+): SurroundingsModel {
+  return { inputs, ground, holdsShadow, at, finish };
 }
 
 function has({ pass }: Shader, input: PassInput): boolean {
@@ -58,7 +65,7 @@ function has({ pass }: Shader, input: PassInput): boolean {
 }
 
 /** Joint bilateral upsampling (Kopf et al. 2007). */
-function opennessAt({ frame, fetch }: Shader, { position, faceNormal, toEye }: Geometry): Openness {
+function opennessAt({ pass, frame, fetch }: Shader, { position, faceNormal, toEye }: Geometry): Found {
   const size = frame.occlusionSize;
   const place = sub(mul(onPicture(frame, position), size), 0.5);
   const corner = each(place, floor);
@@ -75,10 +82,9 @@ function opennessAt({ frame, fetch }: Shader, { position, faceNormal, toEye }: G
     const weight = div(mul(add(alignment(packedNormal), FAINT), shares[i]), add(apart, 1));
     return where(greater(packedNormal, 0), weight, 0);
   });
-  return meanOpenness(
-    texels.map(([, , a, b]) => [a, b]),
-    weights,
-  );
+  const [normals, pairs] = [texels.map((texel) => texel[1]), texels.map(([, , a, b]): Vec2 => [a, b])];
+  const wideShadow = pass.surroundings?.holdsShadow ? meanShadow(normals, weights) : undefined;
+  return { ...meanOpenness(pairs, weights), wideShadow };
 }
 
 /** The radiance of what is in the way. It is one colour for the whole scene, and dimmer the more closed in a point is. */
@@ -94,9 +100,11 @@ function at(shader: Shader, geometry: Geometry, open: (cone: Cone) => Vec3, bake
   const found = has(shader, 'occlusion') && isInGuide(shader.features) ? opennessAt(shader, geometry) : OPEN;
   // The map tells of the same occlusion, so the darker of the two holds.
   const [matt, glossy, all, below] = min([found.matt, found.glossy, found.all, found.below], baked);
+  const { wideShadow } = found;
   const lower = open(DOWNWARD);
   // A ground that is not there shows no bounce.
-  if (shader.features.model === 'shadow-catcher') return { ambient: all, arriving: (cone) => mul(open(cone), matt) };
+  if (shader.features.model === 'shadow-catcher')
+    return { ambient: all, wideShadow, arriving: (cone) => mul(open(cone), matt) };
   const blockers = blockerRadiance(shader, open(UPWARD), lower, all);
   const arriving = (cone: Cone): Vec3 => {
     const width = cone.alpha === 1 ? 1 : saturate(mul(cone.alpha, 1.5));
@@ -108,12 +116,12 @@ function at(shader: Shader, geometry: Geometry, open: (cone: Cone) => Vec3, bake
     const covered = mul(mix(sky, lower, width), floor[3]);
     return add(mul(max(sub(sky, covered), 0), seen), mul(xyz(floor), below), bounced);
   };
-  return { ambient: min(mix(LEAST_AMBIENT, 1, found.all), baked), arriving };
+  return { ambient: min(mix(LEAST_AMBIENT, 1, found.all), baked), wideShadow, arriving };
 }
 
-function finish(shader: Shader, geometry: Geometry, color: Vec4): Vec4 {
+function finish(shader: Shader, geometry: Geometry, color: Vec4, sum: readonly Float[]): Vec4 {
   const { pass, features } = shader;
-  if (pass.view === 'guide') return [...geometry.position, packNormal(geometry.normal)];
+  if (pass.view === 'guide') return [...geometry.position, packNormal(geometry.normal, sum[0])];
   if (pass.camera === 'mirrored') return inMirror(shader, geometry, color);
   const isGround = features.model === 'shadow-catcher' && pass.surroundings?.ground;
   return isGround ? onGround(shader, geometry, color, has(shader, 'mirrored')) : color;

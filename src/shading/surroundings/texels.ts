@@ -1,4 +1,4 @@
-// The texels of the guide and of the occlusion image. Several values share the low 24 bits of a float.
+// The texels of the guide and of the occlusion image. Several values share the bits of a float.
 import {
   add,
   andBits,
@@ -35,6 +35,9 @@ export interface Openness {
 /** Makes the word an ordinary float above 0, which every backend keeps bit for bit. */
 const EXPONENT = 0x40000000;
 
+/** A shadow takes the six bits above a normal's. With all of them set, the word could be no number. */
+const SHADOW = { shift: 24, mask: 0x3f000000, steps: 62 } as const;
+
 const LEAST_WEIGHT = 1e-20;
 
 function packShares(shares: readonly Float[]): Float {
@@ -55,8 +58,16 @@ function digitScales(count: number): number[] {
 }
 
 /** It is never 0, which therefore marks the background. */
-export function packNormal(normal: Vec3): Float {
-  return packShares(add(mul(normal, 0.5), 0.5));
+export function packNormal(normal: Vec3, shadow: Float): Float {
+  const step = toInt(add(mul(saturate(shadow), SHADOW.steps), 0.5));
+  return floatOf(orBits(bitsOf(packShares(add(mul(normal, 0.5), 0.5))), shiftLeft(step, SHADOW.shift)));
+}
+
+/** The weighted mean of the shadows beside some packed normals. Where all weights are 0, there is full light. */
+export function meanShadow(packed: readonly Float[], weights: readonly Float[]): Float {
+  const digits = packed.map((word) => toFloat(andBits(bitsOf(word), SHADOW.mask)));
+  const shares = mul(dot(digits, weights), 1 / (SHADOW.steps * 2 ** SHADOW.shift));
+  return div(add(shares, LEAST_WEIGHT), add(sum(weights), LEAST_WEIGHT));
 }
 
 export function unpackNormal(packed: Float): Vec3 {
