@@ -1,5 +1,5 @@
 // Draws docs/pictures/, or the folder that is given. Run `npm run build` first.
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { createRenderer, encodeWebp, loadScene, renderSupersampled } from '../dist/node/index.js';
@@ -19,7 +19,7 @@ async function drawWebp(name, scene, size) {
 }
 
 async function drawHero() {
-  const scene = await loadScene('examples/still-life.json');
+  const scene = await loadScene(await readFile('scripts/docs/still-life.json'), { root: 'examples', strict: true });
   const { data, width, height } = await renderSupersampled(renderer, scene, 2, { size: HERO_SIZE });
   const picture = sharp(data, { raw: { width, height, channels: 4 } }).removeAlpha();
   await picture.png({ compressionLevel: 9, adaptiveFiltering: true }).toFile(join(folder, 'hero.png'));

@@ -129,7 +129,7 @@ export class FrameBuilder {
       pixels: Math.max(width, height),
       tinted: needs.tintedShadows,
     };
-    const shadows = (casting && shadowing?.mapsFor(casting, draws, seen)) ?? NO_SHADOWS;
+    const shadows = (needs.light && casting && shadowing?.mapsFor(casting, draws, seen)) || NO_SHADOWS;
 
     const parts = {
       cameraView,

@@ -5,6 +5,8 @@ import type { PackedMaterial } from './materials.ts';
 
 /** What a frame's materials need of its passes. */
 export interface Needs {
+  /** Whether anything shows light, and so shadows. */
+  readonly light: boolean;
   readonly mirrors: boolean;
   readonly glass: readonly Draw[];
   readonly blurredBackdrop: boolean;
@@ -14,6 +16,7 @@ export interface Needs {
 export function needsOf(draws: readonly Draw[]): Needs {
   const glass = draws.filter(({ packed }) => isGlass(packed.features));
   return {
+    light: draws.some(({ material }) => material.model !== 'unlit'),
     mirrors: draws.some(({ packed: { features } }) => features.model === 'ggx' || features.mirrorsSky),
     glass,
     blurredBackdrop: glass.some(({ material }) => material.roughness > 0),

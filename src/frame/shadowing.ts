@@ -71,7 +71,8 @@ export class Shadowing {
     const ofLamps = lampPasses(frame);
     const hasEnvironment = needs.mirrors || lighting.environmentLights !== 'nothing';
     const hasAmbient = lighting.ambient.some(Boolean) || lights.groups.some(({ kind }) => kind.ambient);
-    const occluders = hasEnvironment || hasAmbient ? this.#surroundings.occludersOf(list, frame.draws) : undefined;
+    const isOccluded = needs.light && (hasEnvironment || hasAmbient);
+    const occluders = isOccluded ? this.#surroundings.occludersOf(list, frame.draws) : undefined;
     const onGround = request.settings.ground ? boxOnGround(list, this.#groundLevel(list)) : undefined;
     const context = { request, drawing: ofLamps.drawing, uniforms, cameraView, lighting, hasEnvironment, onGround };
     const { passes, drawing } = this.#surroundings.build(occluders, context);

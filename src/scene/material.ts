@@ -1,3 +1,4 @@
+import { BARE_MESH } from './bare-mesh.ts';
 import { between, type Check, finite, flag, instanceOf, oneOf, positive } from './checks.ts';
 import { color } from './color.ts';
 import { eachParameter, MAP_SLOTS, type MapSlot, type Parameter, type ParameterValues } from './material-parameters.ts';
@@ -70,10 +71,4 @@ track(Material, {
 });
 
 /** For a node that has none. */
-export const DEFAULT_MATERIAL = /* @__PURE__ */ new Material({
-  name: 'default',
-  diffuse: [0.27, 0.35, 0.47],
-  specular: [0.8, 0.8, 0.8],
-  shininess: 90,
-  reflectivity: 0.08,
-});
+export const DEFAULT_MATERIAL = /* @__PURE__ */ new Material(BARE_MESH);

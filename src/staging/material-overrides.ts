@@ -47,7 +47,8 @@ export function overrideMaterials(scene: Scene, overrides: MaterialOverrides): v
 
   const override = material && namedMaterial(material);
   // Made first, so that a wrong value is an error in an empty scene too.
-  const plain = override ?? DEFAULT_MATERIAL;
+  // A model that is asked for by name is its bare equation, without the default material's mirror.
+  const plain = override ?? (model ? DEFAULT_MATERIAL.clone({ reflectivity: 0 }) : DEFAULT_MATERIAL);
   const replacements = new Map([[plain, overridden(plain)]]);
   const solids = new Map<Mesh, Material>();
   const suited = (named: Material, mesh: Mesh): Material => {

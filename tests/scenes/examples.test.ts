@@ -17,7 +17,7 @@ const renderer = await createRenderer({ backend: 'cpu' });
 afterAll(() => renderer.dispose());
 const accepts = new Ajv().compile(JSON.parse(readFileSync(join(PROJECT, 'dist/scene.schema.json'), 'utf8')));
 
-test.each([...LESSONS, 'night', 'shelf', 'still-life'])(
+test.each([...LESSONS, 'night', 'shelf'])(
   '%s fits the shipped schema, and draws the same once it is saved',
   async (name) => {
     expect(accepts(JSON.parse(readFileSync(pathOf(name), 'utf8')))).toBe(true);

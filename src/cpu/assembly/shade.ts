@@ -96,6 +96,8 @@ export function runProgram(program: Program, draw: Draw, end: usize): void {
   for (let index = 0; index < frameState.lightGroupCount; index++) {
     const group = changetype<LightGroup>(frameState.lightGroups + index * LightGroup.BYTES);
     const kernel = load<u32>(program.lights + index * 4);
+    // A pass may take only the first groups.
+    if (!kernel) break;
     if (group.culled) addLightsInReach(kernel, group, end, program.recordBytes);
     else for (let light = 0; light < group.count; light++) callKernel(kernel, group.first + light * LightRecord.BYTES);
   }
