@@ -43,6 +43,9 @@ import { viewColor } from './views.ts';
 /** On the ground, a shadow that is fainter than one over this is thinned further, which keeps it close to the model. */
 const GROUND_CONTRAST = 2.2;
 
+/** The grey on which a shadow's alpha is exact. White stays within one level, and darker pages come closer. */
+const PAPER = 0.85;
+
 /** What is added up over the lights: a colour, as a rule. */
 export type Sum = readonly Float[];
 
@@ -136,7 +139,7 @@ export function isLaidOverPage({ transparent, encodes, addsLight }: PresentFeatu
 
 /** Pages and viewers blend a transparent picture's encoded values, so a shadow takes the alpha that darkens those as much. */
 export function shadowOverPage(alpha: Float): Float {
-  return max(sub(encodeSrgb(1), encodeSrgb(sub(1, alpha))), 0);
+  return max(sub(1, div(encodeSrgb(mul(sub(1, alpha), PAPER)), encodeSrgb(PAPER))), 0);
 }
 
 function colorOf(shader: Shader, surface: Surface, sum: Sum): Vec4 {

@@ -25,7 +25,7 @@ test.each([
   ['looks away', { nodes: [BOX] }, '--position 0,0,9 --target 0,0,20'],
   ['near and far', { nodes: [BOX], camera: { ...FROM_BEHIND, near: 1, far: 2 } }, ''],
   ['edge-on', { nodes: [{ mesh: 'sheet.obj' }] }, '--view right --orthographic'],
-  ['colour of the background', { nodes: [BOX] }, '--lighting none --background black'],
+  ['colour of the background', { nodes: [BOX] }, '--lighting none --model blinn-phong --background black'],
   [
     'backs of one-sided faces',
     { nodes: [{ mesh: 'sheet.obj', material: 'm' }], materials: { m: { doubleSided: false } }, camera: FROM_BEHIND },
