@@ -1,5 +1,5 @@
 import { isEmpty } from '../scene/bounds.ts';
-import { type Bounds, type Camera, cameraFraming, type Rig, type Scene, type View } from '../scene/index.ts';
+import { type Bounds, type Camera, cameraFraming, type Scene, type View } from '../scene/index.ts';
 import { FRAME } from '../shading/layouts.ts';
 import type { PassFeatures } from '../shading/shader.ts';
 import { CameraView } from './camera-view.ts';
@@ -27,7 +27,7 @@ const NO_SHADOWS: ShadowMaps = { views: /* @__PURE__ */ new Float32Array(), coun
 export class FrameBuilder {
   readonly #lists = new Memo<Scene, DrawList>();
   readonly #draws = new Draws();
-  readonly #rigs = new Map<Rig, RigLights>();
+  readonly #rigs = new Map<string, RigLights>();
   #skies: Skies | undefined;
   #shadowing: Shadowing | undefined;
   #physical: typeof Physical | undefined;
@@ -52,8 +52,8 @@ export class FrameBuilder {
     const lacksSkies = !this.#skies && scene.sky;
     const lacksShadows = !this.#shadowing && shadows;
     const { lights } = this.listOf(scene);
-    // A rig's lamps and a sky's sun have a size.
-    const lacksSizes = !this.#sizedLight && (scene.sky || lights.length === 0 || lights.some(hasSize));
+    // A sky's sun has a size, and so have a rig's lamps where there are shadows.
+    const lacksSizes = !this.#sizedLight && (scene.sky || (shadows && lights.length === 0) || lights.some(hasSize));
     if (!lacksModel && !lacksSizes && !lacksSkies && !lacksShadows) return undefined;
     return Promise.all([
       lacksModel &&
@@ -112,7 +112,7 @@ export class FrameBuilder {
     const cameraView = new CameraView(camera, width / height, bounds, list.hasDistantStrays);
 
     const skies = lit ? this.#skies : undefined;
-    const lighting = lightingOf(request, { list, cameraView, rig: this.#rig(scene.rig), skies, shadowed: !!shadowing });
+    const lighting = lightingOf(request, { list, cameraView, rig: this.#rig(request), skies, shadowed: !!shadowing });
     const casting = shadowing?.castingOf(list, lighting, cameraView);
     const materials = { colorSpace, lit, physical: this.#physical?.PHYSICAL_MODEL };
     const draws = this.#draws.of(list, {
@@ -148,9 +148,11 @@ export class FrameBuilder {
     return this.#framings.get(bounds, aspect, () => cameraFraming(scene, { aspect, ground }), `${ground}`);
   }
 
-  #rig(name: Rig): RigLights {
-    const rig = this.#rigs.get(name) ?? rigLights(name);
-    this.#rigs.set(name, rig);
+  #rig({ scene, settings, traced }: Request): RigLights {
+    const sized = settings.shadows || !!traced;
+    const key = `${scene.rig} ${sized}`;
+    const rig = this.#rigs.get(key) ?? rigLights(scene.rig, sized);
+    this.#rigs.set(key, rig);
     return rig;
   }
 }

@@ -71,9 +71,10 @@ const RIG_LAMPS: Record<Rig, { ambient: number; dome?: Dome; caught?: number; la
   none: { ambient: 0, lamps: [] },
 };
 
-export function rigLights(rig: Rig): RigLights {
+/** Lamps that are not `sized` are points. */
+export function rigLights(rig: Rig, sized: boolean): RigLights {
   const { ambient, dome, caught = 1, lamps } = RIG_LAMPS[rig];
-  const lights = lamps.map((lamp, i) => lampLight(lamp, i === 0 && rig !== 'headlight'));
+  const lights = lamps.map((lamp, i) => lampLight(lamp, i === 0 && rig !== 'headlight', sized));
   return { lights, dome: dome ?? STUDIO_DOME, domeLights: !!dome, ambient, caught };
 }
 
@@ -82,6 +83,7 @@ export function rigAxes(camera: Axes, { fixedLighting }: RenderSettings): Axes {
   return fixedLighting ? orbitAxes(THREE_QUARTER_VIEW) : camera;
 }
 
-function lampLight([name, [x, y, z], color, angularRadius]: Lamp, castShadow: boolean): Light {
+function lampLight([name, [x, y, z], color, degrees]: Lamp, castShadow: boolean, sized: boolean): Light {
+  const angularRadius = sized ? degrees : 0;
   return new Light({ name, type: 'directional', direction: [-x, -y, -z], color, angularRadius, castShadow });
 }
