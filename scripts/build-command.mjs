@@ -1,13 +1,22 @@
 // Builds the command so that it starts soon: CommonJS, which Node loads sooner than modules, with all that every call
 // needs in one file, and the rest in chunks that are read on demand.
+import { execFileSync } from 'node:child_process';
 import { rmSync, writeFileSync } from 'node:fs';
 import { build } from 'rolldown';
 import { bytesAsBase64 } from './embedded-bytes.mjs';
 
-/** Node 22 can keep compiled code between runs, for the files that are loaded after it is asked to. */
+/** It runs the main file from V8's code cache, which spares compiling it. Another version of V8 ignores the cache. */
 const LAUNCHER = `#!/usr/bin/env node
-require('node:module').enableCompileCache?.();
-require('./main.cjs');
+const { readFileSync } = require('node:fs');
+const Module = require('node:module');
+const { Script } = require('node:vm');
+
+const filename = require.resolve('./main.cjs');
+const cachedData = readFileSync(filename + '.cache');
+exports.script = new Script(Module.wrap(readFileSync(filename, 'utf8')), { filename, cachedData });
+const main = Object.assign(new Module(filename), { loaded: true });
+require.cache[filename] = main;
+exports.script.runInThisContext()(main.exports, require, main, filename, __dirname);
 `;
 
 /** Any other `import()` becomes `require()`, which needs no module loader. */
@@ -41,4 +50,6 @@ export async function buildCommand(outdir, external) {
     },
   });
   writeFileSync(`${outdir}/catchlight.cjs`, LAUNCHER, { mode: 0o755 });
+  writeFileSync(`${outdir}/main.cjs.cache`, '');
+  execFileSync(process.execPath, ['scripts/fill-code-cache.cjs', outdir], { stdio: 'inherit' });
 }
