@@ -131,6 +131,20 @@ onEachBackend(({ render, renderHdr }) => {
     expect(right[2]).toBeGreaterThan(0.6 + right[0]);
   });
 
+  it('is not occluded by its own face, however its normals lean', async () => {
+    const mesh = plane({ size: 4 });
+    mesh.update({ normals: mesh.normals.map((_, i) => [0.6, 0.8, 0][i % 3]) });
+    const scene = stage([shown(mesh, matt(grey(1)), { rotation: [60, 0, 0] })], {
+      sky: EVEN,
+      ambient: grey(0),
+      camera: HEAD_ON,
+    });
+    const [open, shadowed] = [await renderHdr(scene, { shadows: false }), await renderHdr(scene, { shadows: true })];
+    const middle = [open.width / 2, open.height / 2];
+    expect(pixelAt(open, ...middle)[0]).toBeGreaterThan(0.9);
+    expectNear(pixelAt(shadowed, ...middle), pixelAt(open, ...middle), 0.015);
+  });
+
   const product = (mesh, material, options) =>
     new Scene({ children: [shown(mesh, material)], settings: { size: [SIDE, SIDE] }, ...options });
 

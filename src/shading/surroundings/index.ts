@@ -9,11 +9,13 @@ import {
   type Float,
   floor,
   greater,
+  inverseSqrt,
   max,
   min,
   mix,
   mul,
   negate,
+  normalize,
   project,
   saturate,
   square,
@@ -40,6 +42,8 @@ const UPWARD: Cone = { axis: [0, 1, 0], alpha: 1 };
 const DOWNWARD: Cone = { axis: [0, -1, 0], alpha: 1 };
 /** A surface's depth may change by this many texels' widths from one texel to the next, and more at a slant. */
 const SAME_SURFACE = 3;
+/** In radians. */
+const MOST_LEAN = 0.1;
 const MOST_GRAZING = 0.1;
 /** No weight is quite 0, so that some texel always stands for a point. */
 const FAINT = 1e-3;
@@ -119,9 +123,16 @@ function at(shader: Shader, geometry: Geometry, open: (cone: Cone) => Vec3, bake
   return { ambient: min(mix(LEAST_AMBIENT, 1, found.all), baked), wideShadow, arriving };
 }
 
+/** A normal that leans far off its facet would see that as a blocker, which the same lean in a normal map does not. */
+function guideNormal({ normal, faceNormal }: Geometry): Vec3 {
+  const lean = sub(normal, faceNormal);
+  const kept = mul(inverseSqrt(max(dot(lean, lean), MOST_LEAN ** 2)), MOST_LEAN);
+  return normalize(add(faceNormal, mul(lean, kept)));
+}
+
 function finish(shader: Shader, geometry: Geometry, color: Vec4, sum: readonly Float[]): Vec4 {
   const { pass, features } = shader;
-  if (pass.view === 'guide') return [...geometry.position, packNormal(geometry.normal, sum[0])];
+  if (pass.view === 'guide') return [...geometry.position, packNormal(guideNormal(geometry), sum[0])];
   if (pass.camera === 'mirrored') return inMirror(shader, geometry, color);
   const isGround = features.model === 'shadow-catcher' && pass.surroundings?.ground;
   return isGround ? onGround(shader, geometry, color, has(shader, 'mirrored')) : color;
